@@ -1,0 +1,1 @@
+//! Exact solving of two-player games, and Nim

@@ -1,0 +1,1 @@
+//! Tasks, experiment files, stored records and tables for Antipode

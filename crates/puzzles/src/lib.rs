@@ -1,0 +1,1 @@
+//! Hanoi, cuboids, sliding tiles and pancakes for the Antipode search engines

@@ -1,0 +1,200 @@
+//! Breadth-first search in two bits per state (Korf, *Minimizing Disk I/O in Two-Bit
+//! Breadth-First Search*, 2008).
+//!
+//! ```text
+//! 00 unseen    01 frontier at an even depth    10 frontier at an odd depth    11 expanded
+//! ```
+//!
+//! Every change of a cell only sets bits, so one atomic OR does it. While the frontier is small
+//! it is expanded forward, visiting only the chunks that hold part of it. Once it outnumbers the
+//! unseen states, each of those looks for a neighbour in the frontier instead.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::{ANTIPODES, Layers, Stepper, run};
+use crate::live_set::LiveSet;
+use crate::pages::Pages;
+use crate::{Budget, Ranked, Stop};
+
+const CELLS_PER_WORD: u64 = 32;
+const WORDS_PER_CHUNK: usize = 16;
+const CELLS_PER_CHUNK: u64 = CELLS_PER_WORD * WORDS_PER_CHUNK as u64;
+const CHUNKS_PER_TASK: usize = 64;
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+const UNSEEN: u64 = 0b00;
+
+/// The bytes that [`bitmap()`] needs for a puzzle with `rank_count` ranks.
+pub fn bitmap_memory(rank_count: u64) -> u64 {
+    // Per chunk: its cells, a place in the list of live chunks, and a bit in their set.
+    rank_count.div_ceil(CELLS_PER_CHUNK) * (8 * WORDS_PER_CHUNK as u64 + 5)
+}
+
+/// Counts the layers around `start`, to `max_depth` if one is given.
+pub fn bitmap<P: Ranked>(
+    puzzle: &P,
+    start: &P::State,
+    max_depth: Option<u64>,
+    budget: &Budget,
+) -> Layers<P::State> {
+    let needed = bitmap_memory(puzzle.rank_count());
+    let chunks = puzzle.rank_count().div_ceil(CELLS_PER_CHUNK);
+    let pages = budget
+        .check_memory(needed)
+        .and_then(|()| u32::try_from(chunks).map_err(|_| Stop::Memory { needed }))
+        .and_then(|_| Pages::zeroed(chunks * WORDS_PER_CHUNK as u64));
+    let mut pages = match pages {
+        Ok(pages) => pages,
+        Err(stop) => return Layers::stopped(stop),
+    };
+    let search = BitmapSearch {
+        puzzle,
+        cells: pages.atomics(),
+        woken: LiveSet::new(chunks as usize),
+        live: Vec::with_capacity(chunks as usize),
+        frontier_code: 0b01,
+        frontier_size: 1,
+        unseen: puzzle.rank_count() - 1,
+        sample: Vec::new(),
+    };
+    search.claim(puzzle.rank(start), search.frontier_code);
+    run(search, max_depth, budget)
+}
+
+struct BitmapSearch<'a, P> {
+    puzzle: &'a P,
+    cells: &'a [AtomicU64],
+    woken: LiveSet,
+    /// The chunks that hold the frontier.
+    live: Vec<u32>,
+    frontier_code: u64,
+    frontier_size: u64,
+    unseen: u64,
+    sample: Vec<u64>,
+}
+
+/// The low bit of each cell of `word` that holds `code`.
+fn cells_with(word: u64, code: u64) -> u64 {
+    let difference = word ^ (code * LOW_BITS);
+    !(difference | difference >> 1) & LOW_BITS
+}
+
+/// The ranks of the cells that `cells` marks in word number `word`.
+fn ranks(word: usize, mut cells: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| u64::from(cells.trailing_zeros()) / 2)?;
+        cells &= cells - 1;
+        Some(word as u64 * CELLS_PER_WORD + cell)
+    })
+}
+
+fn words_of(chunk: usize) -> std::ops::Range<usize> {
+    chunk * WORDS_PER_CHUNK..(chunk + 1) * WORDS_PER_CHUNK
+}
+
+impl<P: Ranked> BitmapSearch<'_, P> {
+    #[inline]
+    fn cell(&self, rank: u64) -> (&AtomicU64, u64) {
+        (&self.cells[(rank / CELLS_PER_WORD) as usize], rank % CELLS_PER_WORD * 2)
+    }
+
+    #[inline]
+    fn code(&self, rank: u64) -> u64 {
+        let (word, shift) = self.cell(rank);
+        word.load(Relaxed) >> shift & 0b11
+    }
+
+    /// Gives an unseen state `code`. Of all threads that try, one is told that it did.
+    #[inline]
+    fn claim(&self, rank: u64, code: u64) -> bool {
+        let (word, shift) = self.cell(rank);
+        let claimed = self.code(rank) == UNSEEN
+            && word.fetch_or(code << shift, Relaxed) >> shift & 0b11 == UNSEEN;
+        if claimed {
+            self.woken.insert((rank / CELLS_PER_CHUNK) as usize);
+        }
+        claimed
+    }
+
+    /// Marks the frontier states of a word as expanded, and returns them.
+    fn retire(&self, word: usize) -> u64 {
+        let frontier = cells_with(self.cells[word].load(Relaxed), self.frontier_code);
+        if frontier != 0 {
+            self.cells[word].fetch_or(frontier * 0b11, Relaxed);
+        }
+        frontier
+    }
+
+    fn expand_forward(&self, chunks: &[u32]) -> u64 {
+        let mut found = 0;
+        // Gathered first, so that the cache misses of the look-ups overlap.
+        let mut successors = Vec::new();
+        for &chunk in chunks {
+            for word in words_of(chunk as usize) {
+                for rank in ranks(word, self.retire(word)) {
+                    self.puzzle.successor_ranks(rank, |next| successors.push(next));
+                }
+            }
+            let mut unseen = 0;
+            for index in 0..successors.len() {
+                successors[unseen] = successors[index];
+                unseen += usize::from(self.code(successors[index]) == UNSEEN);
+            }
+            let claim = |&&next: &&u64| self.claim(next, self.frontier_code ^ 0b11);
+            found += successors[..unseen].iter().filter(claim).count() as u64;
+            successors.clear();
+        }
+        found
+    }
+
+    fn expand_backward(&self, chunk: usize) -> u64 {
+        let mut found = 0;
+        for word in words_of(chunk) {
+            self.retire(word);
+            let unseen = cells_with(self.cells[word].load(Relaxed), UNSEEN);
+            for rank in ranks(word, unseen).take_while(|&rank| rank < self.puzzle.rank_count()) {
+                // An expanded neighbour of an unseen state was in the frontier a moment ago.
+                let mut neighbours = 0;
+                self.puzzle.successor_ranks(rank, |next| neighbours |= self.code(next));
+                if neighbours & self.frontier_code != 0 {
+                    found += u64::from(self.claim(rank, self.frontier_code ^ 0b11));
+                }
+            }
+        }
+        found
+    }
+}
+
+impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
+    type State = P::State;
+
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Stop> {
+        budget.check_memory(bitmap_memory(self.puzzle.rank_count()) + spare)?;
+        self.woken.drain_into(&mut self.live);
+        let words = self.live.iter().flat_map(|&chunk| words_of(chunk as usize));
+        let frontier = words.flat_map(|word| {
+            ranks(word, cells_with(self.cells[word].load(Relaxed), self.frontier_code))
+        });
+        self.sample = frontier.take(ANTIPODES).collect();
+
+        let add = |a: u64, b: u64| Ok(a + b);
+        let found = if self.puzzle.is_undirected() && self.unseen < self.frontier_size {
+            let chunks = (0..self.cells.len() / WORDS_PER_CHUNK).into_par_iter();
+            let counts = chunks.map(|chunk| budget.check().map(|()| self.expand_backward(chunk)));
+            counts.try_reduce(|| 0, add)?
+        } else {
+            let tasks = self.live.par_chunks(CHUNKS_PER_TASK);
+            let counts = tasks.map(|chunks| budget.check().map(|()| self.expand_forward(chunks)));
+            counts.try_reduce(|| 0, add)?
+        };
+        self.frontier_code ^= 0b11;
+        self.frontier_size = found;
+        self.unseen -= found;
+        Ok(found)
+    }
+
+    fn farthest(&self) -> Vec<P::State> {
+        self.sample.iter().map(|&rank| self.puzzle.unrank(rank)).collect()
+    }
+}

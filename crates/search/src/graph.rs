@@ -1,0 +1,82 @@
+//! A whole state space written out, for questions about all pairs of states.
+
+use rayon::prelude::*;
+
+use crate::state_table::StateTable;
+use crate::{Budget, Puzzle, Stop};
+
+/// The states that a start reaches, numbered in their `Ord` order, and the moves between them.
+pub struct Graph<State> {
+    states: Vec<State>,
+    heap_bytes: u64,
+    /// The successors of node `i` are `targets[offsets[i]..offsets[i + 1]]`.
+    offsets: Vec<usize>,
+    targets: Vec<u32>,
+}
+
+impl<State: Clone + Ord + std::hash::Hash + Send + Sync> Graph<State> {
+    /// Enumerates everything that `start` reaches.
+    pub fn explore<P>(puzzle: &P, start: &State, budget: &Budget) -> Result<Self, Stop>
+    where
+        P: Puzzle<State = State>,
+    {
+        let mut table = StateTable::new(puzzle, 0);
+        table.add(start.clone(), budget)?;
+        let (mut expanded, mut edges) = (0, 0);
+        let mut successors = Vec::new();
+        while expanded < table.len() {
+            puzzle.successors(table.state(expanded as u32), |_, next| successors.push(next));
+            edges += successors.len();
+            for next in successors.drain(..) {
+                if table.find(&next).is_none() {
+                    table.add(next, budget)?;
+                }
+            }
+            expanded += 1;
+            if expanded.is_multiple_of(1 << 14) {
+                budget.report(expanded as u64, None, "states", None);
+            }
+        }
+        budget.check_memory(table.bytes() + 4 * edges as u64)?;
+        let mut states = table.into_states();
+        states.par_sort_unstable();
+
+        let mut graph = Graph {
+            heap_bytes: (states.len() * puzzle.heap_bytes_per_state()) as u64,
+            offsets: Vec::with_capacity(states.len() + 1),
+            targets: Vec::with_capacity(edges),
+            states,
+        };
+        graph.offsets.push(0);
+        for (node, state) in graph.states.iter().enumerate() {
+            if node.is_multiple_of(1024) {
+                budget.check()?;
+            }
+            puzzle.successors(state, |_, next| {
+                let target = graph.states.binary_search(&next).expect("successors were explored");
+                graph.targets.push(target as u32);
+            });
+            graph.offsets.push(graph.targets.len());
+        }
+        Ok(graph)
+    }
+}
+
+impl<State> Graph<State> {
+    /// The states in increasing order. A node is an index into this.
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// The nodes that one move reaches from `node`, in the order that the puzzle lists them.
+    #[inline]
+    pub fn successors(&self, node: u32) -> &[u32] {
+        &self.targets[self.offsets[node as usize]..self.offsets[node as usize + 1]]
+    }
+
+    /// The bytes that the graph holds.
+    pub fn memory(&self) -> u64 {
+        let per_node = size_of::<State>() + size_of::<usize>();
+        (self.states.len() * per_node + 4 * self.targets.len()) as u64 + self.heap_bytes
+    }
+}

@@ -1,0 +1,45 @@
+//! Exact single-agent search that knows no puzzle.
+//!
+//! Implement [`Puzzle`] and every algorithm here applies: layer counts in [`bfs`], shortest
+//! paths in [`path`], and all-pairs questions on a [`Graph`]. The further traits [`Reversible`],
+//! [`Ranked`] and [`bfs::BlockSpace`] each unlock a faster algorithm.
+//!
+//! Parallel work runs on the current rayon pool. No answer depends on its size.
+//!
+//! ```
+//! use antipode_search::{Budget, Puzzle, bfs};
+//!
+//! /// The ten-dimensional hypercube: a move flips one bit.
+//! struct Hypercube;
+//!
+//! impl Puzzle for Hypercube {
+//!     type State = u16;
+//!     type Move = u8;
+//!
+//!     fn successors(&self, state: &u16, mut visit: impl FnMut(u8, u16)) {
+//!         (0..10).for_each(|bit| visit(bit, state ^ (1 << bit)));
+//!     }
+//! }
+//!
+//! let layers = bfs::hash(&Hypercube, &0, None, &Budget::unlimited());
+//! assert_eq!(layers.counts[5], 252);
+//! assert_eq!(layers.eccentricity(), Some(10));
+//! assert_eq!(layers.antipodes, [0b11_1111_1111]);
+//! ```
+
+pub mod bfs;
+mod budget;
+mod diameter;
+mod graph;
+mod live_set;
+mod multi_source;
+mod pages;
+pub mod path;
+mod puzzle;
+mod state_table;
+
+pub use budget::{Budget, Progress, Stop};
+pub use diameter::Diameter;
+pub use graph::Graph;
+pub use multi_source::Sweep;
+pub use puzzle::{Puzzle, Ranked, Reversible};

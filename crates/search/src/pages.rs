@@ -1,0 +1,51 @@
+//! Large zeroed tables, straight from the operating system.
+#![allow(unsafe_code)]
+
+use std::sync::atomic::AtomicU64;
+
+use memmap2::MmapMut;
+
+use crate::Stop;
+
+/// Zeroed words. A page costs memory only once it is written.
+pub(crate) struct Pages {
+    map: MmapMut,
+    first: *mut u64,
+    len: usize,
+}
+
+// SAFETY: `first` points into `map`, which this value owns and which may cross threads.
+unsafe impl Send for Pages {}
+// SAFETY: shared access is through atomics, or through `as_ptr`, whose users keep writers apart.
+unsafe impl Sync for Pages {}
+
+impl Pages {
+    pub(crate) fn zeroed(words: u64) -> Result<Self, Stop> {
+        let needed = words.saturating_mul(8);
+        let bytes = usize::try_from(needed).map_err(|_| Stop::Memory { needed })?;
+        let mut map = MmapMut::map_anon(bytes.max(8)).map_err(|_| Stop::Memory { needed })?;
+        let first = map.as_mut_ptr().cast();
+        let pages = Pages { map, first, len: bytes / 8 };
+        pages.prefer_huge_pages();
+        Ok(pages)
+    }
+
+    /// Searches jump all over their tables, so small pages would thrash the TLB.
+    fn prefer_huge_pages(&self) {
+        if self.map.len() >= 1 << 21 {
+            // Only a hint: the search is right without it.
+            #[cfg(target_os = "linux")]
+            let _ = self.map.advise(memmap2::Advice::HugePage);
+        }
+    }
+
+    pub(crate) fn as_ptr(&self) -> *mut u64 {
+        self.first
+    }
+
+    pub(crate) fn atomics(&mut self) -> &[AtomicU64] {
+        // SAFETY: the map is page-aligned and holds `len` initialised words, `AtomicU64` has the
+        // layout of `u64`, and `&mut self` excludes every other access for the slice's lifetime.
+        unsafe { std::slice::from_raw_parts(self.first.cast(), self.len) }
+    }
+}

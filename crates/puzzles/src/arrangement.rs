@@ -1,0 +1,64 @@
+//! The state of a puzzle that is a row of slots.
+
+use smallvec::SmallVec;
+
+use crate::Error;
+use crate::error::{invalid, quoted};
+
+/// The most slots that need no allocation.
+const INLINE: usize = 24;
+
+/// A position of a cuboid, sliding tiles or pancakes. The puzzle that made it reads and prints it,
+/// and may panic if it is given one of another puzzle.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Arrangement(pub(crate) SmallVec<[u8; INLINE]>);
+
+impl Arrangement {
+    #[inline]
+    pub(crate) fn from_slice(slots: &[u8]) -> Self {
+        Arrangement(SmallVec::from_slice(slots))
+    }
+
+    pub(crate) fn from_vec(slots: Vec<u8>) -> Self {
+        Arrangement(SmallVec::from_vec(slots))
+    }
+
+    /// What the allocator takes for a state of so many slots.
+    pub(crate) fn heap_bytes(slots: usize) -> usize {
+        if slots > INLINE { (slots + 8).next_multiple_of(16) } else { 0 }
+    }
+}
+
+/// The words of a list that spaces or commas separate.
+pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
+/// Reads each of `count` numbers from `first` on exactly once, counted from 0 in the result.
+pub(crate) fn parse_permutation<'a>(
+    words: impl Iterator<Item = &'a str>,
+    first: usize,
+    count: usize,
+    noun: &str,
+) -> Result<Vec<u8>, Error> {
+    let mut values: Vec<u8> = Vec::new();
+    for (word, place) in words.zip(1..) {
+        let value = word.parse::<usize>().ok().and_then(|value| value.checked_sub(first));
+        let Some(value) = value.filter(|&value| value < count) else {
+            let last = first + count - 1;
+            invalid!("entry {place} is {}, but {noun}s are {first} to {last}", quoted(word));
+        };
+        if values.contains(&(value as u8)) {
+            invalid!("entry {place} repeats {noun} {}", value + first);
+        }
+        values.push(value as u8);
+    }
+    if let Some(missing) = (0..count).find(|&value| !values.contains(&(value as u8))) {
+        invalid!(
+            "{noun} {} is missing: found {} entries of {count}",
+            missing + first,
+            values.len()
+        );
+    }
+    Ok(values)
+}

@@ -1,0 +1,70 @@
+//! The n×n×1 puzzle in the slice metric, with all of its symmetry.
+//!
+//! A move flips a row or a column. A line and its mirror image form a *pair*, and the four cubies
+//! where a row pair meets a column pair form a *cluster* that they never leave. Clusters on the
+//! border have 24 states and inner ones 6. Odd sizes add the cubies of the middle *cross*.
+//!
+//! Distance from solved is unchanged by swapping the lines of a pair, reordering the inner pairs,
+//! transposing, and turning the puzzle over. A block is a class of [`border`]s under all that.
+//! Within it the inner clusters index a 36×36 matrix, whose cells are bits for [`even`] sizes and
+//! 512-bit sets of [`cross`] states for [`odd`] ones.
+
+mod border;
+mod cluster;
+mod cross;
+mod even;
+mod odd;
+mod stickers;
+mod tables;
+
+use antipode_search::Budget;
+use antipode_search::bfs::{Plan, Refusal};
+
+use super::Cuboid;
+use crate::Arrangement;
+
+/// The most pairs of lines. A fourth would take the inner clusters from four to nine.
+const MAX_PAIRS: usize = 3;
+
+/// The two directions of lines, as indices.
+const ROWS: usize = 0;
+const COLUMNS: usize = 1;
+
+/// The line that a move flips.
+#[derive(Clone, Copy)]
+enum Line {
+    Paired { direction: usize, pair: usize, side: usize },
+    Middle { direction: usize },
+}
+
+/// The `n` of an n×n×1 cuboid, whichever way it is held.
+pub(super) fn side(cuboid: Cuboid) -> Option<usize> {
+    let mut sizes = cuboid.shape.sizes;
+    sizes.sort_unstable();
+    (sizes[0] == 1 && sizes[1] > 1 && sizes[1] == sizes[2]).then_some(sizes[1])
+}
+
+/// The exact number of positions, as a logarithm.
+pub(super) fn log10_states(side: usize) -> f64 {
+    let pairs = (side / 2) as f64;
+    let cross_bits = (side % 2) as f64 * (2.0 * pairs + 3.0);
+    (2.0 * pairs - 1.0) * 24_f64.log10()
+        + (pairs - 1.0).powi(2) * 6_f64.log10()
+        + (cross_bits - 2.0) * 2_f64.log10()
+}
+
+/// A search from the solved position, if `cuboid` is one that these kernels take.
+pub(super) fn block_plan<'a>(
+    cuboid: Cuboid,
+    budget: &Budget,
+) -> Result<Plan<'a, Arrangement>, Refusal> {
+    let side = side(cuboid).filter(|side| side / 2 <= MAX_PAIRS && !cuboid.metric.turns_blocks());
+    let side = side.ok_or(Refusal::Unsupported)?;
+    let tables = tables::Tables::new(side, budget)?;
+    let bytes = tables.memory();
+    let plan = match side % 2 {
+        0 => Plan::block(even::Even(tables), bytes),
+        _ => Plan::block(odd::Odd(tables), bytes),
+    };
+    Ok(plan.map_antipodes(move |position| stickers::paint(cuboid, side, &position)))
+}

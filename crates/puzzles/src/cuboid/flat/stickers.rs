@@ -1,0 +1,51 @@
+//! From clusters and a cross back to coloured stickers.
+
+use super::cluster::{BORDER, INNER, diagonal};
+use super::tables::Position;
+use super::{COLUMNS, ROWS};
+use crate::Arrangement;
+use crate::cuboid::Cuboid;
+use crate::cuboid::geometry::{face_towards, outward};
+
+/// The pair that a line belongs to and its side of it, or `None` for the middle line.
+fn pair_and_side(line: usize, size: usize) -> Option<(usize, usize)> {
+    let mirror = size - 1 - line;
+    (line != mirror).then_some((line.min(mirror), usize::from(line > mirror)))
+}
+
+/// For the cubie on a row and a column: the sides of its home, and whether it is face down.
+fn cubie(position: &Position, lines: [Option<(usize, usize)>; 2]) -> ([usize; 2], bool) {
+    let cross = &position.cross;
+    let on_cross = |direction: usize, (pair, side): (usize, usize)| {
+        ([side ^ usize::from(cross.reversed[direction]); 2], cross.face_down[direction][pair][side])
+    };
+    match lines {
+        [Some((i, row_side)), Some((j, column_side))] => {
+            let cluster = if i.min(j) == 0 { &BORDER } else { &INNER };
+            let cell = 2 * row_side + column_side;
+            let home = cluster.states[usize::from(position.clusters[i][j])][cell];
+            ([usize::from(home / 2), usize::from(home % 2)], diagonal(home) != diagonal(cell as u8))
+        }
+        [Some(row), None] => on_cross(ROWS, row),
+        [None, Some(column)] => on_cross(COLUMNS, column),
+        [None, None] => ([0; 2], cross.reversed[ROWS] != cross.reversed[COLUMNS]),
+    }
+}
+
+pub(super) fn paint(cuboid: Cuboid, size: usize, position: &Position) -> Arrangement {
+    let shape = cuboid.shape;
+    let axes: Vec<usize> = (0..3).filter(|&axis| shape.sizes[axis] > 1).collect();
+    let colour = |sticker| {
+        let centre = shape.cubie(sticker);
+        let line = |axis: usize| pair_and_side(shape.layer(axis, centre[axis]), size);
+        let (home, face_down) = cubie(position, [line(axes[ROWS]), line(axes[COLUMNS])]);
+        let (normal, sign) = outward(shape.face(sticker));
+        let sign = match axes.iter().position(|&axis| axis == normal) {
+            Some(direction) => 2 * home[direction] as i32 - 1,
+            None if face_down => -sign,
+            None => sign,
+        };
+        face_towards((normal, sign)) as u8
+    };
+    cuboid.held_upright(&Arrangement(shape.stickers().map(colour).collect()))
+}

@@ -1,0 +1,189 @@
+//! A cuboid's cubies: which can change places, which look alike, and how they can be twisted.
+//! All of it is found by following the moves, so it holds for any shape.
+
+use std::collections::BTreeMap;
+
+use super::Cuboid;
+use super::geometry::{FACE_LETTERS, Point};
+use crate::error::invalid;
+use crate::permutation::{Description, Gather, Generator, Label, classes, log10_factorial};
+use crate::{Arrangement, Error};
+
+/// What a cubie looks like: the orbit and the colour of each of its stickers, sorted. The orbits
+/// tell apart mirror-image cubies that have the same colours.
+type Look = Vec<(usize, u8)>;
+
+pub(super) struct Pieces {
+    cuboid: Cuboid,
+    /// The stickers that moves can bring to one place share an orbit.
+    sticker_orbits: Vec<usize>,
+    /// The stickers at each place for a cubie, by orbit of cubies.
+    orbits: Vec<Vec<Vec<usize>>>,
+}
+
+impl Pieces {
+    /// What [`Pieces::new`] holds at its peak.
+    pub(super) const BYTES_PER_STICKER: usize = 160;
+
+    pub(super) fn new(cuboid: Cuboid) -> Self {
+        // Every metric reaches the same positions, and slices are the cheapest moves to follow.
+        let by_slices = Cuboid { metric: super::Metric::SliceQuarter, ..cuboid };
+        let turns = by_slices.turns().into_iter().filter(|turn| turn.first > 0);
+        let links = turns.flat_map(|turn| cuboid.carried(turn));
+        let sticker_orbits = classes(cuboid.shape.sticker_count(), links);
+
+        let mut cubies: BTreeMap<Point, Vec<usize>> = BTreeMap::new();
+        for (sticker, point) in cuboid.shape.stickers().enumerate() {
+            cubies.entry(cuboid.shape.cubie(point)).or_default().push(sticker);
+        }
+        let mut orbits: BTreeMap<Option<usize>, Vec<Vec<usize>>> = BTreeMap::new();
+        for stickers in cubies.into_values() {
+            let least = stickers.iter().map(|&sticker| sticker_orbits[sticker]).min();
+            orbits.entry(least).or_default().push(stickers);
+        }
+        Pieces { cuboid, sticker_orbits, orbits: orbits.into_values().collect() }
+    }
+
+    fn look(&self, cubie: &[usize], state: &Arrangement) -> Look {
+        let mut look: Look = cubie.iter().map(|&s| (self.sticker_orbits[s], state.0[s])).collect();
+        look.sort_unstable();
+        look
+    }
+
+    fn census(&self, orbit: &[Vec<usize>], state: &Arrangement) -> BTreeMap<Look, usize> {
+        let mut census = BTreeMap::new();
+        orbit.iter().for_each(|cubie| *census.entry(self.look(cubie, state)).or_default() += 1);
+        census
+    }
+
+    /// The ways that a cubie can sit in one place: the most of its stickers that share an orbit.
+    fn twists(&self, orbit: &[Vec<usize>]) -> usize {
+        let orbits = || orbit[0].iter().map(|&sticker| self.sticker_orbits[sticker]);
+        orbits().map(|a| orbits().filter(|&b| a == b).count()).max().unwrap_or(1)
+    }
+
+    /// An upper bound that knows of no parity.
+    pub(super) fn log10_states(&self) -> f64 {
+        let solved = self.cuboid.solved();
+        let ways = |orbit: &Vec<Vec<usize>>| {
+            let twins: f64 = self.census(orbit, &solved).into_values().map(log10_factorial).sum();
+            let twists = orbit.len() as f64 * (self.twists(orbit) as f64).log10();
+            log10_factorial(orbit.len()) - twins + twists
+        };
+        self.orbits.iter().map(ways).sum()
+    }
+
+    /// The stickers of the orbits in which some cubies look alike.
+    pub(super) fn stickers_among_twins(&self) -> impl Iterator<Item = usize> {
+        let solved = self.cuboid.solved();
+        let orbits = self.orbits.iter().filter(move |o| self.census(o, &solved).len() < o.len());
+        orbits.flatten().flatten().copied()
+    }
+
+    /// Checks that each orbit of an upright state holds the cubies that it holds when solved.
+    pub(super) fn check(&self, state: &Arrangement) -> Result<(), Error> {
+        let solved = self.cuboid.solved();
+        for orbit in &self.orbits {
+            let (found, expected) = (self.census(orbit, state), self.census(orbit, &solved));
+            if let Some((look, _)) = found.iter().find(|(look, n)| expected.get(*look) < Some(n)) {
+                let colours: String =
+                    look.iter().map(|&(_, c)| FACE_LETTERS[usize::from(c)]).collect();
+                invalid!(
+                    "a cubie coloured {colours} is repeated, or lies where no turn can take one"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Numbers the stickers of every cubie alike, by carrying one cubie's numbers round its orbit.
+    fn facets(&self, gathers: &[Gather]) -> Vec<usize> {
+        let mut facets = vec![None; self.sticker_orbits.len()];
+        for orbit in &self.orbits {
+            let mut pending = vec![orbit[0].clone()];
+            while let Some(cubie) = pending.pop() {
+                if facets[cubie[0]].is_none() {
+                    cubie.iter().enumerate().for_each(|(facet, &s)| facets[s] = Some(facet));
+                    let moved = |g: &Gather| cubie.iter().map(|&s| usize::from(g[s])).collect();
+                    pending.extend(gathers.iter().map(moved));
+                }
+            }
+        }
+        facets.into_iter().map(|facet| facet.expect("moves reach the whole orbit")).collect()
+    }
+
+    /// The puzzle for the permutation engines, and the colour of each of its labels.
+    pub(super) fn describe(
+        &self,
+        start: &Arrangement,
+        gathers: impl Iterator<Item = Gather>,
+    ) -> (Description, Vec<u8>) {
+        let gathers: Vec<Gather> = gathers.collect();
+        let facets = self.facets(&gathers);
+        let (mut labels, mut colours, mut slots) = (Vec::new(), Vec::new(), vec![0; facets.len()]);
+        let mut kinds: BTreeMap<Look, usize> = BTreeMap::new();
+        let mut known: BTreeMap<(usize, usize, u8), u8> = BTreeMap::new();
+        for (orbit, cubies) in self.orbits.iter().enumerate() {
+            for cubie in cubies {
+                let next_kind = kinds.len();
+                let kind = *kinds.entry(self.look(cubie, start)).or_insert(next_kind);
+                for &sticker in cubie {
+                    let key = (kind, self.sticker_orbits[sticker], start.0[sticker]);
+                    slots[sticker] = *known.entry(key).or_insert_with(|| {
+                        labels.push(Label { orbit, kind, facet: facets[sticker] });
+                        colours.push(start.0[sticker]);
+                        (labels.len() - 1) as u8
+                    });
+                }
+            }
+        }
+        let description = Description {
+            start: slots,
+            labels,
+            twists: self.orbits.iter().map(|orbit| self.twists(orbit)).collect(),
+            generators: gathers
+                .into_iter()
+                .map(|gather| Generator { gather, needs: None })
+                .collect(),
+            symmetry_candidates: self.symmetry_candidates(),
+        };
+        (description, colours)
+    }
+
+    /// Swaps of two equal axes, and swaps among inner layers that keep mirror images paired: on one
+    /// axis, or on all the axes of its length at once.
+    fn symmetry_candidates(&self) -> Vec<Gather> {
+        let shape = self.cuboid.shape;
+        let gather = |map: &dyn Fn(Point) -> Point| -> Gather {
+            shape.stickers().map(|point| shape.index(map(point)) as u8).collect()
+        };
+        let mut candidates = Vec::new();
+        for (axis, size) in shape.sizes.into_iter().enumerate() {
+            let this_axis = vec![axis];
+            let equal_axes: Vec<usize> = (0..3).filter(|&a| shape.sizes[a] == size).collect();
+            for &other in equal_axes.iter().filter(|&&other| other > axis) {
+                candidates.push(gather(&|mut point| {
+                    point.swap(axis, other);
+                    point
+                }));
+            }
+            for layer in 1..size / 2 {
+                let a = shape.centre(axis, layer);
+                let partners = if layer + 1 < size / 2 { vec![-a, a + 2] } else { vec![-a] };
+                for (b, axes) in
+                    partners.into_iter().flat_map(|b| [(b, &this_axis), (b, &equal_axes)])
+                {
+                    let pairs = [(a, b), (b, a), (-a, -b), (-b, -a)];
+                    let swap =
+                        |c: i32| pairs.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
+                    candidates.push(gather(&|point| {
+                        std::array::from_fn(|i| {
+                            if axes.contains(&i) { swap(point[i]) } else { point[i] }
+                        })
+                    }));
+                }
+            }
+        }
+        candidates
+    }
+}

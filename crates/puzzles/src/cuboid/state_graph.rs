@@ -1,0 +1,175 @@
+//! A cuboid's state graph. The down-left-back corner never moves: in place of a slice that holds
+//! it, all the other slices turn the other way.
+
+use antipode_search::bfs::{Plan, Refusal, Tiered};
+use antipode_search::{Budget, Puzzle, Reversible};
+
+use super::pieces::Pieces;
+use super::{Cuboid, Turn, flat};
+use crate::permutation::{Description, Gather, Group, MAX_SLOTS, identity};
+use crate::{Arrangement, Error, seeded};
+
+/// The most entries in all the move tables together.
+const MAX_TABLE_ENTRIES: usize = 1 << 22;
+
+/// A [`Cuboid`] as the search algorithms take it.
+///
+/// Its states are positions [held upright](Cuboid::held_upright), and [`Cuboid::as_held`] makes a
+/// path into a solution.
+pub struct StateGraph {
+    cuboid: Cuboid,
+    /// Each turn, with the stickers that it carries as (from, to).
+    moves: Vec<(Turn, Vec<(u32, u32)>)>,
+    pieces: Pieces,
+}
+
+impl Cuboid {
+    /// The same move made without disturbing the down-left-back corner.
+    pub(super) fn sparing_corner(&self, turn: Turn) -> Turn {
+        let axis = usize::from(turn.axis);
+        match turn.first {
+            0 => {
+                Turn::new(axis, turn.layers().end..self.shape.sizes[axis], turn.quarters).inverse()
+            }
+            _ => turn,
+        }
+    }
+}
+
+impl StateGraph {
+    /// Builds the move tables, unless they would pass 2^22 entries or the budget.
+    pub fn new(cuboid: Cuboid, budget: &Budget) -> Result<Self, Error> {
+        let (mut moves, mut entries) = (Vec::new(), 0);
+        for turn in cuboid.turns() {
+            let carried = cuboid.carried(cuboid.sparing_corner(turn));
+            let table: Vec<_> = carried.map(|(from, to)| (from as u32, to as u32)).collect();
+            entries += table.len();
+            if entries > MAX_TABLE_ENTRIES {
+                return Err(Error::TooLarge(format!(
+                    "this cuboid is too large to search: its move tables pass the limit of \
+                     {MAX_TABLE_ENTRIES} entries; try a smaller one"
+                )));
+            }
+            budget.check_memory(Self::bytes(cuboid, entries))?;
+            moves.push((turn, table));
+        }
+        Ok(StateGraph { cuboid, moves, pieces: Pieces::new(cuboid) })
+    }
+
+    fn bytes(cuboid: Cuboid, table_entries: usize) -> u64 {
+        (8 * table_entries + Pieces::BYTES_PER_STICKER * cuboid.shape.sticker_count()) as u64
+    }
+
+    /// The bytes that the tables hold.
+    pub fn memory(&self) -> u64 {
+        Self::bytes(self.cuboid, self.moves.iter().map(|(_, table)| table.len()).sum())
+    }
+
+    /// The moves as permutations of bytes, if there are few enough stickers.
+    fn gathers(&self) -> Option<impl Iterator<Item = Gather>> {
+        let stickers = self.cuboid.shape.sticker_count();
+        let gather = move |(_, table): &(Turn, Vec<(u32, u32)>)| {
+            let mut gather = identity(stickers);
+            table.iter().for_each(|&(from, to)| gather[to as usize] = from as u8);
+            gather
+        };
+        (stickers <= MAX_SLOTS).then(|| self.moves.iter().map(gather))
+    }
+
+    /// A uniformly random state, for a cuboid of at most 256 stickers.
+    pub fn random_state(&self, seed: u64, budget: &Budget) -> Result<Arrangement, Error> {
+        let Some(gathers) = self.gathers() else {
+            return Err(Error::TooLarge(format!(
+                "random positions are limited to cuboids of {MAX_SLOTS} stickers; give a scramble"
+            )));
+        };
+        let solved = self.cuboid.solved();
+        let group = Group::generated_by(solved.0.len(), gathers, budget)?;
+        Ok(Arrangement::from_vec(group.shuffle(&solved.0, &mut seeded(seed))))
+    }
+
+    /// An admissible estimate of the distance to `goal`: the stickers of the wrong colour, divided
+    /// by the most that one move carries.
+    pub fn estimate(&self, state: &Arrangement, goal: &Arrangement) -> u64 {
+        let wrong = state.0.iter().zip(&goal.0).filter(|(a, b)| a != b).count();
+        let most = self.moves.iter().map(|(_, table)| table.len()).max().unwrap_or(1);
+        wrong.div_ceil(most) as u64
+    }
+
+    /// The colours of the pieces that have identical twins. Two states with the same such colours
+    /// differ by a renaming of the other pieces, so they have the same eccentricity. Where this is
+    /// empty every state looks alike, and God's number is the diameter.
+    pub fn symmetry_class(&self, state: &Arrangement) -> Vec<u8> {
+        self.pieces.stickers_among_twins().map(|sticker| state.0[sticker]).collect()
+    }
+
+    fn plan<'a>(
+        &'a self,
+        start: &Arrangement,
+        prepare: impl FnOnce(Description) -> Result<Plan<'a, Vec<u8>>, Refusal>,
+    ) -> Result<Plan<'a, Arrangement>, Refusal> {
+        let too_large = Refusal::Memory { log10_bytes: self.log10_states() - 4_f64.log10() };
+        let (description, colours) = self.pieces.describe(start, self.gathers().ok_or(too_large)?);
+        let colour =
+            move |labels: Vec<u8>| labels.iter().map(|&l| colours[usize::from(l)]).collect();
+        Ok(prepare(description)?.map_antipodes(move |labels| Arrangement(colour(labels))))
+    }
+}
+
+impl Puzzle for StateGraph {
+    type State = Arrangement;
+    type Move = Turn;
+
+    fn successors(&self, state: &Arrangement, mut visit: impl FnMut(Turn, Arrangement)) {
+        let before = &state.0[..];
+        for (turn, table) in &self.moves {
+            let mut next = Arrangement::from_slice(before);
+            let after = &mut next.0[..];
+            table.iter().for_each(|&(from, to)| after[to as usize] = before[from as usize]);
+            visit(*turn, next);
+        }
+    }
+
+    fn is_undirected(&self) -> bool {
+        true
+    }
+
+    fn heap_bytes_per_state(&self) -> usize {
+        Arrangement::heap_bytes(self.cuboid.shape.sticker_count())
+    }
+}
+
+impl Reversible for StateGraph {
+    fn predecessors(&self, state: &Arrangement, mut visit: impl FnMut(Turn, Arrangement)) {
+        self.successors(state, |turn, earlier| visit(turn.inverse(), earlier));
+    }
+}
+
+impl Tiered for StateGraph {
+    fn log10_states(&self) -> f64 {
+        flat::side(self.cuboid).map_or_else(|| self.pieces.log10_states(), flat::log10_states)
+    }
+
+    fn bitmap_plan(
+        &self,
+        start: &Arrangement,
+        budget: &Budget,
+    ) -> Result<Plan<'_, Arrangement>, Refusal> {
+        self.plan(start, |description| description.bitmap_plan(budget))
+    }
+
+    fn block_plan(
+        &self,
+        start: &Arrangement,
+        use_symmetry: bool,
+        budget: &Budget,
+    ) -> Result<Plan<'_, Arrangement>, Refusal> {
+        if use_symmetry && *start == self.cuboid.solved() {
+            match flat::block_plan(self.cuboid, budget) {
+                Err(Refusal::Unsupported) => {}
+                settled => return settled,
+            }
+        }
+        self.plan(start, |description| description.block_plan(use_symmetry, budget))
+    }
+}

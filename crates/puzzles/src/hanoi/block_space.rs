@@ -1,0 +1,230 @@
+//! Hanoi for the block engine: one block for each class of placements of the outer discs.
+
+use antipode_search::bfs::{Block, BlockSpace, Sources, block_memory};
+use antipode_search::{Budget, Stop};
+use rayon::prelude::*;
+
+use super::block_kernel::{Gate, Layout, MARGIN, Reordering};
+use super::peg_classes::{IDENTITY, PegClasses, Relabelling};
+use super::{Hanoi, Position};
+use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
+
+/// The block that differs from this one by an outer move between one pair of pegs.
+#[derive(Clone, Copy, Default)]
+struct Link {
+    block: u32,
+    /// An index into `reorderings`, or 0 if the other block names the pegs as this one does.
+    reordering: u16,
+    /// Whether the rules allow the move from the other block to this one, and the reverse.
+    inward: bool,
+    outward: bool,
+}
+
+pub(super) struct Blocks {
+    layout: Layout,
+    classes: PegClasses,
+    pegs: u64,
+    /// One for each pair of pegs, like each block's links.
+    gates: Vec<Gate>,
+    links: Vec<Link>,
+    reorderings: Vec<Reordering>,
+    weights: Vec<u16>,
+    start_block: usize,
+    start_index: usize,
+}
+
+/// The relabellings that links use. They are few, since a move can only shift one peg past others
+/// in the order of first use.
+struct Relabellings(std::sync::Mutex<Vec<Relabelling>>);
+
+impl Relabellings {
+    fn index_of(&self, relabelling: Relabelling) -> u16 {
+        if relabelling == IDENTITY {
+            return 0;
+        }
+        let mut known = self.0.lock().expect("no holder panics");
+        let index = known.iter().position(|other| *other == relabelling).unwrap_or(known.len());
+        if index == known.len() {
+            known.push(relabelling);
+        }
+        index as u16
+    }
+}
+
+impl Blocks {
+    pub(super) fn new(
+        hanoi: Hanoi,
+        start: &Position,
+        use_symmetry: bool,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        const BLOCKS_PER_TASK: usize = 512;
+        let layout = Layout::new(hanoi);
+        let (inner, outer) = start.pegs.split_at(layout.inner_discs());
+        let classes = PegClasses::new(hanoi, start, outer.len(), use_symmetry);
+        let pairs = hanoi.peg_pairs();
+        let tables = classes.count().saturating_mul(Self::bytes_per_block(pairs.len()));
+        let needed = block_memory(classes.count(), layout.words() as u64).saturating_add(tables);
+        budget.check_memory(needed)?;
+        let count = u32::try_from(classes.count()).map_err(|_| Stop::Memory { needed })? as usize;
+
+        let relabellings = Relabellings(vec![IDENTITY].into());
+        let mut links = vec![Link::default(); count * pairs.len()];
+        let mut weights = vec![0; count];
+        let tasks = links.par_chunks_mut(BLOCKS_PER_TASK * pairs.len());
+        let tasks = tasks.zip(weights.par_chunks_mut(BLOCKS_PER_TASK)).enumerate();
+        tasks.try_for_each(|(task, (links, weights))| {
+            let mut placement = vec![0; outer.len()];
+            for (offset, (links, weight)) in links.chunks_mut(pairs.len()).zip(weights).enumerate()
+            {
+                *weight = classes.unrank((task * BLOCKS_PER_TASK + offset) as u64, &mut placement);
+                for (link, &(a, b)) in links.iter_mut().zip(&pairs) {
+                    let Some(disc) = placement.iter().position(|&peg| peg == a || peg == b) else {
+                        continue;
+                    };
+                    let (from, to) = (placement[disc], a + b - placement[disc]);
+                    placement[disc] = to;
+                    let (block, relabelling) = classes.rank(&placement);
+                    placement[disc] = from;
+                    *link = Link {
+                        block: block as u32,
+                        reordering: relabellings.index_of(relabelling),
+                        inward: hanoi.allows(to, from),
+                        outward: hanoi.allows(from, to),
+                    };
+                }
+            }
+            budget.check()
+        })?;
+
+        let relabellings = relabellings.0.into_inner().expect("no holder panics");
+        Ok(Blocks {
+            pegs: hanoi.pegs.into(),
+            gates: pairs.iter().map(|&pair| layout.gate(pair)).collect(),
+            reorderings: relabellings.iter().map(|names| layout.reordering(names)).collect(),
+            start_block: classes.rank(outer).0 as usize,
+            start_index: inner.iter().rev().fold(0, |i, &peg| i * hanoi.pegs() + usize::from(peg)),
+            links,
+            weights,
+            classes,
+            layout,
+        })
+    }
+
+    fn bytes_per_block(pairs: usize) -> u64 {
+        (pairs * size_of::<Link>() + size_of::<u16>()) as u64
+    }
+
+    pub(super) fn table_bytes(&self) -> u64 {
+        self.weights.len() as u64 * Self::bytes_per_block(self.gates.len())
+    }
+
+    #[inline(always)]
+    fn links(&self, block: usize) -> impl Iterator<Item = (&Link, &Gate)> {
+        self.links[block * self.gates.len()..].iter().zip(&self.gates)
+    }
+}
+
+struct Grow<'a> {
+    blocks: &'a Blocks,
+    block: usize,
+    before: &'a [u64],
+    sources: &'a Sources<'a>,
+    after: &'a mut [u64],
+    padded: &'a mut [u64],
+}
+
+impl Kernel for Grow<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> u32 {
+        let Grow { blocks, block, before, sources, after, padded } = self;
+        blocks.layout.move_inner_discs::<V>(before, after, padded);
+        for (link, gate) in blocks.links(block).filter(|(link, _)| link.inward) {
+            let Some(source) = sources.grown(link.block as usize) else { continue };
+            if link.reordering == 0 {
+                for &word in &gate.words {
+                    after[word] |= source.words[word] & gate.bits;
+                }
+                continue;
+            }
+            // Rare with many outer discs: only a move of the bottom disc of a peg can relabel.
+            let reordering = &blocks.reorderings[usize::from(link.reordering)];
+            for &word in &gate.words {
+                let arriving = source.words[reordering.words[word]];
+                for bit in set_bits(if arriving == 0 { 0 } else { gate.bits & !after[word] }) {
+                    after[word] |= (arriving >> reordering.bits[bit] & 1) << bit;
+                }
+            }
+        }
+        count_bits(after)
+    }
+}
+
+impl BlockSpace for Blocks {
+    type State = u64;
+    type Scratch = Vec<u64>;
+
+    fn block_count(&self) -> usize {
+        self.weights.len()
+    }
+
+    fn block_words(&self) -> usize {
+        self.layout.words()
+    }
+
+    fn block_states(&self) -> u32 {
+        self.layout.states() as u32
+    }
+
+    fn weight(&self, block: usize) -> u64 {
+        self.weights[block].into()
+    }
+
+    fn start_block(&self) -> usize {
+        self.start_block
+    }
+
+    fn write_start(&self, words: &mut [u64]) {
+        let per_word = self.layout.states_per_word();
+        words[self.start_index / per_word] = 1 << (self.start_index % per_word);
+    }
+
+    fn scratch(&self) -> Vec<u64> {
+        vec![0; self.layout.words() + 2 * MARGIN]
+    }
+
+    #[inline]
+    fn grow(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        padded: &mut Vec<u64>,
+    ) -> u32 {
+        simd::run(Grow { blocks: self, block, before: before.words, sources, after, padded })
+    }
+
+    #[inline]
+    fn dependents(&self, block: usize, before: &[u64], after: &[u64], mut wake: impl FnMut(usize)) {
+        wake(block);
+        for (link, gate) in self.links(block).filter(|(link, _)| link.outward) {
+            let gained =
+                gate.words.iter().fold(0, |bits, &word| bits | (after[word] ^ before[word]));
+            if gained & gate.bits != 0 {
+                wake(link.block as usize);
+            }
+        }
+    }
+
+    fn state(&self, block: usize, bit: usize) -> Option<u64> {
+        let mut placement = vec![0; self.classes.discs()];
+        self.classes.unrank(block as u64, &mut placement);
+        let outer =
+            placement.iter().rev().fold(0, |state, &peg| state * self.pegs + u64::from(peg));
+        let inner = bit / 64 * self.layout.states_per_word() + bit % 64;
+        Some(outer * self.layout.states() as u64 + inner as u64)
+    }
+}

@@ -1,0 +1,192 @@
+//! Solvers that need no search. Lengths take O(n) steps, and moves stream out in O(n) memory.
+
+use num_bigint::BigUint;
+
+use super::frame_stewart::Splits;
+use super::{Hanoi, Move, Position, Rules};
+use crate::Error;
+use crate::error::invalid;
+
+/// A rule that gives a solution directly. All need the classic rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solver {
+    /// The textbook recursion from one tower to another, using three pegs.
+    Recursion,
+    /// On three pegs: take the discs from the largest to the smallest, and to put one on its peg,
+    /// first put each smaller one on the third peg by the same rule. Not always shortest.
+    Greedy,
+    /// On three pegs: the shorter of the greedy plan and the one that moves the largest misplaced
+    /// disc twice. One of the two is always shortest (Hinz, 1992).
+    Exact,
+    /// From one tower to another with all the pegs. Shortest on three pegs and on four (Bousch,
+    /// 2014); on more that is a conjecture.
+    FrameStewart,
+}
+
+/// What a [`Solver`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The number of moves.
+    pub length: BigUint,
+    /// Proved: no solution is shorter. The solution is optimal if this is its length.
+    pub lower_bound: BigUint,
+    /// The moves, made as they are asked for.
+    pub moves: Moves,
+}
+
+/// Work that waits on the stack. Discs count from 0 here.
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    /// Move this disc, which is free to go.
+    Move { disc: usize, to: u8 },
+    /// Put the smallest `discs` discs on one peg by the greedy rule.
+    Gather { discs: usize, to: u8 },
+    /// Put the smallest `discs` discs on their goal pegs by the greedy rule.
+    Finish { discs: usize },
+    /// Move a stack of `discs` discs, the smallest being `top`, with a set of spare pegs.
+    Tower { top: usize, discs: usize, from: u8, to: u8, spare: u8 },
+}
+
+/// The moves of a [`Solution`].
+#[derive(Clone, Debug)]
+pub struct Moves {
+    pegs: Vec<u8>,
+    goal: Vec<u8>,
+    stack: Vec<Step>,
+    splits: Splits,
+}
+
+impl Moves {
+    /// Plans to move `disc` to `to`, the smaller discs getting out of the way first.
+    fn place(&mut self, disc: usize, to: u8) {
+        if self.pegs[disc] != to {
+            let third = 3 - self.pegs[disc] - to;
+            self.stack.extend([Step::Move { disc, to }, Step::Gather { discs: disc, to: third }]);
+        }
+    }
+}
+
+impl Iterator for Moves {
+    type Item = Move;
+
+    fn next(&mut self) -> Option<Move> {
+        loop {
+            match self.stack.pop()? {
+                Step::Move { disc, to } | Step::Tower { top: disc, discs: 1, to, .. } => {
+                    let from = std::mem::replace(&mut self.pegs[disc], to);
+                    return Some(Move { disc: disc as u32 + 1, from, to });
+                }
+                Step::Gather { discs: 0, .. } | Step::Finish { discs: 0 } => {}
+                Step::Gather { discs, to } => {
+                    self.stack.push(Step::Gather { discs: discs - 1, to });
+                    self.place(discs - 1, to);
+                }
+                Step::Finish { discs } => {
+                    self.stack.push(Step::Finish { discs: discs - 1 });
+                    self.place(discs - 1, self.goal[discs - 1]);
+                }
+                Step::Tower { top, discs, from, to, spare } => {
+                    let parked = self.splits.discs_to_park(discs, spare.count_ones() as usize + 2);
+                    let park = spare.trailing_zeros() as u8;
+                    let spare = spare & (spare - 1);
+                    self.stack.extend([
+                        Step::Tower {
+                            top,
+                            discs: parked,
+                            from: park,
+                            to,
+                            spare: spare | 1 << from,
+                        },
+                        Step::Tower { top: top + parked, discs: discs - parked, from, to, spare },
+                        Step::Tower { top, discs: parked, from, to: park, spare: spare | 1 << to },
+                    ]);
+                }
+            }
+        }
+    }
+}
+
+/// The moves between a placement, smallest disc first, and the tower on `peg`. Each disc that is
+/// not where the larger ones need it contributes one binary digit.
+fn distance_to_tower(placement: &[u8], mut peg: u8) -> BigUint {
+    let mut distance = BigUint::ZERO;
+    for (disc, &at) in placement.iter().enumerate().rev() {
+        if at != peg {
+            distance.set_bit(disc as u64, true);
+            peg = 3 - at - peg;
+        }
+    }
+    distance
+}
+
+impl Hanoi {
+    /// Applies a solver, or says why it does not apply.
+    pub fn solve(&self, solver: Solver, from: &Position, to: &Position) -> Result<Solution, Error> {
+        if [from, to]
+            .iter()
+            .any(|p| p.pegs.len() != self.discs || p.pegs.iter().max() >= Some(&self.pegs))
+        {
+            invalid!("the positions belong to another size of puzzle");
+        } else if self.rules != Rules::Classic {
+            invalid!(
+                "this solver needs the classic rules; a search such as `bidirectional` takes any"
+            );
+        }
+        let (pegs, goal) = (from.pegs.clone(), to.pegs.clone());
+        let moves = Moves { pegs, goal, stack: Vec::new(), splits: Splits::default() };
+        match (solver, from.tower_peg().zip(to.tower_peg())) {
+            (Solver::Greedy | Solver::Exact, _) if self.pegs == 3 => {
+                Ok(between_any_two(moves, solver == Solver::Exact))
+            }
+            (Solver::Greedy | Solver::Exact, _) => invalid!(
+                "this solver needs three pegs; use `frame-stewart` between towers, or a search"
+            ),
+            (Solver::Recursion, Some(towers)) => Ok(self.between_towers(moves, towers, 3)),
+            (Solver::FrameStewart, Some(towers)) => {
+                Ok(self.between_towers(moves, towers, self.pegs()))
+            }
+            (_, None) => invalid!(
+                "this solver only moves a whole tower to another peg; use `exact` on three pegs, \
+                 or a search"
+            ),
+        }
+    }
+
+    fn between_towers(&self, mut moves: Moves, (from, to): (u8, u8), pegs_used: usize) -> Solution {
+        if from == to {
+            return Solution { length: BigUint::ZERO, lower_bound: BigUint::ZERO, moves };
+        }
+        let others = (0..self.pegs).filter(|&peg| peg != from && peg != to);
+        let spare = others.take(pegs_used - 2).map(|peg| 1 << peg).sum();
+        moves.stack.push(Step::Tower { top: 0, discs: self.discs, from, to, spare });
+        moves.splits = Splits::new(self.discs, pegs_used);
+        let lower_bound = match self.pegs() {
+            pegs @ (3 | 4) => Splits::length(self.discs, pegs),
+            // Every disc but the largest must leave its peg and later land on the largest.
+            _ => BigUint::from(2 * self.discs - 1),
+        };
+        Solution { length: Splits::length(self.discs, pegs_used), lower_bound, moves }
+    }
+}
+
+fn between_any_two(mut moves: Moves, may_detour: bool) -> Solution {
+    let Some(disc) = moves.pegs.iter().zip(&moves.goal).rposition(|(at, goal)| at != goal) else {
+        return Solution { length: BigUint::ZERO, lower_bound: BigUint::ZERO, moves };
+    };
+    let (from, to) = (moves.pegs[disc], moves.goal[disc]);
+    let third = 3 - from - to;
+    let (start, goal) = (&moves.pegs[..disc], &moves.goal[..disc]);
+    let direct = distance_to_tower(start, third) + 1_u32 + distance_to_tower(goal, third);
+    // The disc moves twice, and between its moves the tower above crosses in 2^disc − 1.
+    let crossing = (BigUint::from(1_u32) << disc) + 1_u32;
+    let detour = distance_to_tower(start, to) + crossing + distance_to_tower(goal, from);
+    moves.stack.push(Step::Finish { discs: disc + 1 });
+    let lower_bound = direct.clone().min(detour);
+    if may_detour && lower_bound < direct {
+        moves.place(disc, third);
+        return Solution { length: lower_bound.clone(), lower_bound, moves };
+    }
+    Solution { length: direct, lower_bound, moves }
+}

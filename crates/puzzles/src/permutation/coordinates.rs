@@ -1,0 +1,217 @@
+//! A permutation puzzle as blocks of rows × columns, with a table for every move.
+//!
+//! Rows and columns can be tied together, most often by a parity: an even row goes only with an
+//! even column. Such ties are found, and each block is cut into the rectangles that moves reach.
+
+use antipode_search::Budget;
+use antipode_search::bfs::Refusal;
+use petgraph::unionfind::UnionFind;
+
+use super::factor::{Factor, Tables};
+use super::outer::Outer;
+use super::split::Split;
+use super::{Description, classes, gathered, symmetry};
+
+/// How many times too large the size bounds of a split are taken to be, at worst, for a whole
+/// puzzle and for one block. Past these a search is refused without finding its true size.
+const LOG10_SLACK: f64 = 3.0;
+const BLOCK_SLACK: f64 = 4.0;
+
+/// A move out of a block: the state at (row, column) goes to the images of both in `target`.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub(super) target: u32,
+    pub(super) row_table: u32,
+    pub(super) column_table: u32,
+}
+
+/// The rows or the columns.
+pub(super) struct Side {
+    /// How many there are in a block.
+    pub(super) len: usize,
+    pub(super) start: usize,
+    tables: Vec<u16>,
+    factor: Factor,
+    /// The value of each, rectangle after rectangle.
+    values: Vec<Vec<u8>>,
+}
+
+impl Side {
+    #[inline]
+    pub(super) fn table(&self, table: u32) -> &[u16] {
+        &self.tables[table as usize * self.len..][..self.len]
+    }
+
+    pub(super) fn table_count(&self) -> usize {
+        self.tables.len() / self.len
+    }
+
+    /// Renumbers the values by rectangle. Also returns the rectangle that each table leads to.
+    fn new(factor: Factor, found: Tables, rectangle_of: &[usize]) -> (Self, Vec<u32>) {
+        let Tables { values, start, images: mut tables } = found;
+        let len = rectangle_of.iter().filter(|&&rectangle| rectangle == 0).count();
+        let mut order: Vec<usize> = (0..values.len()).collect();
+        order.sort_by_key(|&value| rectangle_of[value]);
+        let mut place = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(index, &value)| place[value] = (index % len) as u16);
+
+        let mut leads_to = Vec::new();
+        for table in tables.chunks_mut(order.len()) {
+            let images: Vec<usize> = order.iter().map(|&value| table[value].into()).collect();
+            leads_to.extend(images.iter().step_by(len).map(|&image| rectangle_of[image] as u32));
+            table.iter_mut().zip(images).for_each(|(entry, image)| *entry = place[image]);
+        }
+        let values = order.iter().map(|&value| values.get(value).to_vec()).collect();
+        (Side { len, start: place[start].into(), tables, factor, values }, leads_to)
+    }
+}
+
+pub(super) struct Coordinates {
+    pub(super) rows: Side,
+    pub(super) columns: Side,
+    pub(super) start_block: usize,
+    rectangles: usize,
+    outer: Outer,
+    /// The transitions of each outer value, once for each rectangle.
+    edges: Vec<Edge>,
+    /// For each slot, the labels that it can hold when the outer value is the start's.
+    candidates: Vec<Vec<u8>>,
+}
+
+impl Coordinates {
+    pub(super) fn new(description: &Description, budget: &Budget) -> Result<Self, Refusal> {
+        let split = Split::choose(description, &symmetry::group(description));
+        let log10_bytes = split.log10_states - (4.0 * split.symmetries.len() as f64).log10();
+        let too_large = Refusal::Memory { log10_bytes };
+        if log10_bytes - LOG10_SLACK > (budget.memory() as f64).log10() {
+            return Err(too_large);
+        }
+        let block_bytes = 10_f64.powf(split.log10_block_states) / 4.0;
+        let max_values = (budget.memory() as f64 / block_bytes * BLOCK_SLACK) as usize;
+        let mut factors =
+            [&split.rows, &split.columns].map(|side| Factor::new(&description.start, &split, side));
+        let mut outer = Outer::enumerate(description, &split, &mut factors, max_values, budget)?
+            .ok_or(too_large)?;
+
+        let budget = budget.less(2 * outer.memory());
+        let row_tables = factors[0].tabulate(&budget)?;
+        let column_tables =
+            factors[1].tabulate(&budget.less(2 * row_tables.images.len() as u64))?;
+        let rectangle_of = rectangles(&mut outer, &row_tables, &column_tables);
+        let (of_rows, of_columns) = rectangle_of.split_at(row_tables.values.len());
+        let (start_block, rectangles) =
+            (of_rows[row_tables.start], of_rows.iter().max().map_or(1, |r| r + 1));
+        let [row_factor, column_factor] = factors;
+        let (mut rows, leads_to) = Side::new(row_factor, row_tables, of_rows);
+        let (mut columns, _) = Side::new(column_factor, column_tables, of_columns);
+
+        let padded =
+            |rows: &Side, columns: &Side| rows.len.div_ceil(64) * columns.len.div_ceil(256);
+        let turned = padded(&columns, &rows) < padded(&rows, &columns);
+        if turned {
+            std::mem::swap(&mut rows, &mut columns);
+        }
+        let edge_count = outer.transitions.len() * rectangles;
+        budget.check_memory((edge_count * size_of::<Edge>()) as u64)?;
+        let mut edges = Vec::with_capacity(edge_count);
+        for range in outer.offsets.windows(2) {
+            for rectangle in 0..rectangles as u32 {
+                for transition in &outer.transitions[range[0] as usize..range[1] as usize] {
+                    let tables = transition.actions.map(|a| a * rectangles as u32 + rectangle);
+                    edges.push(Edge {
+                        target: transition.target * rectangles as u32
+                            + leads_to[tables[0] as usize],
+                        row_table: tables[usize::from(turned)],
+                        column_table: tables[usize::from(!turned)],
+                    });
+                }
+            }
+        }
+        outer.transitions = Vec::new();
+        let candidates = candidate_labels(description, &split);
+        Ok(Coordinates { rows, columns, start_block, rectangles, outer, edges, candidates })
+    }
+
+    pub(super) fn block_count(&self) -> usize {
+        self.outer.weights.len() * self.rectangles
+    }
+
+    pub(super) fn weight(&self, block: usize) -> u64 {
+        self.outer.weights[block / self.rectangles].into()
+    }
+
+    #[inline]
+    pub(super) fn edges(&self, block: usize) -> &[Edge] {
+        let (value, rectangle) = (block / self.rectangles, block % self.rectangles);
+        let (first, end) =
+            (self.outer.offsets[value] as usize, self.outer.offsets[value + 1] as usize);
+        &self.edges[first * self.rectangles + rectangle * (end - first)..][..end - first]
+    }
+
+    pub(super) fn memory(&self) -> u64 {
+        let side = |side: &Side| 2 * side.tables.len() as u64 + side.factor.memory();
+        self.outer.memory()
+            + size_of_val(&self.edges[..]) as u64
+            + side(&self.rows)
+            + side(&self.columns)
+    }
+
+    /// The label in each slot of a state.
+    pub(super) fn labels(&self, block: usize, row: usize, column: usize) -> Vec<u8> {
+        let mut candidates = self.candidates.clone();
+        for (side, index) in [(&self.rows, row), (&self.columns, column)] {
+            let value = &side.values[block % self.rectangles * side.len + index];
+            for (&slot, &class) in side.factor.slots.iter().zip(value) {
+                let shows = |label: &u8| side.factor.projection[usize::from(*label)] == class;
+                candidates[usize::from(slot)].retain(shows);
+            }
+        }
+        let at_start: Vec<u8> = candidates.iter().map(|labels| labels[0]).collect();
+        let route = &self.outer.routes[block / self.rectangles * at_start.len()..];
+        gathered(&at_start, &route[..at_start.len()])
+    }
+}
+
+/// The rectangle of each row and then of each column: the finest partition that joins the start's
+/// row to its column and that every action keeps (Atkinson, 1975).
+fn rectangles(outer: &mut Outer, rows: &Tables, columns: &Tables) -> Vec<usize> {
+    let mut actions = std::mem::take(&mut outer.stabilisers);
+    actions.extend(outer.transitions.iter().map(|transition| transition.actions));
+    let (height, width) = (rows.values.len(), columns.values.len());
+    let mut sets = UnionFind::<usize>::new(height + width);
+    sets.union(rows.start, height + columns.start);
+    let (mut parts, mut quiet) = (height + width - 1, 0);
+    for &[on_rows, on_columns] in actions.iter().cycle() {
+        if parts == 1 || quiet == actions.len() {
+            break;
+        }
+        let image = |item: usize| match item.checked_sub(height) {
+            None => usize::from(rows.images[on_rows as usize * height + item]),
+            Some(column) => {
+                height + usize::from(columns.images[on_columns as usize * width + column])
+            }
+        };
+        quiet += 1;
+        for item in 0..height + width {
+            let root = sets.find_mut(item);
+            if sets.union(image(item), image(root)) {
+                (parts, quiet) = (parts - 1, 0);
+            }
+        }
+    }
+    classes(height + width, sets.into_labeling().into_iter().enumerate())
+}
+
+fn candidate_labels(description: &Description, split: &Split) -> Vec<Vec<u8>> {
+    let start = &description.start;
+    let gathers = description.generators.iter().map(|generator| &generator.gather);
+    let links = gathers.flat_map(|gather| gather.iter().map(|&from| usize::from(from)).enumerate());
+    let orbit_of = classes(start.len(), links);
+    let outer = gathered(&split.outer, start);
+    let candidates = |slot: usize| {
+        let is_alike =
+            |&other: &usize| (orbit_of[other], outer[other]) == (orbit_of[slot], outer[slot]);
+        (0..start.len()).filter(is_alike).map(|other| start[other]).collect()
+    };
+    (0..start.len()).map(candidates).collect()
+}

@@ -1,0 +1,120 @@
+//! The bitmap and block engines for any puzzle whose moves permute labelled slots.
+//!
+//! A puzzle gives a [`Description`]. What there is to know about a state (which piece is where,
+//! and how each is twisted) is [`split`] three ways: the *outer* part picks a block, and the other
+//! two a row and a column of the block's bit matrix. [`coordinates`] enumerates the values that
+//! moves really reach, one outer value for each class under the puzzle's [`symmetry`], and finds
+//! how each move permutes rows and columns. [`matrix`] carries bits along those permutations.
+//!
+//! Every move must have its inverse among the moves.
+
+mod coordinates;
+mod factor;
+mod group;
+mod interner;
+mod matrix;
+mod outer;
+mod ranked;
+mod split;
+mod symmetry;
+
+use antipode_search::Budget;
+use antipode_search::bfs::{Plan, Refusal};
+use petgraph::unionfind::UnionFind;
+
+use coordinates::Coordinates;
+pub(crate) use group::Group;
+
+/// Slots and labels are bytes. A puzzle with more has far too many states to enumerate.
+pub(crate) const MAX_SLOTS: usize = 256;
+
+/// A permutation as a gather: slot `i` receives what slot `self[i]` held.
+pub(crate) type Gather = Vec<u8>;
+
+/// What a label stands for: one facet of one kind of piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Label {
+    /// The set of pieces that can change places with this one.
+    pub(crate) orbit: usize,
+    /// Pieces that look the same are of one kind. Kinds are numbered across all orbits.
+    pub(crate) kind: usize,
+    /// Numbered from 0 so that turning any piece of the orbit permutes its facets in the same way.
+    pub(crate) facet: usize,
+}
+
+/// A move.
+#[derive(Clone, Debug)]
+pub(crate) struct Generator {
+    pub(crate) gather: Gather,
+    /// A slot and the label that it must hold for the move to be legal.
+    pub(crate) needs: Option<(u8, u8)>,
+}
+
+/// A permutation puzzle and the state to search from.
+pub(crate) struct Description {
+    /// The label in each slot, as an index into `labels`.
+    pub(crate) start: Vec<u8>,
+    pub(crate) labels: Vec<Label>,
+    /// For each orbit, the ways that one piece can sit in one place.
+    pub(crate) twists: Vec<usize>,
+    pub(crate) generators: Vec<Generator>,
+    /// Permutations of the slots that may be symmetries. Each is checked before it is used.
+    pub(crate) symmetry_candidates: Vec<Gather>,
+}
+
+impl Description {
+    /// A plan on the block engine, whose antipodes are labels by slot.
+    pub(crate) fn block_plan<'a>(
+        mut self,
+        use_symmetry: bool,
+        budget: &Budget,
+    ) -> Result<Plan<'a, Vec<u8>>, Refusal> {
+        if !use_symmetry {
+            self.symmetry_candidates.clear();
+        }
+        let matrix = matrix::Matrix::new(Coordinates::new(&self, budget)?, budget)?;
+        let table_bytes = matrix.table_bytes();
+        Ok(Plan::block(matrix, table_bytes))
+    }
+
+    /// A plan on the bitmap engine, whose antipodes are labels by slot.
+    pub(crate) fn bitmap_plan<'a>(mut self, budget: &Budget) -> Result<Plan<'a, Vec<u8>>, Refusal> {
+        self.symmetry_candidates.clear();
+        Ok(ranked::plan(Coordinates::new(&self, budget)?))
+    }
+}
+
+/// Numbers the classes that the `links` between `count` items make, in order of first member.
+pub(crate) fn classes(count: usize, links: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+    let mut sets = UnionFind::<usize>::new(count);
+    links.for_each(|(a, b)| _ = sets.union(a, b));
+    let mut numbers = vec![usize::MAX; count];
+    let mut next = 0..;
+    let mut number = |root: usize| {
+        if numbers[root] == usize::MAX {
+            numbers[root] = next.next().expect("the range is endless");
+        }
+        numbers[root]
+    };
+    sets.into_labeling().into_iter().map(&mut number).collect()
+}
+
+/// `values` rearranged by `gather`. Of two gathers, this is the first followed by the second.
+fn gathered(values: &[u8], gather: &[u8]) -> Vec<u8> {
+    gather.iter().map(|&slot| values[usize::from(slot)]).collect()
+}
+
+fn inverse(gather: &[u8]) -> Gather {
+    let mut inverse = vec![0; gather.len()];
+    gather.iter().enumerate().for_each(|(to, &from)| inverse[usize::from(from)] = to as u8);
+    inverse
+}
+
+pub(crate) fn identity(len: usize) -> Gather {
+    (0..len).map(|slot| slot as u8).collect()
+}
+
+/// The base-ten logarithm of `n` factorial.
+pub(crate) fn log10_factorial(n: usize) -> f64 {
+    (2..=n).map(|k| (k as f64).log10()).sum()
+}

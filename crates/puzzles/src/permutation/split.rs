@@ -1,0 +1,172 @@
+//! Decides which facts about a state go to the block, the row and the column.
+//!
+//! The facts are the place of each kind of piece and the twists of each orbit. Any assignment is
+//! right; they differ in speed. Seeded random ones are priced by a model of the kernel, which
+//! favours wide matrices, small move tables and splits that the symmetries respect.
+
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
+
+use super::symmetry::Symmetry;
+use super::{Description, log10_factorial};
+use crate::seeded;
+
+/// The most rows or columns, and the most cells, that the size bounds may allow a block.
+pub(super) const MAX_SIDE: usize = 8192;
+const MAX_CELLS: f64 = (1 << 22) as f64;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Part {
+    Outer,
+    Rows,
+    Columns,
+}
+
+/// Three ways to blur the labels, each as a class for every label. Together they blur nothing.
+/// The row and column projections refine the outer one.
+pub(super) struct Split {
+    pub(super) outer: Vec<u8>,
+    pub(super) rows: Vec<u8>,
+    pub(super) columns: Vec<u8>,
+    /// The symmetries that respect all three, the identity first.
+    pub(super) symmetries: Vec<Symmetry>,
+    /// Upper bounds, from the numbers of pieces alone.
+    pub(super) log10_states: f64,
+    pub(super) log10_block_states: f64,
+}
+
+struct Orbit {
+    /// Each kind of piece, and how many there are of it.
+    kinds: Vec<(usize, usize)>,
+    log10_twists: f64,
+}
+
+struct Assignment {
+    kinds: Vec<Part>,
+    twists: Vec<Part>,
+    /// Bounds on the numbers of rows and of columns.
+    log10_sides: [f64; 2],
+}
+
+fn log10_arrangements(kinds: &[(usize, usize)]) -> f64 {
+    let pieces = kinds.iter().map(|&(_, count)| count).sum();
+    kinds.iter().fold(log10_factorial(pieces), |sum, &(_, count)| sum - log10_factorial(count))
+}
+
+fn orbits(description: &Description) -> Vec<Orbit> {
+    let mut kinds = vec![std::collections::BTreeMap::new(); description.twists.len()];
+    let labels = description.start.iter().map(|&label| description.labels[usize::from(label)]);
+    for label in labels.filter(|label| label.facet == 0) {
+        *kinds[label.orbit].entry(label.kind).or_insert(0) += 1;
+    }
+    let orbit = |(kinds, &twists): (std::collections::BTreeMap<usize, usize>, &usize)| Orbit {
+        log10_twists: kinds.values().sum::<usize>() as f64 * (twists as f64).log10(),
+        kinds: kinds.into_iter().collect(),
+    };
+    kinds.into_iter().zip(&description.twists).map(orbit).collect()
+}
+
+impl Assignment {
+    /// Fills the two sides up to random limits, leaving the rest to the outer part.
+    fn random(description: &Description, orbits: &[Orbit], rng: &mut impl Rng) -> Self {
+        // Whether a move is legal must be the same for a whole block.
+        let needed = description.generators.iter().filter_map(|generator| generator.needs);
+        let pinned: Vec<_> = needed.map(|(_, l)| description.labels[usize::from(l)].kind).collect();
+        let kind_count = description.labels.iter().map(|label| label.kind + 1).max().unwrap_or(0);
+        let mut kinds = vec![Part::Outer; kind_count];
+        let mut twists = vec![Part::Outer; orbits.len()];
+        let mut used = [0.0; 2];
+        let row_limit = rng.random_range(1.0..(MAX_SIDE as f64).log10());
+        let most_columns = (MAX_CELLS.log10() - row_limit).min((MAX_SIDE as f64).log10());
+        let limits = [row_limit, rng.random_range(row_limit.min(2.0)..most_columns)];
+
+        let mut order: Vec<_> = (0..orbits.len()).flat_map(|i| [(i, false), (i, true)]).collect();
+        order.shuffle(rng);
+        for (index, is_twist) in order {
+            let mut sides = [(0, Part::Rows), (1, Part::Columns)];
+            sides.shuffle(rng);
+            let orbit = &orbits[index];
+            let mut free: Vec<_> =
+                orbit.kinds.iter().copied().filter(|(kind, _)| !pinned.contains(kind)).collect();
+            if is_twist {
+                let fits =
+                    |&(side, _): &(usize, Part)| used[side] + orbit.log10_twists <= limits[side];
+                let is_free = free.len() == orbit.kinds.len();
+                if let Some((side, part)) = sides.into_iter().find(fits).filter(|_| is_free) {
+                    twists[index] = part;
+                    used[side] += orbit.log10_twists;
+                }
+                continue;
+            }
+            free.shuffle(rng);
+            // Cutting an orbit in two usually loses its symmetries, so sometimes do not.
+            let least = if rng.random_bool(0.5) { free.len().max(2) } else { 2 };
+            for (side, part) in sides {
+                let fits = |&n: &usize| used[side] + log10_arrangements(&free[..n]) <= limits[side];
+                let taken = (least..=free.len()).rev().find(fits).unwrap_or(0);
+                used[side] += log10_arrangements(&free[..taken]);
+                free.drain(..taken).for_each(|(kind, _)| kinds[kind] = part);
+            }
+        }
+        Assignment { kinds, twists, log10_sides: used }
+    }
+
+    /// The class of each label when only the outer facts and those of `part` can be seen.
+    fn projection(&self, description: &Description, part: Part) -> Vec<u8> {
+        let is_seen = |holder: Part| holder == part || holder == Part::Outer;
+        let mut classes = Vec::new();
+        let class = |label: &super::Label| {
+            let shows_facet =
+                description.twists[label.orbit] > 1 && is_seen(self.twists[label.orbit]);
+            let holder = self.kinds[label.kind];
+            let kind = is_seen(holder).then_some(label.kind);
+            let view = (label.orbit, holder, kind, shows_facet.then_some(label.facet));
+            classes.iter().position(|known| *known == view).unwrap_or_else(|| {
+                classes.push(view);
+                classes.len() - 1
+            }) as u8
+        };
+        description.labels.iter().map(class).collect()
+    }
+}
+
+impl Split {
+    pub(super) fn choose(description: &Description, symmetries: &[Symmetry]) -> Self {
+        let orbits = orbits(description);
+        let log10_states: f64 =
+            orbits.iter().map(|orbit| log10_arrangements(&orbit.kinds) + orbit.log10_twists).sum();
+        let mut rng = seeded(0);
+        let trial = |_| {
+            let assignment = Assignment::random(description, &orbits, &mut rng);
+            let projections = [Part::Outer, Part::Rows, Part::Columns]
+                .map(|part| assignment.projection(description, part));
+            let respects = |s: &&Symmetry| projections.iter().all(|p| s.on_classes(p).is_some());
+            let kept: Vec<_> = symmetries.iter().filter(respects).collect();
+            let moves = description.generators.len() as f64 / kept.len() as f64;
+            (
+                nanoseconds(log10_states, assignment.log10_sides, moves),
+                assignment,
+                projections,
+                kept,
+            )
+        };
+        // Looking harder pays only when the search is long.
+        let trials = 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
+        let best = (0..trials).map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
+        let (_, assignment, [outer, rows, columns], kept) = best.expect("there were trials");
+        let log10_block_states = assignment.log10_sides.iter().sum();
+        let symmetries = kept.into_iter().cloned().collect();
+        Split { outer, rows, columns, symmetries, log10_states, log10_block_states }
+    }
+}
+
+/// A rough time for a whole search, good only for comparing splits. `moves` is the number of
+/// moves divided by the order of the symmetry group.
+fn nanoseconds(log10_states: f64, log10_sides: [f64; 2], moves: f64) -> f64 {
+    const LIVE_LAYERS: f64 = 6.0;
+    let [rows, columns] = log10_sides.map(|side| 10_f64.powf(side).round());
+    let transitions = 10_f64.powf(log10_states.min(100.0)) / (rows * columns) * moves;
+    let tiles = (rows / 64.0).ceil() * (columns / 256.0).ceil();
+    let tables = |side: f64| transitions.min(4.0 * side) * side * 25.0;
+    transitions * (1000.0 + LIVE_LAYERS * (100.0 + tiles * 300.0)) + tables(rows) + tables(columns)
+}

@@ -1,0 +1,70 @@
+//! [`Vector`] as plain words, for any processor.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::Vector;
+
+#[derive(Clone, Copy)]
+pub(super) struct Words([u64; 4]);
+
+macro_rules! operator {
+    ($name:ident, $method:ident) => {
+        impl $name for Words {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Words(from_fn(|i| self.0[i].$method(other.0[i])))
+            }
+        }
+    };
+}
+
+operator!(BitAnd, bitand);
+operator!(BitOr, bitor);
+operator!(BitXor, bitxor);
+
+impl Vector for Words {
+    #[inline(always)]
+    fn from_words(words: [u64; 4]) -> Self {
+        Words(words)
+    }
+
+    #[inline(always)]
+    fn from_lanes(low: [u64; 2], high: [u64; 2]) -> Self {
+        Words([low[0], low[1], high[0], high[1]])
+    }
+
+    #[inline(always)]
+    fn words(self) -> [u64; 4] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Words(self.0.map(|word| word << bits))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Words(self.0.map(|word| word >> bits))
+    }
+
+    #[inline(always)]
+    fn shuffle_bytes(self, indices: Self) -> Self {
+        let bytes = self.0.map(u64::to_le_bytes);
+        Words(from_fn(|word| {
+            let lane = &bytes.as_flattened()[word / 2 * 16..][..16];
+            u64::from_le_bytes(indices.0[word].to_le_bytes().map(|i| lane[usize::from(i % 16)]))
+        }))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0 == [0; 4]
+    }
+
+    #[inline(always)]
+    fn prefetch(_: &u64) {}
+}

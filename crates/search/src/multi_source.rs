@@ -52,12 +52,12 @@ impl<'a, State> Sweep<'a, State> {
     ///
     /// # Panics
     /// If there are more than [`Sweep::WIDTH`] sources.
-    pub fn distances(
+    pub fn distances<E: From<Stop>>(
         &mut self,
         sources: &[u32],
         budget: &Budget,
-        mut visit: impl FnMut(u32, &[u32]) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
+        mut visit: impl FnMut(u32, &[u32]) -> Result<(), E>,
+    ) -> Result<(), E> {
         // Distances are recorded a bit plane at a time: a loop over the set bits of each mask
         // would spend most of its time on mispredicted branches.
         let nodes = self.cells.len();

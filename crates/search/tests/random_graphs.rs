@@ -274,7 +274,7 @@ fn sweeps_give_every_distance_also_past_one_byte_and_where_there_is_no_path() {
                     assert_eq!(distance, expected.map_or(u32::MAX, |&d| d as u32));
                     pairs += 1;
                 }
-                Ok(())
+                Ok::<(), Stop>(())
             };
             sweep.distances(sources, &Budget::unlimited(), check).unwrap();
         }

@@ -1,0 +1,67 @@
+//! An experiment file as plain data, in either syntax, with the lines of its keys.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value};
+use toml::de::DeTable;
+
+use crate::error::Error;
+
+pub(super) struct Document {
+    pub(super) root: Map<String, Value>,
+    /// By job, if any, and key; a job's own line is under the empty key. JSON has none.
+    lines: HashMap<(Option<usize>, String), usize>,
+}
+
+/// Keys are read in any letter case, and with underscores for hyphens.
+pub(super) fn plain_key(key: &str) -> String {
+    key.trim().to_lowercase().replace('_', "-")
+}
+
+impl Document {
+    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+        if text.trim_start().starts_with('{') {
+            let root = serde_json::from_str(text);
+            let root =
+                root.map_err(|error| Error::bad_input(format!("not valid JSON: {error}")))?;
+            return Ok(Document { root, lines: HashMap::new() });
+        }
+        let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let line_of = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
+        let invalid = |error: toml::de::Error| {
+            let line = line_of(error.span().map_or(0, |span| span.start));
+            let is_curly =
+                text.lines().nth(line - 1).is_some_and(|text| text.contains(['“', '”', '‘', '’']));
+            let hint = if is_curly { "; curly quotes must be straight ones" } else { "" };
+            Error::bad_input(format!(
+                "line {line}: not valid TOML: {}{hint}",
+                error.message().trim_end()
+            ))
+        };
+
+        let mut lines = HashMap::new();
+        for (key, value) in DeTable::parse(text).map_err(invalid)?.get_ref() {
+            lines.insert((None, plain_key(key.get_ref())), line_of(key.span().start));
+            let jobs = value.get_ref().as_array().filter(|_| plain_key(key.get_ref()) == "job");
+            for (index, job) in jobs.into_iter().flatten().enumerate() {
+                lines.insert((Some(index), String::new()), line_of(job.span().start));
+                for key in job.get_ref().as_table().into_iter().flat_map(|table| table.keys()) {
+                    lines
+                        .insert((Some(index), plain_key(key.get_ref())), line_of(key.span().start));
+                }
+            }
+        }
+        Ok(Document { root: toml::from_str(text).map_err(invalid)?, lines })
+    }
+
+    /// Where a key stands, as a message says it.
+    pub(super) fn place(&self, job: Option<usize>, key: &str) -> String {
+        let line = self.lines.get(&(job, plain_key(key))).or(self.lines.get(&(job, String::new())));
+        match (line, job) {
+            (Some(line), Some(job)) => format!("line {line}, job {}", job + 1),
+            (Some(line), None) => format!("line {line}"),
+            (None, Some(job)) => format!("job {}", job + 1),
+            (None, None) => "top level".to_owned(),
+        }
+    }
+}

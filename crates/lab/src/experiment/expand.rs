@@ -1,0 +1,311 @@
+//! From a document to command lines: sweeps are multiplied out, and each line is then checked by
+//! the parser and the validation that the command line itself uses.
+
+use std::path::Path;
+
+use clap::{CommandFactory, FromArgMatches};
+use serde_json::{Map, Value};
+
+use super::document::{Document, plain_key};
+use super::store::Entry;
+use super::{Experiment, PlannedJob};
+use crate::error::{At, Error, Status, printable, unknown};
+use crate::limits::Limits;
+use crate::task::{RECORDED, Task};
+
+const MAX_JOBS: usize = 100_000;
+/// The keys of a job that are not options of its task.
+const JOB_KEYS: [&str; 5] = ["task", "spec", "title", "sweep", "expect"];
+/// The options that go to the runner, which decides what the task is given.
+const LIMIT_KEYS: [&str; 3] = ["threads", "memory", "time-limit"];
+/// The columns that every row has.
+const ROW_KEYS: [&str; 6] = ["task", "spec", "status", "problem", "seconds", "peak_memory"];
+
+#[derive(clap::Parser)]
+#[command(no_binary_name = true)]
+struct JobLine {
+    #[command(subcommand)]
+    task: Task,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+type Object = Map<String, Value>;
+
+/// The table with plain keys, all of which must be among the `known`.
+fn checked(
+    table: &Object,
+    known: &[impl AsRef<str>],
+    place: impl Fn(&str) -> String,
+) -> Result<Object, Error> {
+    let mut plain = Object::new();
+    for (key, value) in table {
+        if !known.iter().any(|name| name.as_ref() == plain_key(key)) {
+            return Err(unknown("key", key, known).at(place(key)));
+        } else if plain.insert(plain_key(key), value.clone()).is_some() {
+            return Err(Error::bad_input(format!("`{key}` is given twice")).at(place(key)));
+        }
+    }
+    Ok(plain)
+}
+
+fn text(key: &str, value: &Value) -> Result<String, Error> {
+    match value {
+        Value::String(text) if !text.contains('\0') => Ok(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        _ => Err(Error::bad_input(format!("`{key}` takes one string, number or boolean"))),
+    }
+}
+
+fn table<'a>(
+    job: &'a Object,
+    key: &str,
+    example: &str,
+) -> Result<impl Iterator<Item = (&'a String, &'a Value)> + use<'a>, Error> {
+    let wrong = || Error::bad_input(format!("`{key}` must be a table, such as {example}"));
+    Ok(job
+        .get(key)
+        .map(|value| value.as_object().ok_or_else(wrong))
+        .transpose()?
+        .into_iter()
+        .flatten())
+}
+
+pub(super) fn experiment(
+    document: &Document,
+    default_name: &str,
+    folder: &Path,
+) -> Result<Experiment, Error> {
+    let place = |key: &str| document.place(None, key);
+    let root = checked(&document.root, &["name", "description", "job"], place)?;
+    let setting =
+        |key: &str| root.get(key).map(|value| text(key, value)).transpose().at(place(key));
+    let name = setting("name")?.unwrap_or_else(|| default_name.to_owned());
+    let is_plain = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
+    if name.trim().is_empty() || name.starts_with('.') || !name.chars().all(is_plain) {
+        let rule = "it names a folder, so use letters, digits, spaces, `-`, `_` and an inner `.`";
+        return Err(Error::bad_input(format!("`{}` cannot be the name: {rule}", printable(&name)))
+            .at(place("name")));
+    }
+    let Some(tables) = root.get("job").and_then(Value::as_array).filter(|jobs| !jobs.is_empty())
+    else {
+        return Err(Error::bad_input("there is no list of jobs; start each one with [[job]]")
+            .at(place("job")));
+    };
+
+    let mut parser = JobLine::command();
+    parser.build();
+    let mut jobs = Vec::new();
+    for (index, table) in tables.iter().enumerate() {
+        let group = Group::read(document, index, table, &parser)?;
+        for point in group.points(MAX_JOBS - jobs.len())? {
+            jobs.push(group.plan(point, folder, &mut parser)?);
+        }
+    }
+    Ok(Experiment { name, description: setting("description")?, jobs })
+}
+
+/// One `[[job]]` table, which a sweep makes into many jobs.
+struct Group<'a> {
+    document: &'a Document,
+    index: usize,
+    task: &'static str,
+    fields: &'static [&'static str],
+    /// The task's long options, and whether each takes a value.
+    options: Vec<(String, bool)>,
+    keys: Object,
+}
+
+impl<'a> Group<'a> {
+    fn read(
+        document: &'a Document,
+        index: usize,
+        table: &Value,
+        parser: &clap::Command,
+    ) -> Result<Self, Error> {
+        let place = |key: &str| document.place(Some(index), key);
+        let table = table
+            .as_object()
+            .ok_or_else(|| Error::bad_input("a job must be a table").at(place("")))?;
+        let names = RECORDED.map(|(name, _)| name);
+        let missing =
+            || Error::bad_input(format!("`task` is missing; choose from {}", names.join(", ")));
+        let name = table.iter().find(|(key, _)| plain_key(key) == "task").ok_or_else(missing);
+        let name = name.and_then(|(key, value)| text(key, value)).at(place("task"))?;
+        let found = RECORDED.into_iter().find(|(task, _)| *task == plain_key(&name));
+        let (task, fields) =
+            found.ok_or_else(|| unknown("task", &name, &names).at(place("task")))?;
+
+        let arguments =
+            parser.find_subcommand(task).expect("a recorded task is a command").get_arguments();
+        let option =
+            |arg: &clap::Arg| Some((arg.get_long()?.to_owned(), arg.get_action().takes_values()));
+        let options: Vec<_> =
+            arguments.filter_map(option).filter(|(name, _)| name != "help").collect();
+        let known: Vec<&str> =
+            JOB_KEYS.into_iter().chain(options.iter().map(|(name, _)| &name[..])).collect();
+        let keys = checked(table, &known, place)?;
+        Ok(Group { document, index, task, fields, options, keys })
+    }
+
+    fn place(&self, key: &str) -> String {
+        self.document.place(Some(self.index), key)
+    }
+
+    fn is_option(&self, key: &str) -> bool {
+        self.options.iter().any(|(name, _)| *name == plain_key(key))
+    }
+
+    /// Every combination of the sweep's values, the first key changing slowest.
+    fn points(&self, room: usize) -> Result<Vec<Object>, Error> {
+        let expand = || {
+            let too_many =
+                || Error::limit(format!("the experiment has more than {MAX_JOBS} jobs; split it"));
+            let mut points = vec![Object::new()];
+            for (key, values) in table(&self.keys, "sweep", "{ n = \"1..8\" }")? {
+                let is_column = ROW_KEYS.contains(&&key[..]) || self.fields.contains(&&key[..]);
+                if is_column && key != "spec" && !self.is_option(key) {
+                    return Err(Error::bad_input(format!(
+                        "the sweep key `{key}` is also a result column; rename it"
+                    )));
+                }
+                let values: Vec<Value> = sweep_values(key, values)?.take(room + 1).collect();
+                if points.len().saturating_mul(values.len()) > room {
+                    return Err(too_many());
+                }
+                let extend = |point: &Object, value: &Value| {
+                    point.clone().into_iter().chain([(key.clone(), value.clone())]).collect()
+                };
+                points = points
+                    .iter()
+                    .flat_map(|point| values.iter().map(|v| extend(point, v)))
+                    .collect();
+            }
+            if points.len() > room { Err(too_many()) } else { Ok(points) }
+        };
+        expand().at(self.place("sweep"))
+    }
+
+    /// The value of a key for one job. A sweep key that names an option sets it.
+    fn value(&self, key: &str, point: &Object) -> Result<Option<String>, Error> {
+        let swept = point.iter().find(|(name, _)| plain_key(name) == key).map(|(_, value)| value);
+        let filled = |value| fill(&text(key, value)?, point);
+        self.keys.get(key).or(swept).map(filled).transpose().at(self.place(key))
+    }
+
+    fn plan(
+        &self,
+        point: Object,
+        folder: &Path,
+        parser: &mut clap::Command,
+    ) -> Result<PlannedJob, Error> {
+        let spec = self.value("spec", &point)?.filter(|spec| !spec.starts_with('-'));
+        let spec = spec.ok_or_else(|| {
+            Error::bad_input("a job needs a `spec`, such as \"hanoi:8\"").at(self.place("spec"))
+        })?;
+        let (mut command, mut limits) = (vec![self.task.to_owned(), spec], Vec::new());
+        for (name, takes_value) in &self.options {
+            let Some(value) = self.value(name, &point)? else { continue };
+            let words = if LIMIT_KEYS.contains(&&name[..]) { &mut limits } else { &mut command };
+            match (takes_value, &value.to_lowercase()[..]) {
+                (true, "-") if name.ends_with("-file") => {
+                    return Err(
+                        Error::bad_input("a job cannot read standard input").at(self.place(name))
+                    );
+                }
+                (true, _) if name.ends_with("-file") => {
+                    words.push(format!("--{name}={}", folder.join(value).display()))
+                }
+                (true, _) => words.push(format!("--{name}={value}")),
+                (false, "true") => words.push(format!("--{name}")),
+                (false, "false") => {}
+                _ => {
+                    return Err(
+                        Error::bad_input(format!("`{name}` is true or false")).at(self.place(name))
+                    );
+                }
+            }
+        }
+
+        let at_point: String =
+            point.iter().map(|(key, value)| printable(&format!(", {key} = {value}"))).collect();
+        let place = self.place("") + &at_point;
+        let matches = parser.try_get_matches_from_mut(command.iter().chain(&limits));
+        let line = matches
+            .and_then(|matches| JobLine::from_arg_matches(&matches))
+            .map_err(one_line)
+            .at(&place)?;
+        let is_light = match line.task.prepare() {
+            Ok(job) => job.is_light,
+            // A refusal is that job's result, and no reason to hold up the others.
+            Err(error) if error.status() == Status::Stopped => true,
+            Err(error) => return Err(error.at(place)),
+        };
+        let title = self
+            .keys
+            .get("title")
+            .map(|title| text("title", title))
+            .transpose()
+            .at(self.place("title"))?;
+        let expect = self.expectations(&point).at(self.place("expect"))?;
+        let entry = Entry::new(self.index, title, command, point, expect);
+        Ok(PlannedJob { entry, limits: line.limits, is_light })
+    }
+
+    fn expectations(&self, point: &Object) -> Result<Object, Error> {
+        let expectation = |(key, value): (&String, &Value)| {
+            let field = plain_key(key).replace('-', "_");
+            if !self.fields.contains(&&field[..]) {
+                return Err(unknown(&format!("field of {}", self.task), key, self.fields));
+            }
+            Ok((
+                field,
+                value
+                    .as_str()
+                    .map_or(Ok(value.clone()), |text| fill(text, point).map(Value::from))?,
+            ))
+        };
+        table(&self.keys, "expect", "{ eccentricity = 10 }")?.map(expectation).collect()
+    }
+}
+
+/// The cause in a command-line error, without its advice about `--help`.
+fn one_line(error: clap::Error) -> Error {
+    let message = error.to_string();
+    let lines = message
+        .lines()
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).skip(1).collect();
+    Error::bad_input(printable(&words.join(" ")))
+}
+
+fn sweep_values(key: &str, values: &Value) -> Result<Box<dyn Iterator<Item = Value>>, Error> {
+    let range = |text: &str| {
+        let (first, last) = text.split_once("..")?;
+        Some(first.trim().parse::<i64>().ok()?..=last.trim_start_matches('=').trim().parse().ok()?)
+    };
+    match (values, values.as_str().and_then(range)) {
+        (_, Some(range)) if !range.is_empty() => Ok(Box::new(range.map(Value::from))),
+        (Value::Array(list), _) if !list.is_empty() => {
+            list.iter().try_for_each(|value| text(key, value).map(drop))?;
+            Ok(Box::new(list.clone().into_iter()))
+        }
+        _ => Err(Error::bad_input(printable(&format!(
+            "`{key}` is swept over {values}; write a rising range such as \"1..8\", or a list of values"
+        )))),
+    }
+}
+
+/// Replaces each `{key}` with its value in the sweep.
+fn fill(template: &str, point: &Object) -> Result<String, Error> {
+    let (mut filled, mut rest) = (String::new(), template);
+    while let Some((before, (key, after))) =
+        rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?)))
+    {
+        let keys: Vec<&String> = point.keys().collect();
+        let value = point.get(key.trim()).ok_or_else(|| unknown("sweep key", key, &keys))?;
+        filled = filled + before + &text(key, value)?;
+        rest = after;
+    }
+    Ok(filled + rest)
+}

@@ -1,0 +1,161 @@
+//! Records as rows, with each job's `expect` checked.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::store::{Ending, Entry, Record, Store};
+use crate::error::{Error, Status, printable};
+use crate::table::{Format, Table, markdown_text};
+
+/// Columns that say how a result was reached, which the tables for reading leave out.
+const DETAIL: [&str; 6] =
+    ["task", "estimated_memory", "peak_memory", "stopped", "sources", "oracle"];
+
+pub(super) struct Row {
+    pub(super) status: Status,
+    entry: Entry,
+    /// The task's scalar fields.
+    fields: Vec<String>,
+    cells: Map<String, Value>,
+}
+
+/// Whether a result is as expected. A big integer matches as a number or as a string, and a table
+/// need name only some fields.
+fn meets(found: &Value, expected: &Value) -> bool {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    match (found, expected) {
+        (Value::Array(found), Value::Array(expected)) => {
+            found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| meets(a, b))
+        }
+        (Value::Object(_), Value::Object(expected)) => {
+            expected.iter().all(|(key, b)| meets(&found[key], b))
+        }
+        _ => text(found) == text(expected),
+    }
+}
+
+fn unmet(entry: &Entry, record: &Record) -> Option<String> {
+    let complaint = |(field, expected): (&String, &Value)| {
+        let found = record.result.get(field).unwrap_or(&Value::Null);
+        (!meets(found, expected)).then(|| format!("{field} is {found}, expected {expected}"))
+    };
+    entry.expect.iter().filter_map(complaint).reduce(|a, b| format!("{a}; {b}"))
+}
+
+impl Row {
+    pub(super) fn new(entry: &Entry, record: Option<&Record>) -> Self {
+        let (status, word, problem) = match record.map(|record| (record.ending, record)) {
+            None => (Status::Stopped, "not run", None),
+            Some((Ending::Stopped, record)) => (Status::Stopped, "stopped", record.problem.clone()),
+            Some((Ending::Failed, record)) => {
+                (Status::MachineFailed, "failed", record.problem.clone())
+            }
+            Some((Ending::Finished, record)) => match unmet(entry, record) {
+                Some(problem) => (Status::No, "unmet", Some(problem)),
+                None => (Status::Done, "ok", None),
+            },
+        };
+        let mut cells = entry.sweep.clone();
+        let mut put = |name: &str, value: Value| _ = cells.entry(name).or_insert(value);
+        put("task", entry.command[0].clone().into());
+        put("spec", entry.command[1].clone().into());
+        // A list or a table that happens to be null is still no scalar.
+        let is_scalar = |(name, value): &(&String, &Value)| {
+            !value.is_array()
+                && !value.is_object()
+                && !["counterexample", "moves"].contains(&&name[..])
+        };
+        let scalars = record.iter().flat_map(|record| &record.result).filter(is_scalar);
+        scalars.clone().for_each(|(name, value)| put(name, value.clone()));
+        put("status", word.into());
+        put("problem", problem.into());
+        put("seconds", record.map(|record| record.seconds).into());
+        put("peak_memory", record.and_then(|record| record.peak_memory).into());
+        Row {
+            status,
+            entry: entry.clone(),
+            fields: scalars.map(|(name, _)| name.clone()).collect(),
+            cells,
+        }
+    }
+
+    /// What went wrong, if anything, after the command that it went wrong in.
+    pub(super) fn complaint(&self) -> Option<String> {
+        let problem = self.cells["problem"].as_str()?;
+        Some(printable(&format!("{}: {problem}", self.entry.command.join(" "))))
+    }
+}
+
+/// The results of an experiment: a row for each job, in the file's order and then the sweep's.
+pub struct Results {
+    pub(super) name: String,
+    pub(super) description: Option<String>,
+    pub(super) rows: Vec<Row>,
+}
+
+fn table(rows: &[Row], is_wanted: impl Fn(&String) -> bool) -> Table {
+    let names = |names: &'static [&str]| names.iter().map(|name| name.to_string());
+    let order = rows.iter().flat_map(|row| row.entry.sweep.keys().cloned());
+    let order =
+        order.chain(names(&["task", "spec"])).chain(rows.iter().flat_map(|row| row.fields.clone()));
+    let order = order.chain(names(&["status", "problem", "seconds", "peak_memory"]));
+    let mut seen = std::collections::HashSet::new();
+    let order = order.filter(|name| seen.insert(name.clone()) && is_wanted(name));
+    Table::new(order.collect(), rows.iter().map(|row| row.cells.clone()).collect())
+}
+
+impl Results {
+    /// Reads a folder that `run` wrote.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let (store, index) = Store::open(folder)?;
+        let row = |entry| Ok(Row::new(entry, store.record(entry)?.as_ref()));
+        let rows = index.jobs.iter().map(row).collect::<Result<_, Error>>()?;
+        Ok(Results { name: index.name, description: index.description, rows })
+    }
+
+    /// Every job, with the sweep's keys and the task's scalar fields as columns.
+    pub fn table(&self) -> Table {
+        table(&self.rows, |_| true)
+    }
+
+    /// A title and a table for each `[[job]]`, without the columns that tell a reader nothing.
+    fn sections(&self) -> impl Iterator<Item = (String, Table)> {
+        self.rows.chunk_by(|a, b| a.entry.group == b.entry.group).map(|rows| {
+            let entry = &rows[0].entry;
+            let is_wanted = |name: &String| {
+                let is_detail = DETAIL.contains(&&name[..]) && !entry.sweep.contains_key(name);
+                !is_detail
+                    && rows
+                        .iter()
+                        .any(|row| row.cells.get(name).is_some_and(|cell| !cell.is_null()))
+            };
+            let title = entry
+                .title
+                .clone()
+                .unwrap_or_else(|| format!("Job {}: {}", entry.group + 1, entry.command[0]));
+            (title, table(rows, is_wanted))
+        })
+    }
+
+    /// The tables as a terminal shows them.
+    pub fn text(&self) -> String {
+        self.sections()
+            .map(|(title, table)| {
+                format!("{}\n{}\n", printable(&title), table.render(Format::Text))
+            })
+            .collect()
+    }
+
+    pub(super) fn markdown(&self) -> String {
+        let mut page = format!("# {}\n", markdown_text(&self.name));
+        page.extend(
+            self.description.iter().map(|text| format!("\n{}\n", markdown_text(text.trim()))),
+        );
+        for (title, table) in self.sections() {
+            page +=
+                &format!("\n## {}\n\n{}", markdown_text(&title), table.render(Format::Markdown));
+        }
+        page
+    }
+}

@@ -1,0 +1,87 @@
+//! Reading text as people save it, and writing results whole or not at all.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::error::{At, Error, Status};
+
+/// The largest text file that is read.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// What messages call a file; `-` is standard input.
+pub(crate) fn display_name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Reads UTF-8 or, given a byte order mark, UTF-16. Every line then ends in a line feed, and
+/// unusual spaces are plain ones.
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    let source: io::Result<Box<dyn Read>> = match path == "-" {
+        true => Ok(Box::new(io::stdin())),
+        false => File::open(path).map(|file| Box::new(file) as _),
+    };
+    let name = display_name(path);
+    source
+        .and_then(|source| source.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::bad_input(format!("cannot read {name}: {error}")))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::limit(format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    decode(&bytes).at(name)
+}
+
+fn decode(bytes: &[u8]) -> Result<String, Error> {
+    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let line_of = |offset: usize| text[..offset].matches('\n').count() + 1;
+    if let Some(line) = text.find('\0').map(line_of) {
+        let cause = "a NUL byte; if this is UTF-16, save it with a byte order mark or as UTF-8";
+        return Err(Error::bad_input(format!("line {line}: {cause}")));
+    } else if let Some(line) = text.find('\u{fffd}').filter(|_| is_damaged).map(line_of) {
+        let cause = format!("not valid {}; save the file as UTF-8", encoding.name());
+        return Err(Error::bad_input(format!("line {line}: {cause}")));
+    }
+    // Old editors end a file with Ctrl-Z, and pasted text brings marks of no width.
+    let visible =
+        text.trim_end_matches('\x1a').chars().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'));
+    Ok(visible.map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect())
+}
+
+/// Replaces the full-width letters, digits and signs of East Asian keyboards with ASCII ones.
+pub(crate) fn narrow(text: &str) -> String {
+    let narrow = |c: char| match u32::from(c) {
+        wide @ 0xff01..=0xff5e => char::from((wide - 0xfee0) as u8),
+        _ => c,
+    };
+    text.chars().map(narrow).collect()
+}
+
+/// The failure to write something: the user's if the path is wrong, and otherwise the machine's.
+pub(crate) fn write_error(path: &Path, error: &io::Error) -> Error {
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory, NotFound};
+    let status = match error.kind() {
+        AlreadyExists | InvalidFilename | IsADirectory | NotADirectory | NotFound => {
+            Status::BadInput
+        }
+        _ => Status::MachineFailed,
+    };
+    Error::new(status, format!("cannot write {}: {error}", path.display()))
+}
+
+/// Replaces a file in one step, so that a reader sees all of the old or all of the new.
+pub(crate) fn write_atomically(path: &Path, contents: &str) -> Result<(), Error> {
+    let write = || {
+        let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+        // Opened as any file is, since a temporary one would keep its private permissions.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(contents.as_bytes())?;
+        file.as_file().sync_data()?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| write_error(path, &error))
+}

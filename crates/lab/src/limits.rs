@@ -1,0 +1,116 @@
+//! The threads, memory and time that a command may use.
+
+use std::time::Duration;
+
+use antipode_search::Budget;
+
+use crate::machine;
+
+const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+/// What the program holds before any search: its code, its buffers, and each thread's stack.
+const BASE_BYTES: u64 = 6 << 20;
+const BYTES_PER_THREAD: u64 = 128 << 10;
+
+/// The options that every command takes.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) threads: Option<u16>,
+    /// Most resident memory, such as 512M or 4G [default: three quarters of what is available]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
+    pub(crate) memory: Option<u64>,
+    /// Stop after this long, such as 90s or 2h, and print what is known
+    #[arg(long, global = true, value_name = "TIME", value_parser = parse_duration)]
+    pub(crate) time_limit: Option<Duration>,
+}
+
+impl Limits {
+    /// The threads to use.
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(machine::cores, usize::from)
+    }
+
+    pub(crate) fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(|| machine::available_memory() / 4 * 3)
+    }
+
+    /// What is left for searching once the program itself is counted. The clock starts now.
+    pub fn budget(&self) -> Budget {
+        let budget = Budget::unlimited().with_memory(self.memory()).less(own_bytes(self.threads()));
+        match self.time_limit {
+            Some(limit) => budget.with_time_limit(limit),
+            None => budget,
+        }
+    }
+}
+
+fn own_bytes(threads: usize) -> u64 {
+    BASE_BYTES + BYTES_PER_THREAD * threads as u64
+}
+
+/// The resident memory of a process whose search holds `bytes`.
+pub(crate) fn resident(bytes: u64) -> u64 {
+    bytes.saturating_add(own_bytes(rayon::current_num_threads()))
+}
+
+fn parse_bytes(text: &str) -> Result<u64, String> {
+    let text = text.trim().to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let is_unit =
+        |prefix: &&str| ["", "b", "ib"].iter().any(|end| unit == format!("{prefix}{end}"));
+    match (number.trim().parse::<f64>(), ["", "k", "m", "g", "t"].iter().position(is_unit)) {
+        (Ok(number), Some(power)) if number > 0.0 => {
+            Ok((number * 1024_f64.powi(power as i32)) as u64)
+        }
+        _ => Err("write a size such as 512M or 4G".to_owned()),
+    }
+}
+
+fn parse_duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().and_then(|s| Duration::try_from_secs_f64(s).ok());
+    let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
+    duration.ok_or_else(|| "write a time such as 90s, 10m or 2h".to_owned())
+}
+
+pub(crate) fn format_bytes(bytes: f64) -> String {
+    format_log10_bytes(bytes.max(1.0).log10())
+}
+
+pub(crate) fn format_log10_bytes(log10_bytes: f64) -> String {
+    let power = (log10_bytes / 1024_f64.log10()) as usize;
+    match UNITS.get(power) {
+        Some(unit) => {
+            format!("{:.1} {unit}", 10_f64.powf(log10_bytes - power as f64 * 1024_f64.log10()))
+        }
+        None => format!("{} bytes", format_log10(log10_bytes)),
+    }
+}
+
+/// A number given by its logarithm, to two figures.
+pub(crate) fn format_log10(log10: f64) -> String {
+    match log10 < 6.0 {
+        true => format!("{:.0}", 10_f64.powf(log10)),
+        false => format!("{:.1}e{}", 10_f64.powf(log10.fract()), log10.trunc()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_sizes_and_times_as_people_write_them() {
+        for text in ["1.5G", "1536m", "1.5 GiB", "1.5gb", "1610612736"] {
+            assert_eq!(parse_bytes(text), Ok(3 << 29), "{text}");
+        }
+        for text in ["", "G", "-1G", "0", "4X", "nan", "4é"] {
+            assert!(parse_bytes(text).is_err(), "{text}");
+        }
+        for text in ["90", "90s", "1m 30s", "1.5m"] {
+            assert_eq!(parse_duration(text), Ok(Duration::from_secs(90)), "{text}");
+        }
+        assert!(parse_duration("-1").is_err() && parse_duration("soon").is_err());
+    }
+}

@@ -1,0 +1,126 @@
+use antipode_puzzles::hanoi::{
+    Encoded, Hanoi, LengthTable, Move, Position, Rules, Solver, contest,
+};
+use antipode_search::Budget;
+
+use super::{Scope, Solution, Subject};
+use crate::error::{At, Error, unknown};
+
+/// About the most states in which a bidirectional search ends within ten seconds.
+const QUICK_SEARCH_STATES: f64 = 3e7;
+
+fn rule(name: &str) -> Option<Solver> {
+    let rules = [Solver::Greedy, Solver::Exact, Solver::FrameStewart, Solver::Recursion];
+    Hanoi::RULES.iter().position(|known| *known == name).map(|index| rules[index])
+}
+
+fn is_standard(hanoi: &Hanoi) -> bool {
+    hanoi.pegs() == 3 && hanoi.rules() == Rules::Classic
+}
+
+impl Subject for Hanoi {
+    type Position = Position;
+    type Move = Move;
+    type Graph = Encoded;
+
+    const RULES: &'static [&'static str] = &["greedy", "exact", "frame-stewart", "recursion"];
+
+    fn goal(&self) -> Position {
+        self.tower(self.pegs() - 1)
+    }
+
+    fn default_start(&self) -> Option<Position> {
+        Some(self.tower(0))
+    }
+
+    fn read_position(&self, text: &str) -> Result<Position, Error> {
+        Ok(self.parse_position(text)?)
+    }
+
+    fn write_position(&self, position: &Position) -> String {
+        position.to_string()
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move, Error> {
+        Ok(self.parse_move(text)?)
+    }
+
+    fn write_move(&self, step: Move) -> String {
+        step.to_string()
+    }
+
+    fn random(&self, seed: u64, _: &Budget) -> Result<Position, Error> {
+        Ok(self.random_position(seed))
+    }
+
+    fn referee(&self, position: &mut Position, step: Move) -> Result<u64, Error> {
+        Ok(self.play(position, step).map(|()| 1)?)
+    }
+
+    fn is_same(&self, a: &Position, b: &Position) -> bool {
+        a == b
+    }
+
+    fn graph(&self, _: &Budget) -> Result<(Encoded, u64), Error> {
+        Ok((Encoded::new(*self)?, 0))
+    }
+
+    fn state(&self, graph: &Encoded, position: &Position) -> u64 {
+        graph.encode(position)
+    }
+
+    fn position(&self, graph: &Encoded, &state: &u64) -> Position {
+        graph.decode(state)
+    }
+
+    fn estimate(&self, graph: &Encoded, &state: &u64, &goal: &u64) -> u64 {
+        graph.estimate(state, goal)
+    }
+
+    fn best_solver(&self, from: &Position, to: &Position) -> &'static str {
+        let is_small = (self.pegs() as f64).powf(self.discs() as f64) <= QUICK_SEARCH_STATES;
+        match self.solve(Solver::FrameStewart, from, to) {
+            _ if is_standard(self) => "exact",
+            Ok(scheme) if scheme.length == scheme.lower_bound || !is_small => "frame-stewart",
+            _ => "bidirectional",
+        }
+    }
+
+    fn apply_rule(
+        &self,
+        name: &str,
+        from: &Position,
+        to: &Position,
+    ) -> Result<Solution<Move>, Error> {
+        let solver = rule(name).ok_or_else(|| unknown("solver", name, &Self::solver_names()))?;
+        let found = self.solve(solver, from, to).at(format_args!("--solver {name}"))?;
+        let moves = Box::new(found.moves);
+        Ok(Solution { length: found.length, lower_bound: found.lower_bound, moves })
+    }
+
+    fn diameter_sources(&self, graph: &Encoded, states: &[u64]) -> Vec<u32> {
+        (0..states.len() as u32)
+            .filter(|&node| graph.is_representative(states[node as usize]))
+            .collect()
+    }
+
+    fn scope(&self, solver: &str) -> Scope<Position> {
+        if !matches!(rule(solver), Some(Solver::FrameStewart | Solver::Recursion)) {
+            return Scope::AllPairs;
+        }
+        let pegs = || 0..self.pegs();
+        let pairs = pegs().flat_map(|a| pegs().filter(move |&b| a != b).map(move |b| (a, b)));
+        Scope::Only(
+            pairs.map(|(a, b)| (self.tower(a), self.tower(b))).collect(),
+            "every pair of towers",
+        )
+    }
+
+    fn length_table(&self, solver: &str) -> Option<LengthTable> {
+        LengthTable::new(*self, rule(solver)?)
+    }
+
+    fn judge_input(&self, from: &Position, to: &Position) -> Option<String> {
+        is_standard(self).then(|| contest::new_hanoi_input(from, to))
+    }
+}

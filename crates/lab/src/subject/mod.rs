@@ -1,0 +1,121 @@
+//! What the tasks need to know about a puzzle: its notation, its referee and its state graph.
+
+mod cuboid;
+mod hanoi;
+mod stacks_and_boards;
+
+use antipode_puzzles::hanoi::LengthTable;
+use antipode_search::bfs::Tiered;
+use antipode_search::{Budget, Puzzle, Reversible};
+use num_bigint::BigUint;
+
+use crate::error::Error;
+
+/// The solvers that every puzzle has.
+pub(crate) const SEARCHES: [&str; 4] = ["bfs", "bidirectional", "astar", "ida"];
+
+pub(crate) type StateOf<S> = <<S as Subject>::Graph as Puzzle>::State;
+
+/// A solution, whose moves may be too many to hold.
+pub(crate) struct Solution<Move> {
+    pub(crate) length: BigUint,
+    pub(crate) lower_bound: BigUint,
+    pub(crate) moves: Box<dyn Iterator<Item = Move>>,
+}
+
+/// Which pairs of positions a solver is compared on.
+pub(crate) enum Scope<Position> {
+    AllPairs,
+    AllToGoal,
+    /// The only pairs that it takes, and what to call them.
+    Only(Vec<(Position, Position)>, &'static str),
+}
+
+pub(crate) trait Subject: Copy + Send + Sync + 'static {
+    /// A position as users write it. There may be no graph large enough to hold it.
+    type Position: Clone + Send + Sync + 'static;
+    type Move: Copy + Send + Sync + 'static;
+    type Graph: Tiered<Move = Self::Move> + Reversible;
+
+    /// The solvers that need no search.
+    const RULES: &'static [&'static str] = &[];
+
+    fn goal(&self) -> Self::Position;
+    fn read_position(&self, text: &str) -> Result<Self::Position, Error>;
+    fn write_position(&self, position: &Self::Position) -> String;
+    fn read_move(&self, text: &str) -> Result<Self::Move, Error>;
+    fn write_move(&self, step: Self::Move) -> String;
+    fn random(&self, seed: u64, budget: &Budget) -> Result<Self::Position, Error>;
+
+    /// Makes a move and returns its cost, or says why it is illegal here.
+    fn referee(&self, position: &mut Self::Position, step: Self::Move) -> Result<u64, Error>;
+    fn is_same(&self, a: &Self::Position, b: &Self::Position) -> bool;
+
+    /// The state graph, and the bytes that it holds.
+    fn graph(&self, budget: &Budget) -> Result<(Self::Graph, u64), Error>;
+    fn state(&self, graph: &Self::Graph, position: &Self::Position) -> StateOf<Self>;
+    fn position(&self, graph: &Self::Graph, state: &StateOf<Self>) -> Self::Position;
+    /// Never more than the true distance.
+    fn estimate(&self, graph: &Self::Graph, state: &StateOf<Self>, goal: &StateOf<Self>) -> u64;
+
+    /// The solver to use when none is named.
+    fn best_solver(&self, from: &Self::Position, to: &Self::Position) -> &'static str;
+
+    /// The start of `solve` when none is given.
+    fn default_start(&self) -> Option<Self::Position> {
+        None
+    }
+
+    /// Where `bfs` and scrambles start.
+    fn origin(&self) -> Self::Position {
+        self.default_start().unwrap_or_else(|| self.goal())
+    }
+
+    /// The moves to make from `start`, given a path in the graph.
+    fn moves_along(&self, _start: &Self::Position, path: Vec<Self::Move>) -> Vec<Self::Move> {
+        path
+    }
+
+    /// An invariant that tells the two positions apart, if one is known.
+    fn obstacle(&self, _from: &Self::Position, _to: &Self::Position) -> Option<&'static str> {
+        None
+    }
+
+    /// Applies one of [`Subject::RULES`].
+    fn apply_rule(
+        &self,
+        rule: &str,
+        _from: &Self::Position,
+        _to: &Self::Position,
+    ) -> Result<Solution<Self::Move>, Error> {
+        Err(crate::error::unknown("solver", rule, &Self::solver_names()))
+    }
+
+    /// A state of every symmetry class, if there are only a few.
+    fn representatives(&self, _graph: &Self::Graph) -> Option<Vec<StateOf<Self>>> {
+        None
+    }
+
+    /// The indices of states that include one of every symmetry class.
+    fn diameter_sources(&self, _graph: &Self::Graph, states: &[StateOf<Self>]) -> Vec<u32> {
+        (0..states.len() as u32).collect()
+    }
+
+    fn scope(&self, _solver: &str) -> Scope<Self::Position> {
+        Scope::AllToGoal
+    }
+
+    /// A solver's lengths by node number, without its moves.
+    fn length_table(&self, _solver: &str) -> Option<LengthTable> {
+        None
+    }
+
+    /// The instance as a contest judge reads it, where there is such a format.
+    fn judge_input(&self, _from: &Self::Position, _to: &Self::Position) -> Option<String> {
+        None
+    }
+
+    fn solver_names() -> Vec<&'static str> {
+        [&SEARCHES[..], Self::RULES].concat()
+    }
+}

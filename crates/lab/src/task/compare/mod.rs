@@ -1,0 +1,181 @@
+//! A solver against the true optimum, on every instance or on a sample.
+
+mod instances;
+mod tally;
+
+use std::path::PathBuf;
+
+use antipode_search::Budget;
+use serde_json::{Value, json};
+
+use super::solve::{Answer, Solver, solver_named};
+use super::{Job, is_small};
+use crate::error::{Error, Status};
+use crate::family::PuzzleTask;
+use crate::files::write_atomically;
+use crate::report::{Report, grouped, integer};
+use crate::subject::{Scope, Subject};
+use instances::Examiner;
+use tally::{Case, Tally};
+
+pub(super) const FIELDS: &[&str] = &[
+    "instances",
+    "suboptimal",
+    "invalid",
+    "max_excess",
+    "total_length",
+    "total_optimum",
+    "replayed",
+    "oracle",
+    "counterexample",
+    "stopped",
+];
+
+/// The longest solution that a counterexample lists.
+const MAX_LISTED_MOVES: u64 = 100_000;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Compare {
+    /// The puzzle, such as hanoi:5; see `antipode list`
+    pub(super) spec: String,
+    /// The solver to check
+    #[arg(long, value_name = "NAME")]
+    solver: String,
+    /// Check this many random instances instead of all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+    /// The seed of the sample
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "sample")]
+    seed: u64,
+    /// Replay every solution, however long that takes
+    #[arg(long)]
+    replay: bool,
+    /// Save the smallest counterexample as a New Hanoi input file
+    #[arg(long, value_name = "FILE")]
+    counterexample_file: Option<PathBuf>,
+}
+
+impl PuzzleTask for Compare {
+    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
+        let name = solver_named::<S>(&self.solver)?;
+        let (origin, goal) = (subject.origin(), subject.goal());
+        if S::RULES.contains(&name) {
+            subject.apply_rule(name, &origin, &goal)?;
+        }
+        if self.counterexample_file.is_some() && subject.judge_input(&origin, &goal).is_none() {
+            let cause =
+                "--counterexample-file: the contest format holds only classic Hanoi on three pegs";
+            return Err(Error::bad_input(cause));
+        }
+        if let (Some(_), Scope::Only(_, pairs)) = (self.sample, subject.scope(name)) {
+            return Err(Error::bad_input(format!(
+                "--sample: `{name}` is checked on {pairs}, with no sample"
+            )));
+        }
+        Ok(Job::report(is_small(&subject, 2.5), move |budget| {
+            let examiner = Examiner::new(subject, name, self.replay, budget)?;
+            let (outcome, scope) = match (self.sample, subject.scope(name)) {
+                (Some(count), _) => (examiner.sample(count, self.seed), "a random sample"),
+                (None, Scope::AllPairs) => (examiner.all_pairs(), "every ordered pair of states"),
+                (None, Scope::AllToGoal) => (examiner.all_to_goal(), "every state to the goal"),
+                (None, Scope::Only(pairs, scope)) => (examiner.listed(&pairs), scope),
+            };
+            let (tally, oracle) = (examiner.tally(), examiner.oracle(self.sample.is_some()));
+            match outcome {
+                Err(error) if tally.instances == 0 => Err(error),
+                outcome => {
+                    self.report(subject, name, &tally, (scope, oracle), outcome.err(), budget)
+                }
+            }
+        }))
+    }
+}
+
+impl Compare {
+    fn report<S: Subject>(
+        &self,
+        subject: S,
+        solver: &'static str,
+        tally: &Tally<S::Position>,
+        (scope, oracle): (&str, &'static str),
+        stopped: Option<Error>,
+        budget: &Budget,
+    ) -> Result<Report, Error> {
+        let mut report =
+            Report::new(if tally.smallest.is_some() { Status::No } else { Status::Done });
+        let scope = if stopped.is_some() { format!("part of {scope}") } else { scope.to_owned() };
+        let replayed = tally.replayed == tally.instances;
+        let share = 100.0 * tally.suboptimal as f64 / tally.instances as f64;
+        let truth = if oracle == "exact" { "the exact solver" } else { "breadth-first search" };
+        report.say(format!("{solver} against {truth}, on {scope}"));
+        report.say(format!("  instances       {}", grouped(tally.instances)));
+        report.say(format!("  longer          {} ({share:.3}%)", grouped(tally.suboptimal)));
+        report.say(format!("  largest excess  {}", grouped(tally.max_excess)));
+        report.say(format!("  invalid         {}", grouped(tally.invalid)));
+        report.say(match replayed {
+            true => "Every solution was replayed.",
+            false => "Only lengths were compared; --replay checks every move as well.",
+        });
+        report.set("instances", integer(tally.instances));
+        report.set("suboptimal", integer(tally.suboptimal));
+        report.set("invalid", integer(tally.invalid));
+        report.set("max_excess", integer(tally.max_excess));
+        report.set("total_length", integer(tally.total_length));
+        report.set("total_optimum", integer(tally.total_optimum));
+        report.set("replayed", replayed);
+        report.set("oracle", oracle);
+
+        let solvers = [solver, if oracle == "exact" { oracle } else { "bidirectional" }];
+        let counterexample = match &tally.smallest {
+            Some(case) => self.describe(subject, case, solvers, &mut report, budget)?,
+            None => Value::Null,
+        };
+        report.set("counterexample", counterexample);
+        report.set_stopped(stopped);
+        Ok(report)
+    }
+
+    /// Shows a counterexample with both solutions, and saves it if asked to.
+    fn describe<S: Subject>(
+        &self,
+        subject: S,
+        case: &Case<S::Position>,
+        solvers: [&'static str; 2],
+        report: &mut Report,
+        budget: &Budget,
+    ) -> Result<Value, Error> {
+        let [from, to] = [&case.from, &case.to].map(|position| subject.write_position(position));
+        let solution = |name| match Solver::new(subject, name, budget)
+            .ok()?
+            .solve(&case.from, &case.to, budget)
+        {
+            Ok(Answer::Solved(found)) if found.length <= MAX_LISTED_MOVES.into() => {
+                Some(found.moves.map(|step| subject.write_move(step)).collect::<Vec<_>>())
+            }
+            _ => None,
+        };
+        let [moves, optimal_moves] = solvers.map(solution);
+        let listed = |moves: &Option<Vec<String>>| {
+            moves.as_ref().map_or("not listed".to_owned(), |m| m.join(" "))
+        };
+        let length = case.length.map_or("no".to_owned(), |length| length.to_string());
+        report.say(format!("\nSmallest counterexample: {from} to {to}"));
+        report.say(format!("  {}, {length} moves: {}", solvers[0], listed(&moves)));
+        report.say(format!("  optimal, {} moves: {}", case.optimum, listed(&optimal_moves)));
+
+        let judge_input = subject.judge_input(&case.from, &case.to);
+        if let Some(input) = &judge_input {
+            report.say(format!("As a New Hanoi input:\n{}", input.trim_end()));
+            self.counterexample_file.iter().try_for_each(|path| write_atomically(path, input))?;
+        }
+        Ok(json!({
+            "from": from,
+            "to": to,
+            "length": case.length.map(integer),
+            "optimum": integer(case.optimum),
+            "moves": moves,
+            "optimal_moves": optimal_moves,
+            "judge_input": judge_input,
+        }))
+    }
+}

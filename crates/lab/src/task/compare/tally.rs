@@ -1,0 +1,131 @@
+//! The counts of a comparison. They come out the same in whatever order instances are added.
+
+/// An instance that the solver got wrong or too long.
+#[derive(Clone)]
+pub(super) struct Case<Position> {
+    pub(super) from: Position,
+    pub(super) to: Position,
+    /// `None` if the solver gave no solution at all.
+    pub(super) length: Option<u64>,
+    pub(super) optimum: u64,
+    /// Its place among the instances, which breaks ties.
+    pub(super) index: u64,
+}
+
+impl<Position> Case<Position> {
+    fn size(&self) -> (u64, Option<u64>, u64) {
+        (self.optimum, self.length, self.index)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Tally<Position> {
+    pub(super) instances: u64,
+    pub(super) replayed: u64,
+    pub(super) suboptimal: u64,
+    pub(super) invalid: u64,
+    pub(super) max_excess: u64,
+    pub(super) total_length: u128,
+    pub(super) total_optimum: u128,
+    /// The counterexample with the shortest optimum, and then the shortest wrong answer.
+    pub(super) smallest: Option<Case<Position>>,
+}
+
+impl<Position> Tally<Position> {
+    pub(super) fn new() -> Self {
+        Tally {
+            instances: 0,
+            replayed: 0,
+            suboptimal: 0,
+            invalid: 0,
+            max_excess: 0,
+            total_length: 0,
+            total_optimum: 0,
+            smallest: None,
+        }
+    }
+
+    /// Counts one instance. A length below the optimum cannot be that of a solution.
+    pub(super) fn add(&mut self, case: Case<Position>, is_legal: bool) {
+        self.instances += 1;
+        self.total_optimum += u128::from(case.optimum);
+        self.total_length += u128::from(case.length.unwrap_or(0));
+        match case.length.filter(|_| is_legal).and_then(|length| length.checked_sub(case.optimum)) {
+            Some(0) => return,
+            Some(excess) => {
+                self.suboptimal += 1;
+                self.max_excess = self.max_excess.max(excess);
+            }
+            None => self.invalid += 1,
+        }
+        self.offer(case);
+    }
+
+    /// Counts many lengths at once, and says whether any is a counterexample worth offering.
+    #[inline]
+    pub(super) fn add_lengths(&mut self, lengths: &[u32], optima: &[u32]) -> bool {
+        let (mut total_length, mut total_optimum, mut longer, mut shorter) = (0, 0, 0, 0);
+        // Signed, because those have vector comparisons on every processor.
+        let (mut max_excess, mut least_wrong) = (0, i32::MAX);
+        for (&length, &optimum) in lengths.iter().zip(optima) {
+            let excess = length as i32 - optimum as i32;
+            total_length += length;
+            total_optimum += optimum;
+            longer += u32::from(excess > 0);
+            shorter += u32::from(excess < 0);
+            max_excess = max_excess.max(excess);
+            least_wrong = least_wrong.min(if excess == 0 { i32::MAX } else { optimum as i32 });
+        }
+        self.instances += lengths.len() as u64;
+        self.total_length += u128::from(total_length);
+        self.total_optimum += u128::from(total_optimum);
+        self.suboptimal += u64::from(longer);
+        self.invalid += u64::from(shorter);
+        self.max_excess = self.max_excess.max(max_excess as u64);
+        longer + shorter > 0
+            && self.smallest.as_ref().is_none_or(|case| least_wrong as u64 <= case.optimum)
+    }
+
+    pub(super) fn offer(&mut self, case: Case<Position>) {
+        if self.smallest.as_ref().is_none_or(|smallest| case.size() < smallest.size()) {
+            self.smallest = Some(case);
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.instances += other.instances;
+        self.replayed += other.replayed;
+        self.suboptimal += other.suboptimal;
+        self.invalid += other.invalid;
+        self.max_excess = self.max_excess.max(other.max_excess);
+        self.total_length += other.total_length;
+        self.total_optimum += other.total_optimum;
+        other.smallest.into_iter().for_each(|case| self.offer(case));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn illegal_missing_and_impossibly_short_answers_are_invalid() {
+        let mut tally = Tally::new();
+        let answers =
+            [(Some(5), true), (Some(8), true), (Some(5), false), (None, true), (Some(4), true)];
+        for (index, (length, is_legal)) in answers.into_iter().enumerate() {
+            tally.add(Case { from: (), to: (), length, optimum: 5, index: index as u64 }, is_legal);
+        }
+        assert_eq!(
+            (tally.instances, tally.suboptimal, tally.invalid, tally.max_excess),
+            (5, 1, 3, 3)
+        );
+
+        let mut tally = Tally::<()>::new();
+        assert!(!tally.add_lengths(&[5, 6], &[5, 6]) && tally.add_lengths(&[5, 8, 4], &[5, 5, 5]));
+        assert_eq!(
+            (tally.instances, tally.suboptimal, tally.invalid, tally.max_excess),
+            (5, 1, 1, 3)
+        );
+    }
+}

@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use super::Job;
+use super::endpoints::{Endpoints, MoveList, Replay};
+use crate::error::{Error, Status};
+use crate::family::PuzzleTask;
+use crate::report::{Report, integer};
+use crate::subject::Subject;
+
+pub(super) const FIELDS: &[&str] = &["valid", "length", "error"];
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Verify {
+    /// The puzzle, such as cube:3; see `antipode list`
+    pub(super) spec: String,
+    #[command(flatten)]
+    endpoints: Endpoints,
+    /// The moves, separated by white space or commas; - is standard input
+    #[arg(long, value_name = "FILE")]
+    moves_file: PathBuf,
+}
+
+impl PuzzleTask for Verify {
+    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
+        let (start, goal) = self.endpoints.read(&subject)?;
+        let moves = MoveList::read(&self.moves_file)?;
+        moves.check(&subject)?;
+        Ok(Job::report(true, move |budget| {
+            let mut position = start.position(&subject, budget)?;
+            let Replay { length, foul } = moves.replay(&subject, &mut position, budget)?;
+            let wrong_end = || {
+                format!("the moves end at {}, not at the goal", subject.write_position(&position))
+            };
+            let error = foul.map(|foul| foul.to_string());
+            let error = error.or_else(|| (!subject.is_same(&position, &goal)).then(wrong_end));
+
+            let mut report = Report::new(if error.is_none() { Status::Done } else { Status::No });
+            report.say(match &error {
+                None => format!("Valid. Length: {length}"),
+                Some(error) => format!("Invalid: {error}"),
+            });
+            report.set("valid", error.is_none());
+            report.set("length", integer(length));
+            report.set("error", error);
+            Ok(report)
+        }))
+    }
+}

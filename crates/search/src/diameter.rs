@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::multi_source::has_lane;
 use crate::{Budget, Graph, Stop, Sweep};
 
 /// The greatest distance found between two nodes of a [`Graph`].
@@ -25,8 +24,8 @@ pub struct Diameter {
 impl<State: Sync> Graph<State> {
     /// The greatest distance from any of `sources` to a node that it reaches.
     ///
-    /// That is the graph's diameter if `sources` has a node of every symmetry class. Of several
-    /// witnesses the least is returned.
+    /// That is the graph's diameter if `sources` has a node of every symmetry class. Which of several
+    /// witnesses is returned does not depend on the number of threads.
     pub fn diameter(&self, sources: &[u32], budget: &Budget) -> Diameter {
         let first = sources.first().copied().unwrap_or(0);
         let best = Mutex::new(Diameter { distance: 0, from: first, to: first, stopped: None });
@@ -41,18 +40,17 @@ impl<State: Sync> Graph<State> {
             (0..workers).into_par_iter().try_for_each(|_| {
                 let mut sweep = Sweep::new(self);
                 while let Some(batch) = batches.get(next_batch.fetch_add(1, Relaxed) as usize) {
-                    let mut farthest = *best.lock().expect("no holder panics");
-                    let known = farthest.distance;
-                    sweep.run(batch, budget, |distance, frontier| {
-                        for (to, mask) in frontier.iter().filter(|_| distance >= known) {
-                            let lanes = (0..batch.len()).filter(|&lane| has_lane(mask, lane));
-                            let from = lanes.map(|lane| batch[lane]).min().unwrap_or(first);
-                            let found = Diameter { distance, from, to: *to, stopped: None };
-                            farthest = std::cmp::max_by_key(farthest, found, preference);
-                        }
+                    let mut farthest = None;
+                    sweep.run(batch, budget, |distance, nodes, masks| {
+                        let least = nodes.iter().zip(masks).min_by_key(|(node, _)| **node);
+                        farthest = least.map(|(&to, &mask)| (distance, to, mask));
                     })?;
+                    let (distance, to, mask) = farthest.expect("a batch has a source");
+                    let lane =
+                        (0..batch.len()).find(|&lane| mask.has(lane)).expect("one got there");
+                    let found = Diameter { distance, from: batch[lane], to, stopped: None };
                     let mut best = best.lock().expect("no holder panics");
-                    *best = std::cmp::max_by_key(*best, farthest, preference);
+                    *best = std::cmp::max_by_key(*best, found, preference);
                     let done = done.fetch_add(batch.len() as u64, Relaxed) + batch.len() as u64;
                     budget.report(done, Some(sources.len() as u64), "sources", None);
                 }

@@ -37,6 +37,7 @@ mod pages;
 pub mod path;
 mod puzzle;
 mod state_table;
+mod wide;
 
 pub use budget::{Budget, Progress, Stop};
 pub use diameter::Diameter;

@@ -4,9 +4,36 @@
 //! A node is expanded once for each distinct distance that it has from the sources, so sources
 //! that lie close together share most of their work.
 
+use crate::wide::with_wide_registers;
 use crate::{Budget, Graph, Stop};
 
-pub(crate) type Mask = [u64; 4];
+/// A set of sources: lane `i` stands for `sources[i]`.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(crate) struct Mask([u64; 4]);
+
+impl Mask {
+    pub(crate) fn has(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn add(&mut self, other: &Mask) {
+        let [[a, b, c, d], [e, f, g, h]] = [self.0, other.0];
+        self.0 = [a | e, b | f, c | g, d | h];
+    }
+
+    #[inline(always)]
+    fn without(&self, other: &Mask) -> Mask {
+        let [[a, b, c, d], [e, f, g, h]] = [self.0, other.0];
+        Mask([a & !e, b & !f, c & !g, d & !h])
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -19,8 +46,13 @@ struct Cell {
 pub struct Sweep<'a, State> {
     graph: &'a Graph<State>,
     cells: Vec<Cell>,
-    frontier: Vec<(u32, Mask)>,
+    /// The first `frontier` of these pair a node with the sources that have just reached it.
+    nodes: Vec<u32>,
+    masks: Vec<Mask>,
+    frontier: usize,
+    /// The nodes that something is arriving at, as a list and as flags.
     touched: Vec<u32>,
+    is_touched: Vec<bool>,
     /// Bit `b` of the distance from each source to each node, as `planes[b][node]`.
     planes: Vec<Vec<Mask>>,
 }
@@ -37,14 +69,24 @@ impl<'a, State> Sweep<'a, State> {
     }
 
     pub(crate) fn search_memory(graph: &Graph<State>) -> u64 {
-        (graph.states().len() * (size_of::<Cell>() + size_of::<(u32, Mask)>() + 4)) as u64
+        (graph.states().len() * (size_of::<Cell>() + size_of::<Mask>() + 9)) as u64
     }
 
     /// Buffers for searching `graph`.
     pub fn new(graph: &'a Graph<State>) -> Self {
         let nodes = graph.states().len();
-        let (cells, frontier) = (vec![Cell::default(); nodes], Vec::with_capacity(nodes));
-        Sweep { graph, cells, frontier, touched: vec![0; nodes + 1], planes: Vec::new() }
+        // The lists are written one place past their ends.
+        let room = nodes.max(Self::WIDTH) + 1;
+        Sweep {
+            graph,
+            cells: vec![Cell::default(); nodes],
+            nodes: vec![0; room],
+            masks: vec![Mask::default(); room],
+            frontier: 0,
+            touched: vec![0; room],
+            is_touched: vec![false; nodes],
+            planes: Vec::new(),
+        }
     }
 
     /// Calls `visit(node, distances)` for each node in order, with its distance from each of
@@ -60,115 +102,129 @@ impl<'a, State> Sweep<'a, State> {
     ) -> Result<(), E> {
         // Distances are recorded a bit plane at a time: a loop over the set bits of each mask
         // would spend most of its time on mispredicted branches.
-        let nodes = self.cells.len();
         let mut planes = std::mem::take(&mut self.planes);
         planes.iter_mut().for_each(|plane| plane.fill(Mask::default()));
-        self.run(sources, budget, |distance, frontier| {
+        let node_count = self.cells.len();
+        self.run(sources, budget, |distance, nodes, masks| {
             if distance >> planes.len() != 0 {
-                planes.push(vec![Mask::default(); nodes]);
+                planes.push(vec![Mask::default(); node_count]);
             }
             for (_, plane) in planes.iter_mut().enumerate().filter(|(b, _)| distance >> b & 1 == 1)
             {
-                for (node, mask) in frontier {
-                    let bits = &mut plane[*node as usize];
-                    *bits = std::array::from_fn(|i| bits[i] | mask[i]);
-                }
+                with_wide_registers(|| add_masks(plane, nodes, masks));
             }
         })?;
-        for (node, cell) in self.cells.iter().enumerate() {
-            let mut distances = gather_distances(&planes, node);
-            if cell.seen.iter().map(|word| word.count_ones() as usize).sum::<usize>()
-                < sources.len()
-            {
-                let unreached = (0..sources.len()).filter(|&lane| !has_lane(&cell.seen, lane));
-                unreached.for_each(|lane| distances[lane] = u32::MAX);
-            }
-            visit(node as u32, &distances[..sources.len()])?;
-        }
+        let mut everyone = Mask::default();
+        (0..sources.len()).for_each(|lane| everyone.0[lane / 64] |= 1 << (lane % 64));
+        with_wide_registers(
+            #[inline(always)]
+            || {
+                for (node, cell) in self.cells.iter().enumerate() {
+                    let mut distances = gather_distances(&planes, node);
+                    if !everyone.without(&cell.seen).is_empty() {
+                        let unreached = (0..sources.len()).filter(|&lane| !cell.seen.has(lane));
+                        unreached.for_each(|lane| distances[lane] = u32::MAX);
+                    }
+                    visit(node as u32, &distances[..sources.len()])?;
+                }
+                Ok::<(), E>(())
+            },
+        )?;
         self.planes = planes;
         Ok(())
     }
 
-    /// Calls `visit(distance, frontier)` for each distance in turn. The frontier pairs nodes with
-    /// the sources that are so far from them, as a mask whose lane `i` stands for `sources[i]`.
+    /// Calls `visit(distance, nodes, masks)` for each distance in turn, pairing nodes with the
+    /// sources that are so far from them.
     pub(crate) fn run(
         &mut self,
         sources: &[u32],
         budget: &Budget,
-        mut visit: impl FnMut(u32, &[(u32, Mask)]),
+        mut visit: impl FnMut(u32, &[u32], &[Mask]),
     ) -> Result<(), Stop> {
         assert!(sources.len() <= Self::WIDTH, "too many sources for one sweep");
         self.cells.fill(Cell::default());
-        self.frontier.clear();
         for (lane, &source) in sources.iter().enumerate() {
             let mut mask = Mask::default();
-            mask[lane / 64] = 1 << (lane % 64);
-            self.cells[source as usize].seen[lane / 64] |= mask[lane / 64];
-            self.frontier.push((source, mask));
+            mask.0[lane / 64] = 1 << (lane % 64);
+            self.cells[source as usize].seen.add(&mask);
+            (self.nodes[lane], self.masks[lane]) = (source, mask);
         }
+        self.frontier = sources.len();
         let mut distance = 0;
-        while !self.frontier.is_empty() {
+        while self.frontier > 0 {
             budget.check()?;
-            visit(distance, &self.frontier);
-            self.step();
+            visit(distance, &self.nodes[..self.frontier], &self.masks[..self.frontier]);
+            with_wide_registers(
+                #[inline(always)]
+                || self.step(),
+            );
             distance += 1;
         }
         Ok(())
     }
 
+    /// Both loops grow their lists without a branch: whether a node joins is close to a coin toss.
+    #[inline(always)]
     fn step(&mut self) {
-        let mut touched = 0;
-        for &(node, mask) in &self.frontier {
+        let (cells, is_touched) = (&mut self.cells[..], &mut self.is_touched[..]);
+        let (nodes, masks, touched) =
+            (&mut self.nodes[..], &mut self.masks[..], &mut self.touched[..]);
+        let mut touched_count = 0;
+        for (&node, &mask) in nodes[..self.frontier].iter().zip(&*masks) {
             for &next in self.graph.successors(node) {
-                let cell = &mut self.cells[next as usize];
-                let fresh: Mask = std::array::from_fn(|i| mask[i] & !cell.seen[i]);
-                // Without a branch: whether a node is new here is close to a coin toss.
-                self.touched[touched] = next;
-                touched += usize::from(is_empty(&cell.arriving) & !is_empty(&fresh));
-                cell.seen = std::array::from_fn(|i| cell.seen[i] | fresh[i]);
-                cell.arriving = std::array::from_fn(|i| cell.arriving[i] | fresh[i]);
+                cells[next as usize].arriving.add(&mask);
+                touched[touched_count] = next;
+                touched_count +=
+                    usize::from(!std::mem::replace(&mut is_touched[next as usize], true));
             }
         }
-        self.frontier.clear();
-        let arrivals = self.touched[..touched].iter();
-        let take = |&node: &u32| (node, std::mem::take(&mut self.cells[node as usize].arriving));
-        self.frontier.extend(arrivals.map(take));
+        let mut frontier = 0;
+        for &node in &touched[..touched_count] {
+            is_touched[node as usize] = false;
+            let cell = &mut cells[node as usize];
+            let fresh = std::mem::take(&mut cell.arriving).without(&cell.seen);
+            cell.seen.add(&fresh);
+            (nodes[frontier], masks[frontier]) = (node, fresh);
+            frontier += usize::from(!fresh.is_empty());
+        }
+        self.frontier = frontier;
     }
 }
 
-#[inline]
-fn is_empty(mask: &Mask) -> bool {
-    mask[0] | mask[1] | mask[2] | mask[3] == 0
-}
-
-pub(crate) fn has_lane(mask: &Mask, lane: usize) -> bool {
-    mask[lane / 64] >> (lane % 64) & 1 == 1
-}
-
-/// Each bit of a byte as a byte of its own.
-const SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut bit = 0;
-    while bit < 256 * 8 {
-        table[bit / 8] |= ((bit / 8) as u64 >> (bit % 8) & 1) << (bit % 8 * 8);
-        bit += 1;
+#[inline(always)]
+fn add_masks(plane: &mut [Mask], nodes: &[u32], masks: &[Mask]) {
+    for (&node, mask) in nodes.iter().zip(masks) {
+        plane[node as usize].add(mask);
     }
-    table
-};
+}
 
 /// Turns the bit planes of one node into a number for each lane.
+#[inline(always)]
 fn gather_distances(planes: &[Vec<Mask>], node: usize) -> [u32; 256] {
-    let mut distances = [0; 256];
+    // First as `[bit][byte]`, where each step is the same for the 32 bytes of a mask.
+    let mut scattered = [[0_u32; 32]; 8];
     for eight_planes in planes.chunks(8).rev() {
-        let mut bytes = [[0; 8]; 32];
+        let mut digits = [[0_u64; 4]; 8];
         for plane in eight_planes.iter().rev() {
-            let mask = plane[node].map(u64::to_le_bytes);
-            for (bytes, &bits) in bytes.iter_mut().zip(mask.as_flattened()) {
-                *bytes = (2 * u64::from_le_bytes(*bytes) + SPREAD[usize::from(bits)]).to_le_bytes();
+            for (bit, digits) in digits.iter_mut().enumerate() {
+                for (digits, word) in digits.iter_mut().zip(plane[node].0) {
+                    *digits = 2 * *digits + (word >> bit & 0x0101_0101_0101_0101);
+                }
             }
         }
-        for (distance, &byte) in distances.iter_mut().zip(bytes.as_flattened()) {
-            *distance = *distance << 8 | u32::from(byte);
+        for (numbers, digits) in scattered.iter_mut().zip(digits) {
+            for (numbers, word) in numbers.as_chunks_mut::<8>().0.iter_mut().zip(digits) {
+                for (number, digit) in numbers.iter_mut().zip(word.to_le_bytes()) {
+                    *number = *number << 8 | u32::from(digit);
+                }
+            }
+        }
+    }
+    let mut distances = [0; 256];
+    for (byte, eight) in distances.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (bit, distance) in eight.iter_mut().enumerate() {
+            *distance = scattered[bit][byte];
         }
     }
     distances

@@ -9,8 +9,8 @@ use crate::error::{Error, Status, printable};
 use crate::table::{Format, Table, markdown_text};
 
 /// Columns that say how a result was reached, which the tables for reading leave out.
-const DETAIL: [&str; 6] =
-    ["task", "estimated_memory", "peak_memory", "stopped", "sources", "oracle"];
+const DETAIL: [&str; 7] =
+    ["task", "estimated_memory", "block_traffic", "peak_memory", "stopped", "sources", "oracle"];
 
 pub(super) struct Row {
     pub(super) status: Status,

@@ -19,6 +19,7 @@ pub(super) const FIELDS: &[&str] = &[
     "antipodes",
     "engine",
     "estimated_memory",
+    "block_traffic",
     "resumed_from_depth",
     "stopped",
 ];
@@ -114,9 +115,14 @@ fn refusal(error: Error) -> Report {
     report.set("states", 0);
     report.set("complete", false);
     report.set("antipodes", Vec::<Value>::new());
-    for name in
-        ["eccentricity", "antipode_count", "engine", "estimated_memory", "resumed_from_depth"]
-    {
+    for name in [
+        "eccentricity",
+        "antipode_count",
+        "engine",
+        "estimated_memory",
+        "block_traffic",
+        "resumed_from_depth",
+    ] {
         report.set(name, Value::Null);
     }
     report.set_stopped(Some(error));
@@ -155,6 +161,7 @@ fn report<State>(
     report.set("antipodes", antipodes);
     report.set("engine", engine.to_string());
     report.set("estimated_memory", estimated_memory.map(|bytes| resident(bytes + graph_bytes)));
+    report.set("block_traffic", layers.traffic.map(integer));
     report.set("resumed_from_depth", Value::Null);
     report.set_stopped(if let End::Stopped(stop) = layers.end { Some(stop.into()) } else { None });
     report.set_long_list(LongList::Layers(layers.counts));

@@ -19,11 +19,9 @@ use crate::simd::Vector;
 pub(super) const MARGIN: usize = 4;
 
 /// Larger blocks stay live for more layers; smaller ones spend more on finding their neighbours.
+/// On three pegs each disc doubles the layers, so the balance comes sooner.
 fn middle_discs(pegs: usize) -> u32 {
-    if let Ok(v) = std::env::var("MID") {
-        return v.parse().unwrap();
-    }
-    64_usize.ilog(pegs)
+    if pegs == 3 { 3 } else { 256_usize.ilog(pegs) }
 }
 
 /// The bits that move up and down a word by one distance.

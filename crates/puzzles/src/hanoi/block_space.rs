@@ -143,6 +143,7 @@ impl Kernel for Grow<'_> {
         blocks.layout.move_inner_discs::<V>(before, after, padded);
         for (link, gate) in blocks.links(block).filter(|(link, _)| link.inward) {
             let Some(source) = sources.grown(link.block as usize) else { continue };
+            sources.count_read(gate.words.len());
             if link.reordering == 0 {
                 for &word in &gate.words {
                     after[word] |= source.words[word] & gate.bits;

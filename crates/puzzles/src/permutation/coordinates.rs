@@ -46,6 +46,15 @@ impl Side {
         self.tables.len() / self.len
     }
 
+    /// The inverse of each table, one after another.
+    pub(super) fn inverse_tables(&self) -> Vec<u16> {
+        let mut inverses = vec![0; self.tables.len()];
+        for (inverse, table) in inverses.chunks_mut(self.len).zip(self.tables.chunks(self.len)) {
+            table.iter().zip(0..).for_each(|(&image, value)| inverse[usize::from(image)] = value);
+        }
+        inverses
+    }
+
     /// Renumbers the values by rectangle. Also returns the rectangle that each table leads to.
     fn new(factor: Factor, found: Tables, rectangle_of: &[usize]) -> (Self, Vec<u32>) {
         let Tables { values, start, images: mut tables } = found;

@@ -8,7 +8,7 @@
 use antipode_search::bfs::{Block, BlockSpace, Sources};
 use antipode_search::{Budget, Stop};
 
-use super::coordinates::{Coordinates, Edge};
+use super::coordinates::{Coordinates, Edge, Side};
 use super::split::MAX_SIDE;
 use crate::simd::{self, Kernel, Vector, count_bits, set_bits, transpose};
 
@@ -21,6 +21,21 @@ const BAND_WORDS: usize = 2 * MAX_SIDE;
 /// 64 rows by 256 columns, or its transpose: then word `l` of vector `j` is column `64·l + j`.
 type Tile = [[u64; 4]; 64];
 
+/// Tiles on cache-line boundaries, so that no vector straddles two lines.
+struct Tiles(Vec<u64>);
+
+impl Tiles {
+    fn zeroed(count: usize) -> Self {
+        Tiles(vec![0; count * 256 + 7])
+    }
+
+    #[inline(always)]
+    fn get(&mut self) -> &mut [Tile] {
+        let skipped = self.0.as_ptr().addr().wrapping_neg() % 64 / 8;
+        self.0[skipped..].as_chunks_mut().0.as_chunks_mut().0
+    }
+}
+
 /// Where a column lies in a transposed band of tiles.
 fn place(column: usize) -> usize {
     column / 256 * 256 + column % 64 * 4 + column / 64 % 4
@@ -32,14 +47,15 @@ pub(super) struct Matrix {
     tiles_per_band: usize,
     /// The column tables in terms of [`place`], padded to whole tiles.
     place_tables: Vec<u16>,
-    inverse_column_tables: Vec<u16>,
+    /// For the rows and for the columns.
+    inverse_tables: [Vec<u16>; 2],
 }
 
 pub(super) struct Scratch {
     /// One band of a source, transposed.
-    band: Vec<Tile>,
+    band: Tiles,
     /// What arrives in the block, transposed, band after band.
-    arrivals: Vec<Tile>,
+    arrivals: Tiles,
 }
 
 impl Matrix {
@@ -47,22 +63,23 @@ impl Matrix {
         let columns = &coordinates.columns;
         let (tables, width) = (columns.table_count(), columns.len);
         let padded = width.next_multiple_of(256);
-        budget.check_memory(coordinates.memory() + (2 * tables * (padded + width)) as u64)?;
+        // The inverse tables are no larger than all that the coordinates hold.
+        budget.check_memory(2 * coordinates.memory() + (2 * tables * padded) as u64)?;
         let mut place_tables = vec![(BAND_WORDS - 1) as u16; tables * padded];
-        let mut inverse_column_tables = vec![0; tables * width];
-        for table in 0..tables {
+        for (table, places) in place_tables.chunks_mut(padded).enumerate() {
             for (column, &image) in columns.table(table as u32).iter().enumerate() {
-                place_tables[table * padded + place(column)] = place(image.into()) as u16;
-                inverse_column_tables[table * width + usize::from(image)] = column as u16;
+                places[place(column)] = place(image.into()) as u16;
             }
         }
+        let inverse_tables = [&coordinates.rows, columns].map(Side::inverse_tables);
         let (row_words, tiles_per_band) = (width.div_ceil(64), padded / 256);
-        Ok(Matrix { coordinates, row_words, tiles_per_band, place_tables, inverse_column_tables })
+        Ok(Matrix { coordinates, row_words, tiles_per_band, place_tables, inverse_tables })
     }
 
     pub(super) fn table_bytes(&self) -> u64 {
         let scratch = size_of::<Tile>() * (BAND_WORDS / 256 + self.tile_count());
-        let tables = 2 * (self.place_tables.len() + self.inverse_column_tables.len());
+        let tables =
+            2 * (self.place_tables.len() + self.inverse_tables.iter().map(Vec::len).sum::<usize>());
         self.coordinates.memory() + (tables + scratch * rayon::current_num_threads()) as u64
     }
 
@@ -84,8 +101,8 @@ impl Matrix {
         let bands = self.coordinates.rows.table(edge.row_table).chunks(64);
         // Rows are read in no order that the processor could foresee.
         let mut upcoming = next.iter().step_by(8);
-        for (rows, arrivals) in bands.zip(scratch.arrivals.chunks_mut(self.tiles_per_band)) {
-            for (index, tile) in scratch.band[..self.tiles_per_band].iter_mut().enumerate() {
+        for (rows, arrivals) in bands.zip(scratch.arrivals.get().chunks_mut(self.tiles_per_band)) {
+            for (index, tile) in scratch.band.get()[..self.tiles_per_band].iter_mut().enumerate() {
                 // The last tile reads on into the next row. No table points at those columns.
                 for (vector, &row) in tile.iter_mut().zip(rows) {
                     *vector =
@@ -94,7 +111,7 @@ impl Matrix {
                 upcoming.by_ref().take(32).for_each(V::prefetch);
                 transpose::<V>(tile);
             }
-            let band = &scratch.band.as_flattened().as_flattened()[..BAND_WORDS];
+            let band = &scratch.band.get().as_flattened().as_flattened()[..BAND_WORDS];
             for (vector, places) in
                 arrivals.as_flattened_mut().iter_mut().zip(places.as_chunks::<4>().0)
             {
@@ -124,15 +141,20 @@ impl Matrix {
     /// Adds each state of a nearly empty source.
     #[inline(always)]
     fn carry_bits(&self, edge: &Edge, source: &[u64], after: &mut [u64]) {
-        let width = self.coordinates.columns.len;
-        let columns = &self.inverse_column_tables[edge.column_table as usize * width..][..width];
-        let rows = self.coordinates.rows.table(edge.row_table);
-        for (row, &image) in after.chunks_exact_mut(self.row_words).zip(rows) {
-            let words = &source[usize::from(image) * self.row_words..][..self.row_words];
+        let (height, width) = (self.coordinates.rows.len, self.coordinates.columns.len);
+        let rows = &self.inverse_tables[0][edge.row_table as usize * height..][..height];
+        let columns = &self.inverse_tables[1][edge.column_table as usize * width..][..width];
+        for (chunk, words) in source.chunks(64).enumerate() {
+            let mut occupied = 0;
             for (index, &word) in words.iter().enumerate() {
-                for bit in set_bits(word) {
-                    let column = usize::from(columns[index * 64 + bit]);
-                    row[column / 64] |= 1 << (column % 64);
+                occupied |= u64::from(word != 0) << index;
+            }
+            for index in set_bits(occupied) {
+                let (word, row_words) = ((chunk * 64 + index) as u32, self.row_words as u32);
+                let row = usize::from(rows[(word / row_words) as usize]);
+                for bit in set_bits(words[index]) {
+                    let column = usize::from(columns[(word % row_words) as usize * 64 + bit]);
+                    after[row * self.row_words + column / 64] |= 1 << (column % 64);
                 }
             }
         }
@@ -162,6 +184,7 @@ impl Matrix {
 struct Grow<'a> {
     matrix: &'a Matrix,
     before: Block<'a>,
+    sources: &'a Sources<'a>,
     incoming: Vec<(&'a Edge, Block<'a>)>,
     after: &'a mut [u64],
     scratch: &'a mut Scratch,
@@ -172,12 +195,16 @@ impl Kernel for Grow<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u32 {
-        let Grow { matrix, before, incoming, after, scratch } = self;
+        let Grow { matrix, before, sources, incoming, after, scratch } = self;
         after.copy_from_slice(before.words);
         let few = matrix.block_states() / SPARSE;
         if matrix.block_states() - before.states <= 2 * few {
             matrix.fill_gaps(&incoming, after);
             return count_bits(after);
+        }
+        sources.count_read(incoming.len() * after.len());
+        if let Some((_, first)) = incoming.first() {
+            first.words.iter().step_by(8).for_each(V::prefetch);
         }
         for (index, (edge, source)) in incoming.iter().enumerate() {
             if source.states <= few {
@@ -188,7 +215,7 @@ impl Kernel for Grow<'_> {
             }
         }
         if incoming.iter().any(|(_, source)| source.states > few) {
-            matrix.settle::<V>(&mut scratch.arrivals, after);
+            matrix.settle::<V>(scratch.arrivals.get(), after);
         }
         count_bits(after)
     }
@@ -225,8 +252,10 @@ impl BlockSpace for Matrix {
     }
 
     fn scratch(&self) -> Scratch {
-        let tiles = |count| vec![[[0; 4]; 64]; count];
-        Scratch { band: tiles(BAND_WORDS / 256), arrivals: tiles(self.tile_count()) }
+        Scratch {
+            band: Tiles::zeroed(BAND_WORDS / 256),
+            arrivals: Tiles::zeroed(self.tile_count()),
+        }
     }
 
     fn grow(
@@ -240,7 +269,14 @@ impl BlockSpace for Matrix {
         // Moves have inverses, so the blocks that moves lead to are those that they come from.
         let edges = self.coordinates.edges(block).iter();
         let incoming = edges.filter_map(|edge| Some((edge, sources.grown(edge.target as usize)?)));
-        simd::run(Grow { matrix: self, before, incoming: incoming.collect(), after, scratch })
+        simd::run(Grow {
+            matrix: self,
+            before,
+            sources,
+            incoming: incoming.collect(),
+            after,
+            scratch,
+        })
     }
 
     fn dependents(&self, block: usize, _: &[u64], _: &[u64], mut wake: impl FnMut(usize)) {

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::{ANTIPODES, Layers, Stepper, run};
 use crate::{Budget, Puzzle, Stop};
 
-const SHARDS: usize = 64;
+const SHARDS: usize = 256;
 /// The bytes of successors that one worker generates before the shards take them in.
 const MAX_BUCKET_BYTES: u64 = 8 << 20;
 /// Below this many states, handing a layer to other threads costs more than it saves.
@@ -41,6 +41,16 @@ pub fn hash<P: Puzzle>(
 /// Uses bits that hashbrown does not: it takes the lowest ones and the top seven.
 fn shard_of(hash: u64) -> usize {
     (hash >> 48) as usize % SHARDS
+}
+
+/// Reads a table from end to end if `look_ups` would touch most of it anyway. Memory streams in
+/// many times faster than it answers one miss at a time.
+fn preload<State: Eq>(table: &HashTable<State>, look_ups: usize) {
+    if let Some(any) = table.iter().next().filter(|_| table.len() < 4 * look_ups) {
+        std::hint::black_box(
+            table.iter().fold(0, |count, state| count + usize::from(state == any)),
+        );
+    }
 }
 
 struct Shard<State> {
@@ -125,6 +135,12 @@ impl<P: Puzzle> HashSearch<'_, P> {
             }
             let work = shards.par_iter_mut().zip(frontier).zip(inboxes).with_min_len(grain);
             work.try_for_each(|((shard, current), inbox)| {
+                if meter.heap_per_state == 0 {
+                    let look_ups = inbox.iter().map(|bucket| bucket.len()).sum();
+                    [current, &shard.behind, &shard.next]
+                        .into_iter()
+                        .for_each(|t| preload(t, look_ups));
+                }
                 let mut arrivals = inbox.into_iter().flat_map(|bucket| bucket.drain(..));
                 arrivals.try_for_each(|state| shard.admit(state, current, hasher, meter))
             })?;

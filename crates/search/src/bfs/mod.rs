@@ -44,6 +44,9 @@ pub struct Layers<State> {
     pub antipodes: Vec<State>,
     /// Why the search ended.
     pub end: End,
+    /// For the block engine, the bytes of blocks read and written. Divided by the time, it shows
+    /// how near a kernel comes to the bandwidth of memory.
+    pub traffic: Option<u64>,
 }
 
 impl<State> Layers<State> {
@@ -62,12 +65,12 @@ impl<State> Layers<State> {
     /// The same layers with the antipodes in another form.
     fn map_antipodes<Other>(self, convert: impl FnMut(State) -> Other) -> Layers<Other> {
         let antipodes = self.antipodes.into_iter().map(convert).collect();
-        Layers { counts: self.counts, antipodes, end: self.end }
+        Layers { counts: self.counts, antipodes, end: self.end, traffic: self.traffic }
     }
 
     /// The outcome of a search that was stopped before its first move.
     fn stopped(stop: Stop) -> Self {
-        Layers { counts: vec![1], antipodes: Vec::new(), end: End::Stopped(stop) }
+        Layers { counts: vec![1], antipodes: Vec::new(), end: End::Stopped(stop), traffic: None }
     }
 }
 
@@ -80,6 +83,10 @@ trait Stepper {
 
     /// A few states of the last layer that was not empty.
     fn farthest(&self) -> Vec<Self::State>;
+
+    fn traffic(&self) -> Option<u64> {
+        None
+    }
 }
 
 /// Runs an engine from layer 0 to its end.
@@ -105,5 +112,5 @@ fn run<E: Stepper>(mut engine: E, max_depth: Option<u64>, budget: &Budget) -> La
         }
     };
     let antipodes = if end == End::Exhausted { engine.farthest() } else { Vec::new() };
-    Layers { counts, antipodes, end }
+    Layers { counts, antipodes, end, traffic: engine.traffic() }
 }

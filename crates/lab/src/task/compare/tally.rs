@@ -62,7 +62,7 @@ impl<Position> Tally<Position> {
     }
 
     /// Counts many lengths at once, and says whether any is a counterexample worth offering.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_lengths(&mut self, lengths: &[u32], optima: &[u32]) -> bool {
         let (mut total_length, mut total_optimum, mut longer, mut shorter) = (0, 0, 0, 0);
         // Signed, because those have vector comparisons on every processor.

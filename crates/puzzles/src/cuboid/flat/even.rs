@@ -31,6 +31,7 @@ impl Kernel for Grow<'_> {
             let mut readings = [None; 4];
             for (lane, edge) in edges.iter().enumerate() {
                 let Some(source) = sources.grown(edge.target as usize) else { continue };
+                sources.count_read(height);
                 let mut images = edge.cell_images();
                 if edge.transposes {
                     images.reverse();

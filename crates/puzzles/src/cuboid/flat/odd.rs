@@ -164,6 +164,7 @@ impl Kernel for Grow<'_> {
             } else {
                 (match_cells(&unfinished, &map, grown, width, pairs), 1)
             };
+            sources.count_read(SIDE + count * CELL_WORDS);
             let shuffle = Shuffle::<V>::new(cross_map);
             for pair in &pairs[..count.min(LOOKAHEAD)] {
                 V::prefetch(&source[usize::from(pair[from])][0]);

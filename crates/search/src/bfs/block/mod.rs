@@ -156,6 +156,10 @@ impl<S: BlockSpace> Stepper for BlockSearch<'_, S> {
         Ok(found)
     }
 
+    fn traffic(&self) -> Option<u64> {
+        Some(8 * self.store.words_moved.load(std::sync::atomic::Ordering::Relaxed))
+    }
+
     fn farthest(&self) -> Vec<S::State> {
         let states = self.sample.iter().flat_map(|(block, gained)| {
             let bits = (0..gained.len() * 64).filter(|bit| gained[bit / 64] >> (bit % 64) & 1 == 1);

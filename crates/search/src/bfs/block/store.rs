@@ -5,7 +5,9 @@
 //! is written by the one task that was given that block.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::live_set::LiveSet;
 use crate::pages::Pages;
@@ -27,6 +29,7 @@ pub struct Block<'a> {
 /// The blocks that gained states in the last layer.
 pub struct Sources<'a> {
     copies: &'a Copies,
+    words_moved: Cell<u64>,
 }
 
 impl<'a> Sources<'a> {
@@ -34,6 +37,14 @@ impl<'a> Sources<'a> {
     #[inline]
     pub fn grown(&self, block: usize) -> Option<Block<'a>> {
         self.copies.entries[block].just_grew.then(|| self.copies.current(block))
+    }
+
+    /// Counts words that the kernel has read from sources towards [`Layers::traffic`].
+    ///
+    /// [`Layers::traffic`]: crate::bfs::Layers::traffic
+    #[inline]
+    pub fn count_read(&self, words: usize) {
+        self.words_moved.update(|moved| moved + words as u64);
     }
 }
 
@@ -76,6 +87,7 @@ pub(super) struct Store {
     updated: Vec<u32>,
     /// The blocks that grew in the last update.
     grown: Vec<u32>,
+    pub(super) words_moved: AtomicU64,
 }
 
 impl Store {
@@ -85,7 +97,13 @@ impl Store {
         let pages = Pages::zeroed(words)?;
         let copies = Copies { pages, block_words, entries: vec![Entry::default(); block_count] };
         let list = || Vec::with_capacity(block_count);
-        Ok(Store { copies, scheduled: list(), updated: list(), grown: list() })
+        Ok(Store {
+            copies,
+            scheduled: list(),
+            updated: list(),
+            grown: list(),
+            words_moved: AtomicU64::new(0),
+        })
     }
 
     /// Chooses the blocks of the next update, emptying `blocks`.
@@ -106,13 +124,28 @@ impl Store {
         let copies = &self.copies;
         self.updated.resize(self.scheduled.len(), 0);
         let per_task = (WORDS_PER_TASK / copies.block_words.max(1)).clamp(1, 256);
-        let threads = rayon::current_num_threads().min(self.scheduled.len().div_ceil(per_task));
-        let tasks = self.scheduled.chunks(per_task).zip(self.updated.chunks_mut(per_task));
-        let tasks = Mutex::new(tasks);
-        let next_task = || tasks.lock().expect("taking a task does not panic").next();
-        let work = || {
-            let mut scratch = scratch();
-            while let Some((blocks, updated)) = budget.check().ok().and_then(|()| next_task()) {
+        let task_count = self.scheduled.len().div_ceil(per_task);
+        let threads = rayon::current_num_threads().min(task_count).max(1);
+        // Each thread has a run of neighbouring blocks, much the same from layer to layer, so
+        // they stay in its cache. When that is done it helps the others from their far ends.
+        let run = task_count.div_ceil(threads).max(1) * per_task;
+        let runs = self.scheduled.chunks(run).zip(self.updated.chunks_mut(run));
+        let queues: Vec<_> = runs
+            .map(|(blocks, updated)| {
+                Mutex::new(blocks.chunks(per_task).zip(updated.chunks_mut(per_task)))
+            })
+            .collect();
+        let queue = |index: usize| queues[index % queues.len()].lock().expect("no holder panics");
+        let next_task = |thread: usize| {
+            let take = |step| {
+                if step == 0 { queue(thread).next() } else { queue(thread + step).next_back() }
+            };
+            (0..queues.len()).find_map(take)
+        };
+        let work = |thread: usize| {
+            let (mut scratch, sources) = (scratch(), Sources { copies, words_moved: Cell::new(0) });
+            while let Some((blocks, updated)) = budget.check().ok().and_then(|()| next_task(thread))
+            {
                 for (&block, states) in blocks.iter().zip(updated) {
                     let (block, before) = (block as usize, copies.current(block as usize));
                     *states = before.states;
@@ -122,16 +155,19 @@ impl Store {
                         // and `scheduled` comes from a set, so no other task has this block.
                         let after =
                             unsafe { std::slice::from_raw_parts_mut(spare, copies.block_words) };
-                        *states = grow(block, before, &Sources { copies }, after, &mut scratch);
+                        *states = grow(block, before, &sources, after, &mut scratch);
+                        sources.count_read(2 * copies.block_words);
                     }
                 }
             }
+            self.words_moved.fetch_add(sources.words_moved.get(), Relaxed);
         };
         rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| work()));
-            work();
+            let work = &work;
+            (1..queues.len()).for_each(|thread| scope.spawn(move |_| work(thread)));
+            work(0);
         });
-        if next_task().is_some() {
+        if next_task(0).is_some() {
             return Err(budget.check().err().unwrap_or(Stop::Cancelled));
         }
         Ok(self.commit(weight))

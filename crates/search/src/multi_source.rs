@@ -31,7 +31,7 @@ impl Mask {
 
     #[inline(always)]
     fn is_empty(&self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+        self.0 == [0; 4]
     }
 }
 
@@ -114,13 +114,14 @@ impl<'a, State> Sweep<'a, State> {
                 with_wide_registers(|| add_masks(plane, nodes, masks));
             }
         })?;
+        let mut distances = [0; 256];
         let mut everyone = Mask::default();
         (0..sources.len()).for_each(|lane| everyone.0[lane / 64] |= 1 << (lane % 64));
         with_wide_registers(
             #[inline(always)]
             || {
                 for (node, cell) in self.cells.iter().enumerate() {
-                    let mut distances = gather_distances(&planes, node);
+                    gather_distances(&planes, node, &mut distances);
                     if !everyone.without(&cell.seen).is_empty() {
                         let unreached = (0..sources.len()).filter(|&lane| !cell.seen.has(lane));
                         unreached.for_each(|lane| distances[lane] = u32::MAX);
@@ -199,33 +200,29 @@ fn add_masks(plane: &mut [Mask], nodes: &[u32], masks: &[Mask]) {
     }
 }
 
+/// Each bit of a byte as a number of its own.
+static SPREAD: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = (index / 8) as u32 >> (index % 8) & 1;
+        index += 1;
+    }
+    table
+};
+
 /// Turns the bit planes of one node into a number for each lane.
 #[inline(always)]
-fn gather_distances(planes: &[Vec<Mask>], node: usize) -> [u32; 256] {
-    // First as `[bit][byte]`, where each step is the same for the 32 bytes of a mask.
-    let mut scattered = [[0_u32; 32]; 8];
-    for eight_planes in planes.chunks(8).rev() {
-        let mut digits = [[0_u64; 4]; 8];
-        for plane in eight_planes.iter().rev() {
-            for (bit, digits) in digits.iter_mut().enumerate() {
-                for (digits, word) in digits.iter_mut().zip(plane[node].0) {
-                    *digits = 2 * *digits + (word >> bit & 0x0101_0101_0101_0101);
+fn gather_distances(planes: &[Vec<Mask>], node: usize, distances: &mut [u32; 256]) {
+    for (word, distances) in distances.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+        let mut numbers = [[0; 8]; 8];
+        for plane in planes.iter().rev() {
+            for (numbers, byte) in numbers.iter_mut().zip(plane[node].0[word].to_le_bytes()) {
+                for (number, digit) in numbers.iter_mut().zip(&SPREAD[usize::from(byte)]) {
+                    *number = 2 * *number + digit;
                 }
             }
         }
-        for (numbers, digits) in scattered.iter_mut().zip(digits) {
-            for (numbers, word) in numbers.as_chunks_mut::<8>().0.iter_mut().zip(digits) {
-                for (number, digit) in numbers.iter_mut().zip(word.to_le_bytes()) {
-                    *number = *number << 8 | u32::from(digit);
-                }
-            }
-        }
+        distances.copy_from_slice(numbers.as_flattened());
     }
-    let mut distances = [0; 256];
-    for (byte, eight) in distances.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        for (bit, distance) in eight.iter_mut().enumerate() {
-            *distance = scattered[bit][byte];
-        }
-    }
-    distances
 }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
 
 use crate::{Budget, Puzzle, Stop};
 
@@ -33,6 +33,10 @@ impl<State: Eq + std::hash::Hash> StateTable<State> {
         self.states.len()
     }
 
+    pub(crate) fn bytes_per_state(&self) -> u64 {
+        self.bytes_per_state
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         self.states.len() as u64 * self.bytes_per_state
     }
@@ -53,10 +57,41 @@ impl<State: Eq + std::hash::Hash> StateTable<State> {
             budget.check()?;
         }
         let id = u32::try_from(self.states.len()).map_err(|_| Stop::Memory { needed })?;
-        let Self { states, ids, hasher, .. } = self;
-        ids.insert_unique(hasher.hash_one(&state), id, |&id| hasher.hash_one(&states[id as usize]));
-        states.push(state);
+        self.add_if_new(state);
         Ok(id)
+    }
+
+    /// Adds a state unless it is there. The caller keeps to the budget.
+    #[inline]
+    pub(crate) fn add_if_new(&mut self, state: State) {
+        let Self { states, ids, hasher, .. } = self;
+        let is_same = |&id: &u32| states[id as usize] == state;
+        let rehash = |&id: &u32| hasher.hash_one(&states[id as usize]);
+        if let Entry::Vacant(slot) = ids.entry(hasher.hash_one(&state), is_same, rehash) {
+            slot.insert(states.len() as u32);
+            states.push(state);
+        }
+    }
+
+    /// Drops the oldest states. The ids of the others fall by `count`.
+    pub(crate) fn forget_first(&mut self, count: usize) {
+        if count == 0 {
+            return;
+        }
+        let Self { states, ids, hasher, .. } = self;
+        states.drain(..count);
+        ids.clear();
+        let hash = |&id: &u32| hasher.hash_one(&states[id as usize]);
+        (0..states.len() as u32).for_each(|id| _ = ids.insert_unique(hash(&id), id, hash));
+    }
+
+    /// Reads the table from end to end, ahead of many look-ups. Memory streams into the cache many
+    /// times faster than it answers one miss at a time.
+    pub(crate) fn preload(&self) {
+        let per_line = (64 / size_of::<State>().max(1)).max(1);
+        let states = self.states.iter().step_by(per_line).filter(|state| **state == self.states[0]);
+        let ids = (0..self.ids.num_buckets()).step_by(8).filter_map(|i| self.ids.get_bucket(i));
+        std::hint::black_box((states.count(), ids.fold(0, |sum, id| sum ^ id)));
     }
 
     pub(crate) fn into_states(self) -> Vec<State> {

@@ -1,17 +1,18 @@
 //! Breadth-first search in sharded hash tables, for any puzzle.
 //!
 //! A batch of the frontier is expanded into one bucket per shard, and then each shard takes in
-//! its buckets. Neither step needs a lock, and the second works on tables small enough to stay
+//! its buckets. Neither step needs a lock, and the second works on a table small enough to stay
 //! in cache. In an undirected graph a successor lies in the previous, the current or the next
 //! layer, so older ones are dropped (Korf et al., *Frontier Search*, 2005).
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::ops::Range;
 
-use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
+use hashbrown::DefaultHashBuilder;
 use rayon::prelude::*;
 
 use super::{ANTIPODES, Layers, Stepper, run};
+use crate::state_table::StateTable;
 use crate::{Budget, Puzzle, Stop};
 
 const SHARDS: usize = 256;
@@ -27,169 +28,79 @@ pub fn hash<P: Puzzle>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
-    let hasher = DefaultHashBuilder::default();
-    let mut frontier: Vec<_> = (0..SHARDS).map(|_| HashTable::new()).collect();
-    let hash = hasher.hash_one(start);
-    frontier[shard_of(hash)].insert_unique(hash, start.clone(), |state| hasher.hash_one(state));
-    let shards = (0..SHARDS).map(|_| Shard { behind: HashTable::new(), next: HashTable::new() });
+    let shard =
+        |_| Shard { table: StateTable::new(puzzle, 0), frontier: 0..0, unexpanded: 0, most: 0 };
     let workers = rayon::current_num_threads().min(SHARDS);
-    let buckets = vec![vec![Vec::new(); SHARDS]; workers];
-    let search = HashSearch { puzzle, hasher, frontier, shards: shards.collect(), buckets };
+    let mut search = HashSearch {
+        puzzle,
+        hasher: DefaultHashBuilder::default(),
+        shards: (0..SHARDS).map(shard).collect(),
+        buckets: vec![vec![Vec::new(); SHARDS]; workers],
+    };
+    let first = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
+    first.table.add_if_new(start.clone());
+    first.frontier = 0..1;
     run(search, max_depth, budget)
 }
 
-/// Uses bits that hashbrown does not: it takes the lowest ones and the top seven.
-fn shard_of(hash: u64) -> usize {
-    (hash >> 48) as usize % SHARDS
-}
-
-/// Reads a table from end to end if `look_ups` would touch most of it anyway. Memory streams in
-/// many times faster than it answers one miss at a time.
-fn preload<State: Eq>(table: &HashTable<State>, look_ups: usize) {
-    if let Some(any) = table.iter().next().filter(|_| table.len() < 4 * look_ups) {
-        std::hint::black_box(
-            table.iter().fold(0, |count, state| count + usize::from(state == any)),
-        );
-    }
-}
-
 struct Shard<State> {
-    /// The previous layer, or every earlier one if the graph is directed.
-    behind: HashTable<State>,
-    next: HashTable<State>,
+    /// Older layers, the frontier, and the next layer so far, in that order.
+    table: StateTable<State>,
+    frontier: Range<usize>,
+    /// The first state of the frontier that has not been expanded.
+    unexpanded: usize,
+    /// The most states that the table has held. Their memory is not given back.
+    most: usize,
 }
 
 struct HashSearch<'a, P: Puzzle> {
     puzzle: &'a P,
     hasher: DefaultHashBuilder,
-    frontier: Vec<HashTable<P::State>>,
     shards: Vec<Shard<P::State>>,
     /// Successors not yet looked up, by worker and then by shard.
     buckets: Vec<Vec<Vec<P::State>>>,
 }
 
-/// The bytes held, charged before they are allocated.
-struct Meter<'a> {
-    held: AtomicU64,
-    budget: &'a Budget,
-    heap_per_state: u64,
-}
-
-impl Meter<'_> {
-    fn table_bytes<State>(&self, table: &HashTable<State>) -> u64 {
-        table.allocation_size() as u64 + table.capacity() as u64 * self.heap_per_state
-    }
-
-    /// Makes room for one more state. The old allocation stays charged until the layer ends,
-    /// since the allocator may keep it.
-    #[inline]
-    fn make_room<State>(
-        &self,
-        table: &mut HashTable<State>,
-        rehash: impl Fn(&State) -> u64,
-    ) -> Result<(), Stop> {
-        if table.len() == table.capacity() {
-            let growth = self.table_bytes(table) + table.allocation_size() as u64;
-            self.budget.check_memory(self.held.fetch_add(growth, Relaxed) + growth)?;
-            table.reserve(1, rehash);
-        }
-        Ok(())
-    }
-}
-
 impl<P: Puzzle> HashSearch<'_, P> {
-    /// Fills `next` in every shard with the successors of the frontier that are new.
-    fn expand(&mut self, meter: &Meter, bucket_bytes: u64) -> Result<(), Stop> {
-        let Self { puzzle, hasher, frontier, shards, buckets } = self;
-        let (puzzle, hasher, frontier) = (&**puzzle, &*hasher, &*frontier);
-        let parallel = frontier.iter().map(HashTable::len).sum::<usize>() >= PARALLEL_LAYER;
-        let workers = if parallel { buckets.len() } else { 1 };
-        let state_bytes = size_of::<P::State>() as u64 + meter.heap_per_state;
-        let batch = (bucket_bytes / state_bytes.max(1)).max(1);
-        let mut unexpanded: Vec<_> = (0..workers)
-            .map(|worker| frontier.iter().skip(worker).step_by(workers).flatten().peekable())
-            .collect();
-        let grain = if parallel { 1 } else { SHARDS };
-        while unexpanded.iter_mut().any(|states| states.peek().is_some()) {
-            meter.budget.check()?;
-            let work = unexpanded.par_iter_mut().zip(&mut buckets[..workers]);
-            work.for_each(|(states, buckets)| {
-                let mut generated = 0;
-                for state in states {
-                    puzzle.successors(state, |_, next| {
-                        buckets[shard_of(hasher.hash_one(&next))].push(next);
+    /// Has each worker expand its shards until it has `batch` successors. Returns their total.
+    fn expand(&mut self, workers: usize, batch: usize) -> usize {
+        let (puzzle, hasher) = (self.puzzle, &self.hasher);
+        let work = self.shards.par_chunks_mut(SHARDS.div_ceil(workers)).zip(&mut self.buckets);
+        let expand = |(shards, buckets): (&mut [Shard<P::State>], &mut Vec<Vec<P::State>>)| {
+            let (buckets, mut generated) = (&mut buckets[..SHARDS], 0);
+            for shard in shards {
+                while shard.unexpanded < shard.frontier.end && generated < batch {
+                    puzzle.successors(shard.table.state(shard.unexpanded as u32), |_, next| {
+                        buckets[hasher.hash_one(&next) as usize % SHARDS].push(next);
                         generated += 1;
                     });
-                    if generated >= batch {
-                        break;
-                    }
-                }
-            });
-            let mut inboxes: Vec<Vec<_>> = (0..SHARDS).map(|_| Vec::new()).collect();
-            for buckets in &mut buckets[..workers] {
-                for (inbox, bucket) in inboxes.iter_mut().zip(buckets) {
-                    if !bucket.is_empty() {
-                        inbox.push(bucket);
-                    }
+                    shard.unexpanded += 1;
                 }
             }
-            let work = shards.par_iter_mut().zip(frontier).zip(inboxes).with_min_len(grain);
-            work.try_for_each(|((shard, current), inbox)| {
-                if meter.heap_per_state == 0 {
-                    let look_ups = inbox.iter().map(|bucket| bucket.len()).sum();
-                    [current, &shard.behind, &shard.next]
-                        .into_iter()
-                        .for_each(|t| preload(t, look_ups));
-                }
-                let mut arrivals = inbox.into_iter().flat_map(|bucket| bucket.drain(..));
-                arrivals.try_for_each(|state| shard.admit(state, current, hasher, meter))
-            })?;
-        }
-        Ok(())
+            generated
+        };
+        work.map(expand).sum()
     }
 
-    /// Makes `next` the frontier.
-    fn shift_layers(&mut self, meter: &Meter) -> Result<(), Stop> {
-        let rehash = |state: &P::State| self.hasher.hash_one(state);
-        let undirected = self.puzzle.is_undirected();
-        let size: usize = self.frontier.iter().map(HashTable::len).sum();
-        let grain = if size >= PARALLEL_LAYER { 1 } else { SHARDS };
-        let work = self.shards.par_iter_mut().zip(&mut self.frontier).with_min_len(grain);
-        work.try_for_each(|(shard, current)| {
-            std::mem::swap(current, &mut shard.next);
-            if undirected {
-                std::mem::swap(&mut shard.behind, &mut shard.next);
-                shard.next.clear();
-                return Ok(());
-            }
-            shard.next.drain().try_for_each(|state| {
-                meter.make_room(&mut shard.behind, rehash)?;
-                shard.behind.insert_unique(rehash(&state), state, rehash);
-                Ok(())
-            })
-        })
-    }
-}
-
-impl<State: Eq + std::hash::Hash> Shard<State> {
-    #[inline]
-    fn admit(
-        &mut self,
-        state: State,
-        current: &HashTable<State>,
-        hasher: &DefaultHashBuilder,
-        meter: &Meter,
-    ) -> Result<(), Stop> {
-        let rehash = |state: &State| hasher.hash_one(state);
-        let hash = rehash(&state);
-        let same = |other: &State| *other == state;
-        if current.find(hash, same).is_none() && self.behind.find(hash, same).is_none() {
-            meter.make_room(&mut self.next, rehash)?;
-            if let Entry::Vacant(slot) = self.next.entry(hash, same, rehash) {
-                slot.insert(state);
-            }
+    /// Empties the buckets into the shards.
+    fn admit(&mut self, workers: usize, shards_per_task: usize) {
+        let mut inboxes: Vec<Vec<_>> = (0..SHARDS).map(|_| Vec::new()).collect();
+        for buckets in &mut self.buckets[..workers] {
+            let full = inboxes.iter_mut().zip(buckets).filter(|(_, bucket)| !bucket.is_empty());
+            full.for_each(|(inbox, bucket)| inbox.push(bucket));
         }
-        Ok(())
+        let is_flat = self.puzzle.heap_bytes_per_state() == 0;
+        let work = self.shards.par_iter_mut().zip(inboxes).with_min_len(shards_per_task);
+        work.for_each(|(shard, inbox)| {
+            let look_ups: usize = inbox.iter().map(|bucket| bucket.len()).sum();
+            if is_flat && shard.table.len() < 8 * look_ups {
+                shard.table.preload();
+            }
+            for bucket in inbox {
+                bucket.drain(..).for_each(|state| shard.table.add_if_new(state));
+            }
+            shard.most = shard.most.max(shard.table.len());
+        });
     }
 }
 
@@ -197,30 +108,49 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
     type State = P::State;
 
     fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Stop> {
-        let workers = self.buckets.len() as u64;
-        let bucket_bytes = (budget.memory() / 32 / workers).min(MAX_BUCKET_BYTES);
-        let heap_per_state = self.puzzle.heap_bytes_per_state() as u64;
-        let mut meter = Meter { held: AtomicU64::new(0), budget, heap_per_state };
-        let tables = self.shards.iter().flat_map(|shard| [&shard.behind, &shard.next]);
-        let table_bytes: u64 = tables.chain(&self.frontier).map(|t| meter.table_bytes(t)).sum();
-        // A bucket's capacity may be twice its length.
-        *meter.held.get_mut() = spare + table_bytes + 2 * workers * bucket_bytes;
-        budget.check_memory(*meter.held.get_mut())?;
+        let is_large =
+            self.shards.iter().map(|shard| shard.frontier.len()).sum::<usize>() >= PARALLEL_LAYER;
+        let (workers, shards_per_task) =
+            if is_large { (self.buckets.len(), 1) } else { (1, SHARDS) };
+        let state_bytes =
+            (size_of::<P::State>() + self.puzzle.heap_bytes_per_state()).max(1) as u64;
+        let bucket_bytes = (budget.memory() / 32 / self.buckets.len() as u64).min(MAX_BUCKET_BYTES);
+        // Each bucket's capacity may be twice its length.
+        let reserved = spare + 2 * self.buckets.len() as u64 * bucket_bytes;
 
-        self.expand(&meter, bucket_bytes)?;
-        let count = self.shards.iter().map(|shard| shard.next.len() as u64).sum();
-        if count > 0 {
-            self.shift_layers(&meter)?;
+        while self.shards.iter().any(|shard| shard.unexpanded < shard.frontier.end) {
+            budget.check()?;
+            let generated = self.expand(workers, (bucket_bytes / state_bytes).max(1) as usize);
+            let states = self.shards.iter().map(|shard| shard.most).sum::<usize>() + generated;
+            let needed = reserved + states as u64 * self.shards[0].table.bytes_per_state();
+            budget.check_memory(needed)?;
+            // A table numbers its states in 32 bits.
+            u32::try_from(states / (SHARDS / 2)).map_err(|_| Stop::Memory { needed })?;
+            self.admit(workers, shards_per_task);
         }
-        Ok(count)
+
+        let found: usize =
+            self.shards.iter().map(|shard| shard.table.len() - shard.frontier.end).sum();
+        if found > 0 {
+            let is_undirected = self.puzzle.is_undirected();
+            self.shards.par_iter_mut().with_min_len(shards_per_task).for_each(|shard| {
+                let forgotten = if is_undirected { shard.frontier.start } else { 0 };
+                shard.table.forget_first(forgotten);
+                shard.frontier = shard.frontier.end - forgotten..shard.table.len();
+                shard.unexpanded = shard.frontier.start;
+            });
+        }
+        Ok(found as u64)
     }
 
     fn farthest(&self) -> Vec<P::State> {
-        // The least ones, because the order of a hash table changes from run to run.
+        // The least ones, because the order of the shards changes from run to run.
         let mut least: Vec<&P::State> = Vec::new();
-        for state in self.frontier.iter().flatten() {
-            least.insert(least.partition_point(|kept| *kept < state), state);
-            least.truncate(ANTIPODES);
+        for shard in &self.shards {
+            for state in shard.frontier.clone().map(|id| shard.table.state(id as u32)) {
+                least.insert(least.partition_point(|kept| *kept < state), state);
+                least.truncate(ANTIPODES);
+            }
         }
         least.into_iter().cloned().collect()
     }

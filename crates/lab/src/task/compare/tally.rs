@@ -62,28 +62,30 @@ impl<Position> Tally<Position> {
     }
 
     /// Counts many lengths at once, and says whether any is a counterexample worth offering.
-    #[inline(always)]
+    #[inline]
     pub(super) fn add_lengths(&mut self, lengths: &[u32], optima: &[u32]) -> bool {
-        let (mut total_length, mut total_optimum, mut longer, mut shorter) = (0, 0, 0, 0);
+        self.instances += lengths.len() as u64;
+        self.total_optimum += u128::from(optima.iter().sum::<u32>());
+        self.total_length += u128::from(lengths.iter().sum::<u32>());
+        if lengths == optima {
+            return false;
+        }
+        let (mut longer, mut shorter) = (0, 0);
         // Signed, because those have vector comparisons on every processor.
         let (mut max_excess, mut least_wrong) = (0, i32::MAX);
         for (&length, &optimum) in lengths.iter().zip(optima) {
             let excess = length as i32 - optimum as i32;
-            total_length += length;
-            total_optimum += optimum;
+
             longer += u32::from(excess > 0);
             shorter += u32::from(excess < 0);
             max_excess = max_excess.max(excess);
             least_wrong = least_wrong.min(if excess == 0 { i32::MAX } else { optimum as i32 });
         }
-        self.instances += lengths.len() as u64;
-        self.total_length += u128::from(total_length);
-        self.total_optimum += u128::from(total_optimum);
+
         self.suboptimal += u64::from(longer);
         self.invalid += u64::from(shorter);
         self.max_excess = self.max_excess.max(max_excess as u64);
-        longer + shorter > 0
-            && self.smallest.as_ref().is_none_or(|case| least_wrong as u64 <= case.optimum)
+        self.smallest.as_ref().is_none_or(|case| least_wrong as u64 <= case.optimum)
     }
 
     pub(super) fn offer(&mut self, case: Case<Position>) {

@@ -10,7 +10,7 @@ macro_rules! shipped {
     };
 }
 
-const SHIPPED: &[(&str, &str)] = &shipped!("main");
+const SHIPPED: &[(&str, &str)] = &shipped!("main", "seven", "hanoi", "pancakes");
 
 fn names() -> String {
     SHIPPED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")

@@ -79,7 +79,7 @@ pub(crate) fn format_bytes(bytes: f64) -> String {
 }
 
 pub(crate) fn format_log10_bytes(log10_bytes: f64) -> String {
-    let power = (log10_bytes / 1024_f64.log10()) as usize;
+    let power = (log10_bytes / 1024_f64.log10() + 1e-9) as usize;
     match UNITS.get(power) {
         Some(unit) => {
             format!("{:.1} {unit}", 10_f64.powf(log10_bytes - power as f64 * 1024_f64.log10()))

@@ -173,3 +173,44 @@ impl Tiered for StateGraph {
         self.plan(start, |description| description.block_plan(use_symmetry, budget))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use antipode_search::{bfs, path};
+
+    use super::*;
+    use crate::cuboid::Metric::{Htm, Qtm, Slice};
+
+    #[test]
+    fn any_split_gives_the_layers_of_the_hash_engine() {
+        let budget = Budget::unlimited();
+        let shapes = [
+            ([2, 2, 3], Slice),
+            ([3, 2, 2], Qtm),
+            ([4, 4, 1], Slice),
+            ([4, 4, 1], Htm),
+            ([3, 1, 3], Slice),
+            ([1, 2, 7], Slice),
+            ([1, 3, 6], Slice),
+            ([4, 5, 1], Slice),
+            ([1, 1, 8], Slice),
+            ([2, 3, 4], Slice),
+        ];
+        for (sizes, metric) in shapes {
+            let cuboid = Cuboid::new(sizes, metric).unwrap();
+            let (graph, solved) = (StateGraph::new(cuboid, &budget).unwrap(), cuboid.solved());
+            let expected = bfs::hash(&graph, &solved, None, &budget).counts;
+            let (description, colours) = graph.pieces.describe(&solved, graph.gathers().unwrap());
+            for seed in 0..12 {
+                let found = description.layers_with_split(seed);
+                assert_eq!(found.counts, expected, "{sizes:?} {metric:?}, seed {seed}");
+                let antipode = found.antipodes[0].iter().map(|&label| colours[usize::from(label)]);
+                let search =
+                    path::bidirectional(&graph, &Arrangement(antipode.collect()), &solved, &budget);
+                assert!(
+                    matches!(search.outcome, path::Outcome::Solved(path) if path.len() + 1 == expected.len())
+                );
+            }
+        }
+    }
+}

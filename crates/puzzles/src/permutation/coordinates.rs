@@ -10,7 +10,7 @@ use petgraph::unionfind::UnionFind;
 use super::factor::{Factor, Tables};
 use super::outer::Outer;
 use super::split::Split;
-use super::{Description, classes, gathered, symmetry};
+use super::{Description, classes, gathered};
 
 /// How many times too large the size bounds of a split are taken to be, at worst, for a whole
 /// puzzle and for one block. Past these a search is refused without finding its true size.
@@ -80,6 +80,7 @@ pub(super) struct Coordinates {
     pub(super) columns: Side,
     pub(super) start_block: usize,
     rectangles: usize,
+    symmetries: usize,
     outer: Outer,
     /// The transitions of each outer value, once for each rectangle.
     edges: Vec<Edge>,
@@ -89,7 +90,14 @@ pub(super) struct Coordinates {
 
 impl Coordinates {
     pub(super) fn new(description: &Description, budget: &Budget) -> Result<Self, Refusal> {
-        let split = Split::choose(description, &symmetry::group(description));
+        Self::with_split(description, Split::choose(description), budget)
+    }
+
+    pub(super) fn with_split(
+        description: &Description,
+        split: Split,
+        budget: &Budget,
+    ) -> Result<Self, Refusal> {
         let log10_bytes = split.log10_states - (4.0 * split.symmetries.len() as f64).log10();
         let too_large = Refusal::Memory { log10_bytes };
         if log10_bytes - LOG10_SLACK > (budget.memory() as f64).log10() {
@@ -138,7 +146,16 @@ impl Coordinates {
         }
         outer.transitions = Vec::new();
         let candidates = candidate_labels(description, &split);
-        Ok(Coordinates { rows, columns, start_block, rectangles, outer, edges, candidates })
+        Ok(Coordinates {
+            rows,
+            columns,
+            start_block,
+            rectangles,
+            symmetries: split.symmetries.len(),
+            outer,
+            edges,
+            candidates,
+        })
     }
 
     pub(super) fn block_count(&self) -> usize {
@@ -155,6 +172,17 @@ impl Coordinates {
         let (first, end) =
             (self.outer.offsets[value] as usize, self.outer.offsets[value + 1] as usize);
         &self.edges[first * self.rectangles + rectangle * (end - first)..][..end - first]
+    }
+
+    /// The blocks that have an edge back along `edge`. A symmetry that fixes the target's outer
+    /// value may permute its rectangles, and then any of them can.
+    pub(super) fn readers(&self, edge: &Edge) -> std::ops::Range<usize> {
+        let target = edge.target as usize;
+        if self.weight(target) == self.symmetries as u64 {
+            return target..target + 1;
+        }
+        let first = target - target % self.rectangles;
+        first..first + self.rectangles
     }
 
     pub(super) fn memory(&self) -> u64 {

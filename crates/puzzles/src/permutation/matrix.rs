@@ -279,8 +279,9 @@ impl BlockSpace for Matrix {
         })
     }
 
-    fn dependents(&self, block: usize, _: &[u64], _: &[u64], mut wake: impl FnMut(usize)) {
-        self.coordinates.edges(block).iter().for_each(|edge| wake(edge.target as usize));
+    fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
+        let edges = self.coordinates.edges(block).iter();
+        edges.flat_map(|edge| self.coordinates.readers(edge)).for_each(wake);
     }
 
     fn state(&self, block: usize, bit: usize) -> Option<Vec<u8>> {

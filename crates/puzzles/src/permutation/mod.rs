@@ -77,6 +77,15 @@ impl Description {
         Ok(Plan::block(matrix, table_bytes))
     }
 
+    /// A search with a nearly arbitrary split, so that tests meet those that the model avoids.
+    #[cfg(test)]
+    pub(crate) fn layers_with_split(&self, seed: u64) -> antipode_search::bfs::Layers<Vec<u8>> {
+        let (budget, split) = (Budget::unlimited(), split::Split::best_of(|_| 3, seed, self));
+        let coordinates = Coordinates::with_split(self, split, &budget).expect("there is no limit");
+        let matrix = matrix::Matrix::new(coordinates, &budget).expect("there is no limit");
+        antipode_search::bfs::block(&matrix, None, &budget)
+    }
+
     /// A plan on the bitmap engine, whose antipodes are labels by slot.
     pub(crate) fn bitmap_plan<'a>(mut self, budget: &Budget) -> Result<Plan<'a, Vec<u8>>, Refusal> {
         self.symmetry_candidates.clear();

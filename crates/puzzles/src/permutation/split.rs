@@ -7,7 +7,7 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::symmetry::Symmetry;
+use super::symmetry::{self, Symmetry};
 use super::{Description, log10_factorial};
 use crate::seeded;
 
@@ -131,11 +131,23 @@ impl Assignment {
 }
 
 impl Split {
-    pub(super) fn choose(description: &Description, symmetries: &[Symmetry]) -> Self {
+    pub(super) fn choose(description: &Description) -> Self {
+        // Looking harder pays only when the search is long.
+        let trials =
+            |log10_states: f64| 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
+        Self::best_of(trials, 0, description)
+    }
+
+    pub(super) fn best_of(
+        trials: impl Fn(f64) -> usize,
+        seed: u64,
+        description: &Description,
+    ) -> Self {
+        let symmetries = symmetry::group(description);
         let orbits = orbits(description);
         let log10_states: f64 =
             orbits.iter().map(|orbit| log10_arrangements(&orbit.kinds) + orbit.log10_twists).sum();
-        let mut rng = seeded(0);
+        let mut rng = seeded(seed);
         let trial = |_| {
             let assignment = Assignment::random(description, &orbits, &mut rng);
             let projections = [Part::Outer, Part::Rows, Part::Columns]
@@ -150,9 +162,7 @@ impl Split {
                 kept,
             )
         };
-        // Looking harder pays only when the search is long.
-        let trials = 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
-        let best = (0..trials).map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
+        let best = (0..trials(log10_states)).map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
         let (_, assignment, [outer, rows, columns], kept) = best.expect("there were trials");
         let log10_block_states = assignment.log10_sides.iter().sum();
         let symmetries = kept.into_iter().cloned().collect();

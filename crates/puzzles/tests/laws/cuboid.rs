@@ -39,15 +39,11 @@ fn engines_agree_on_small_shapes_in_every_metric() {
         [1, 2, 6],
         [5, 3, 1],
         [1, 2, 7],
-        [2, 3, 4],
         [6, 1, 3],
     ];
     for (sizes, metric) in
         shapes.into_iter().flat_map(|sizes| METRICS.map(|metric| (sizes, metric)))
     {
-        if sizes == [2, 3, 4] && metric != Metric::Slice {
-            continue;
-        }
         let (cuboid, graph) = puzzle(sizes, metric);
         let elsewhere = graph.random_state(7, &Budget::unlimited()).unwrap();
         for start in [cuboid.solved(), elsewhere] {
@@ -58,8 +54,8 @@ fn engines_agree_on_small_shapes_in_every_metric() {
 
 #[test]
 fn engines_agree_where_faces_turn_by_quarters() {
-    for metric in METRICS {
-        let (cuboid, graph) = puzzle([2, 3, 2], metric);
+    for (sizes, metric) in [[2, 2, 3], [2, 3, 2], [3, 2, 2], [2, 2, 3]].into_iter().zip(METRICS) {
+        let (cuboid, graph) = puzzle(sizes, metric);
         plain::check_engines(&graph, &cuboid.solved(), &format!("{metric:?}"));
     }
 }

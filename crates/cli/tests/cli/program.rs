@@ -1,0 +1,85 @@
+//! Running the binary in a folder of its own.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Desk(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Desk(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Arguments are separated by spaces, and `_` stands for a space inside one.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_antipode"));
+        command.args(line.split(' ').map(|word| word.replace('_', " "))).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.command(line).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
+        Ran::from(child.wait_with_output().unwrap())
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.run_with_input(line, "")
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str, code: i32) -> Value {
+        self.run(&format!("{line} --json")).json(code)
+    }
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().expect("no signal ended it"), out, err }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self, code: i32) -> Value {
+        assert_eq!(self.code, code, "{self:?}");
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_fails(&self, code: i32, mentions: &[&str]) {
+        assert_eq!(self.code, code, "{self:?}");
+        assert!(mentions.iter().all(|words| self.err.contains(words)), "{mentions:?}: {self:?}");
+    }
+}
+
+#[track_caller]
+pub fn json(line: &str, code: i32) -> Value {
+    Desk::new().json(line, code)
+}

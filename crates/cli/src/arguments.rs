@@ -58,9 +58,3 @@ pub(crate) enum Command {
         format: Option<Format>,
     },
 }
-
-impl Command {
-    pub(crate) fn has_json(&self) -> bool {
-        !matches!(self, Command::Task(Task::Hanoi(_) | Task::Graph(_)) | Command::Export { .. })
-    }
-}

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use antipode_lab::{Error, Experiment};
+use antipode_search::Budget;
 
 macro_rules! shipped {
     ($($name:literal),*) => {
@@ -22,20 +23,22 @@ pub(crate) fn help() -> String {
 }
 
 /// The experiment in a file or, if there is no such file, the shipped one of that name.
-pub(crate) fn load(config: &Path) -> Result<Experiment, Error> {
+pub(crate) fn load(config: &Path, budget: &Budget) -> Result<Experiment, Error> {
     if config.exists() && !config.is_dir() {
-        return Experiment::load(config);
+        return Experiment::load(config, budget);
     }
     let wanted = config.strip_prefix("experiments").unwrap_or(config).to_string_lossy();
     match SHIPPED.iter().find(|(name, _)| *name == wanted.strip_suffix(".toml").unwrap_or(&wanted))
     {
-        Some((name, text)) => Experiment::parse(text, name, Path::new("")),
-        None => Experiment::load(config).map_err(|error| match config.exists() || config == "-" {
-            true => error,
-            false => Error::new(
-                error.status(),
-                format!("{error}; the shipped experiments are {}", names()),
-            ),
+        Some((name, text)) => Experiment::parse(text, name, Path::new(""), budget),
+        None => Experiment::load(config, budget).map_err(|error| {
+            match config.exists() || config == "-" {
+                true => error,
+                false => Error::new(
+                    error.status(),
+                    format!("{error}; the shipped experiments are {}", names()),
+                ),
+            }
         }),
     }
 }
@@ -50,7 +53,7 @@ mod tests {
         let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
         assert_eq!(files.len(), SHIPPED.len());
         for name in files.iter().map(|path| path.file_stem().unwrap()) {
-            assert_eq!(load(Path::new(name)).unwrap().name(), name);
+            assert_eq!(load(Path::new(name), &Budget::unlimited()).unwrap().name(), name);
         }
     }
 }

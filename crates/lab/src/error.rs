@@ -4,7 +4,7 @@ use std::fmt;
 
 use antipode_search::Stop;
 
-use crate::limits::format_bytes;
+use crate::limits::{format_bytes, resident};
 
 /// The kinds of ending, whose numbers are the exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +76,7 @@ impl From<Stop> for Error {
             Stop::Memory { needed } => format!(
                 "stopped at the memory limit: going on needs at least {}; raise --memory or try \
                  a smaller size",
-                format_bytes(needed as f64)
+                format_bytes(resident(needed) as f64)
             ),
             Stop::Time => "stopped at the time limit; raise --time-limit to go further".to_owned(),
             other => other.to_string(),

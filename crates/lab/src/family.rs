@@ -5,6 +5,7 @@ use antipode_puzzles::cuboid::{Cuboid, Metric};
 use antipode_puzzles::hanoi::{Hanoi, Rules};
 use antipode_puzzles::pancake::Pancakes;
 use antipode_puzzles::tiles::Tiles;
+use antipode_search::Budget;
 
 use crate::error::{At, Error, printable, unknown};
 use crate::spec::{Spec, whole_number};
@@ -124,7 +125,7 @@ pub(crate) const FAMILIES: [Family; 6] = [
 /// A task that applies to every puzzle. It is given the puzzle once, so its loops are compiled
 /// for that one.
 pub(crate) trait PuzzleTask {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error>;
+    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error>;
 }
 
 impl Instance {
@@ -143,12 +144,12 @@ impl Instance {
         build().at(format_args!("spec `{}`", printable(text)))
     }
 
-    pub(crate) fn prepare(self, task: impl PuzzleTask) -> Result<Job, Error> {
+    pub(crate) fn prepare(self, task: impl PuzzleTask, budget: &Budget) -> Result<Job, Error> {
         match self {
-            Instance::Hanoi(hanoi) => task.prepare(hanoi),
-            Instance::Cuboid(cuboid) => task.prepare(cuboid),
-            Instance::Tiles(tiles) => task.prepare(tiles),
-            Instance::Pancakes(pancakes) => task.prepare(pancakes),
+            Instance::Hanoi(hanoi) => task.prepare(hanoi, budget),
+            Instance::Cuboid(cuboid) => task.prepare(cuboid, budget),
+            Instance::Tiles(tiles) => task.prepare(tiles, budget),
+            Instance::Pancakes(pancakes) => task.prepare(pancakes, budget),
             Instance::Nim(..) => {
                 Err(Error::bad_input("this is a two-player game; use `antipode game`"))
             }

@@ -4,12 +4,15 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use antipode_search::Budget;
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{At, Error, Status};
 
 /// The largest text file that is read.
-const MAX_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_BYTES: u64 = 64 << 20;
+/// The copies of a file that decoding and then parsing it can hold at once.
+const COPIES: u64 = 6;
 
 /// What messages call a file; `-` is standard input.
 pub(crate) fn display_name(path: &Path) -> String {
@@ -18,7 +21,7 @@ pub(crate) fn display_name(path: &Path) -> String {
 
 /// Reads UTF-8 or, given a byte order mark, UTF-16. Every line then ends in a line feed, and
 /// unusual spaces are plain ones.
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let source: io::Result<Box<dyn Read>> = match path == "-" {
         true => Ok(Box::new(io::stdin())),
@@ -26,11 +29,14 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
     };
     let name = display_name(path);
     source
-        .and_then(|source| source.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|source| {
+            source.take(MAX_BYTES.min(budget.memory() / COPIES) + 1).read_to_end(&mut bytes)
+        })
         .map_err(|error| Error::bad_input(format!("cannot read {name}: {error}")))?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::limit(format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
+    budget.check_memory(COPIES * bytes.len() as u64).at(format_args!("reading {name}"))?;
     decode(&bytes).at(name)
 }
 
@@ -73,12 +79,27 @@ pub(crate) fn write_error(path: &Path, error: &io::Error) -> Error {
     Error::new(status, format!("cannot write {}: {error}", path.display()))
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
+}
+
+/// Fails now if a file could plainly not be written later.
+pub(crate) fn check_destination(path: &Path) -> Result<(), Error> {
+    match (folder_of(path).is_dir(), path.is_dir()) {
+        (false, _) => {
+            Err(Error::bad_input(format!("there is no folder {}", folder_of(path).display())))
+        }
+        (_, true) => Err(Error::bad_input(format!("{} is a folder", path.display()))),
+        _ => Ok(()),
+    }
+}
+
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new.
 pub(crate) fn write_atomically(path: &Path, contents: &str) -> Result<(), Error> {
     let write = || {
-        let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
         // Opened as any file is, since a temporary one would keep its private permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
         file.write_all(contents.as_bytes())?;
         file.as_file().sync_data()?;
         file.persist(path).map(drop).map_err(|failure| failure.error)

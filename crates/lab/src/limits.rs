@@ -32,7 +32,7 @@ impl Limits {
         self.threads.map_or_else(machine::cores, usize::from)
     }
 
-    pub(crate) fn memory(&self) -> u64 {
+    fn memory(&self) -> u64 {
         self.memory.unwrap_or_else(|| machine::available_memory() / 4 * 3)
     }
 
@@ -53,6 +53,14 @@ fn own_bytes(threads: usize) -> u64 {
 /// The resident memory of a process whose search holds `bytes`.
 pub(crate) fn resident(bytes: u64) -> u64 {
     bytes.saturating_add(own_bytes(rayon::current_num_threads()))
+}
+
+/// The same for a size given by its logarithm, in words.
+pub(crate) fn format_resident(log10_bytes: f64) -> String {
+    match log10_bytes < 18.0 {
+        true => format_bytes(resident(10_f64.powf(log10_bytes) as u64) as f64),
+        false => format_log10_bytes(log10_bytes),
+    }
 }
 
 fn parse_bytes(text: &str) -> Result<u64, String> {
@@ -78,8 +86,8 @@ pub(crate) fn format_bytes(bytes: f64) -> String {
     format_log10_bytes(bytes.max(1.0).log10())
 }
 
-pub(crate) fn format_log10_bytes(log10_bytes: f64) -> String {
-    let power = (log10_bytes / 1024_f64.log10() + 1e-9) as usize;
+fn format_log10_bytes(log10_bytes: f64) -> String {
+    let power = (log10_bytes / 1024_f64.log10() + 2e-5) as usize;
     match UNITS.get(power) {
         Some(unit) => {
             format!("{:.1} {unit}", 10_f64.powf(log10_bytes - power as f64 * 1024_f64.log10()))

@@ -51,6 +51,26 @@ impl Report {
         Report { status, warning: None, fields: Vec::new(), lines: Vec::new(), long_list: None }
     }
 
+    /// The report of a task that a limit kept from finding anything.
+    pub(crate) fn refusal(fields: &[&'static str], cause: Error) -> Self {
+        let mut report = Report::new(Status::Stopped);
+        for &name in fields {
+            match name {
+                "stopped" => {}
+                "complete" | "optimal" => report.set(name, false),
+                "layers" | "antipodes" => report.set(name, Value::Array(Vec::new())),
+                _ => report.set(name, Value::Null),
+            }
+        }
+        report.set_stopped(Some(cause));
+        report
+    }
+
+    /// How the task ended, unless writing a long list of moves is itself stopped.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
     pub(crate) fn set(&mut self, name: &'static str, value: impl Into<Value>) {
         self.fields.push((name, value.into()));
     }
@@ -144,7 +164,7 @@ impl Report {
                 self.lines.iter().try_for_each(|line| writeln!(out, "# {line}"))?;
                 return self.stream(moves, budget, |_, step| writeln!(out, "{step}"));
             }
-            Some(LongList::Layers(counts)) if !counts.is_empty() => {
+            Some(LongList::Layers(counts)) => {
                 let depths = counts.len().to_string().len().max("depth".len());
                 let width = grouped(counts.iter().sum::<u64>()).len().max("states".len());
                 writeln!(out, "{:>depths$}  {:>width$}  {:>width$}", "depth", "states", "total")?;
@@ -160,7 +180,7 @@ impl Report {
                 }
                 writeln!(out)?;
             }
-            _ => {}
+            None => {}
         }
         self.lines.iter().try_for_each(|line| writeln!(out, "{line}"))
     }

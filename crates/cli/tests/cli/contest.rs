@@ -82,6 +82,14 @@ fn a_closed_pipe_ends_an_endless_answer_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_turn_no_into_yes() {
+    let desk = Desk::new();
+    let mut child = desk.command("verify hanoi:1 --moves-file -").spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
 fn the_saved_counterexample_breaks_the_greedy_answer() {
     let desk = Desk::new();
     let found = desk.json("compare hanoi:4 --solver greedy --counterexample-file hack.in", 1);

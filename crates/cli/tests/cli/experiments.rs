@@ -89,16 +89,18 @@ fn every_field_of_every_task_can_be_expected_and_files_are_found_beside_the_expe
 
 #[test]
 fn a_mistake_is_named_with_its_line_before_any_job_starts() {
-    let cases: [(&str, &str, &[&str]); 10] = [
+    let cases: [(&str, &str, &[&str]); 12] = [
         ("solver =", "solvr =", &["line 6", "did you mean `solver`"]),
         ("name =", "nmae =", &["line 1", "did you mean `name`"]),
         ("\"bfs\"", "\"run\"", &["line 10", "unknown task"]),
         ("complete", "compleet", &["line 14", "did you mean `complete`"]),
         ("2..3", "3..2", &["line 7", "rising range"]),
         ("x{n}x", "x{m}x", &["line 11", "`m`"]),
-        ("[4, 3]", "[4, 0]", &["line 9", "n = 0", "at least 1"]),
+        ("[4, 3]", "[4, 0]", &["line 11", "n = 0", "at least 1"]),
         ("\"block\"", "\"blokc\"", &["line 9", "blokc"]),
         ("= true\n", "= tru\n", &["line 12", "TOML"]),
+        ("n = \"2..3\"", "n = [2], solver = [\"exact\"]", &["line 7", "fixed value"]),
+        ("n = [4, 3]", "n = [4], metric = [\"htm\"]", &["line 13", "`,metric={metric}`"]),
         ("trial", "../trial", &["line 1", "folder"]),
     ];
     for (right, wrong, mentions) in cases {
@@ -131,12 +133,32 @@ fn a_stopped_run_loses_no_finished_record() {
     desk.write("e.toml", SWEEP);
     desk.json("run e.toml --out here", 0);
     let finished = rows(&desk, "here");
-    for limit in ["--memory 1K", "--time-limit 0"] {
+    for limit in ["--memory 8M", "--time-limit 0"] {
         assert_eq!(desk.json(&format!("run e.toml --out here {limit}"), 3)["failed"], 6);
         assert_eq!(rows(&desk, "here"), finished);
     }
     desk.write("other.toml", SWEEP.replace("trial", "other"));
     desk.run("run other.toml --out here").assert_fails(2, &["holds the results of `trial`"]);
+}
+
+#[test]
+fn a_record_is_not_reused_for_another_limit_or_another_file() {
+    let desk = Desk::new();
+    let job = "[[job]]\ntask='verify'\nspec='hanoi:1'\nmoves-file='m.txt'\n";
+    desk.write("e.toml", format!("{job}memory='1M'\n{job}"));
+    desk.write("m.txt", "1AC");
+    desk.json("run e.toml", 3);
+    assert_eq!(column(&rows(&desk, "results/e"), "status"), json!(["stopped", "ok"]));
+    desk.write("m.txt", "1AB");
+    desk.json("run e.toml --time-limit 0", 3);
+    assert_eq!(column(&rows(&desk, "results/e"), "status"), json!(["not run", "not run"]));
+}
+
+#[test]
+fn a_json_key_given_twice_is_refused() {
+    let desk = Desk::new();
+    desk.write("e.json", r#"{"job": [{"task": "game", "spec": "nim:1", "spec": "nim:2"}]}"#);
+    desk.run("run e.json").assert_fails(2, &["`spec` is given twice"]);
 }
 
 #[test]

@@ -24,7 +24,10 @@ fn every_search_gives_the_same_length_and_its_output_verifies() {
             );
             desk.write("moves.txt", desk.run(&line).out);
             let checked = desk.json(&format!("verify {instance} --moves-file moves.txt"), 0);
-            assert_eq!(checked, json!({ "valid": true, "length": found["length"], "error": null }));
+            assert_eq!(
+                checked,
+                json!({ "valid": true, "length": found["length"], "error": null, "stopped": null })
+            );
             found["length"].as_u64().unwrap()
         });
         assert!(lengths[0] > 0 && lengths == [lengths[0]; 4], "{instance}: {lengths:?}");
@@ -66,6 +69,12 @@ fn an_unsolvable_position_is_exit_1() {
         json("solve tiles:4x4 --from 0,2,1,3,4,5,6,7,8,9,10,11,12,13,14,15", 1)["solvable"],
         false
     );
+    let flipped_edge = "UUUUUUUFU/RRRRRRRRR/FUFFFFFFF/DDDDDDDDD/LLLLLLLLL/BBBBBBBBB";
+    assert_eq!(json(&format!("solve cube:3 --from {flipped_edge}"), 1)["solvable"], false);
+    for twisted_or_mirrored in ["UUUF/URRR/FRFF", "UUUR/URRR/FFFF"] {
+        let line = format!("solve cube:2 --solver ida --from {twisted_or_mirrored}/DDDD/LLLL/BBBB");
+        assert_eq!(json(&line, 1)["solvable"], false);
+    }
     let centre_turned_over = "UUU/RRR/FFFFBFFFF/DDD/LLL/BBBBFBBBB";
     let edge_turned_over = "UUU/RRR/FBFFFFFFF/DDD/LLL/BFBBBBBBB";
     assert_eq!(
@@ -109,7 +118,7 @@ fn graphs_have_each_state_and_each_move_once() {
 fn mistakes_get_exit_2_their_cause_and_a_suggestion() {
     let cases: [(&str, &[&str]); 12] = [
         ("bfs hanio:3", &["did you mean `hanoi`"]),
-        ("bsf hanoi:3", &["bfs"]),
+        ("diametre hanoi:3", &["diameter"]),
         ("bfs hanoi:3,peg=4", &["did you mean `pegs`"]),
         ("bfs hanoi:3,pegs=9", &["3 to 8"]),
         ("bfs cuboid:3x3", &["cuboid:6x6x1"]),

@@ -1,11 +1,14 @@
 //! An experiment file as plain data, in either syntax, with the lines of its keys.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use toml::de::DeTable;
 
-use crate::error::Error;
+use crate::error::{Error, printable};
 
 pub(super) struct Document {
     pub(super) root: Map<String, Value>,
@@ -18,12 +21,48 @@ pub(super) fn plain_key(key: &str) -> String {
     key.trim().to_lowercase().replace('_', "-")
 }
 
+/// The members of a JSON object as they are written, repeats included.
+struct Members;
+
+impl<'a> Visitor<'a> for Members {
+    type Value = Vec<(String, &'a RawValue)>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<Access: MapAccess<'a>>(
+        self,
+        mut object: Access,
+    ) -> Result<Self::Value, Access::Error> {
+        std::iter::from_fn(|| object.next_entry().transpose()).collect()
+    }
+}
+
+/// A key that valid JSON gives twice in one object. A parser would quietly keep the last.
+fn repeated_key(json: &str) -> Option<String> {
+    if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json) {
+        return items.into_iter().find_map(|item| repeated_key(item.get()));
+    }
+    let members = serde_json::Deserializer::from_str(json).deserialize_map(Members).ok()?;
+    let mut seen = HashSet::new();
+    members.into_iter().find_map(|(key, value)| {
+        if seen.insert(key.clone()) { repeated_key(value.get()) } else { Some(key) }
+    })
+}
+
 impl Document {
-    pub(super) fn parse(text: &str) -> Result<Self, Error> {
-        if text.trim_start().starts_with('{') {
+    pub(super) fn parse(text: &str, is_json: bool) -> Result<Self, Error> {
+        if is_json || text.trim_start().starts_with('{') {
             let root = serde_json::from_str(text);
             let root =
                 root.map_err(|error| Error::bad_input(format!("not valid JSON: {error}")))?;
+            if let Some(key) = repeated_key(text) {
+                return Err(Error::bad_input(format!(
+                    "`{}` is given twice in one object",
+                    printable(&key)
+                )));
+            }
             return Ok(Document { root, lines: HashMap::new() });
         }
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();

@@ -3,13 +3,15 @@
 
 use std::path::Path;
 
+use antipode_search::Budget;
 use clap::{CommandFactory, FromArgMatches};
 use serde_json::{Map, Value};
 
 use super::document::{Document, plain_key};
 use super::store::Entry;
-use super::{Experiment, PlannedJob};
+use super::{BYTES_PER_JOB, Experiment, PlannedJob};
 use crate::error::{At, Error, Status, printable, unknown};
+use crate::family::FAMILIES;
 use crate::limits::Limits;
 use crate::task::{RECORDED, Task};
 
@@ -75,13 +77,15 @@ pub(super) fn experiment(
     document: &Document,
     default_name: &str,
     folder: &Path,
+    budget: &Budget,
 ) -> Result<Experiment, Error> {
     let place = |key: &str| document.place(None, key);
     let root = checked(&document.root, &["name", "description", "job"], place)?;
     let setting =
         |key: &str| root.get(key).map(|value| text(key, value)).transpose().at(place(key));
     let name = setting("name")?.unwrap_or_else(|| default_name.to_owned());
-    let is_plain = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
+    let is_plain =
+        |c: char| c.is_alphanumeric() || !(c.is_ascii() || c.is_control()) || "-_. ".contains(c);
     if name.trim().is_empty() || name.starts_with('.') || !name.chars().all(is_plain) {
         let rule = "it names a folder, so use letters, digits, spaces, `-`, `_` and an inner `.`";
         return Err(Error::bad_input(format!("`{}` cannot be the name: {rule}", printable(&name)))
@@ -99,7 +103,8 @@ pub(super) fn experiment(
     for (index, table) in tables.iter().enumerate() {
         let group = Group::read(document, index, table, &parser)?;
         for point in group.points(MAX_JOBS - jobs.len())? {
-            jobs.push(group.plan(point, folder, &mut parser)?);
+            budget.check_memory((jobs.len() as u64 + 1) * BYTES_PER_JOB).at(group.place("sweep"))?;
+            jobs.push(group.plan(point, folder, &mut parser, budget)?);
         }
     }
     Ok(Experiment { name, description: setting("description")?, jobs })
@@ -156,6 +161,27 @@ impl<'a> Group<'a> {
         self.options.iter().any(|(name, _)| *name == plain_key(key))
     }
 
+    /// Refuses a key that would label rows with values that the jobs did not use.
+    fn check_sweep_key(&self, key: &str) -> Result<(), Error> {
+        let placeholder = format!("{{{key}}}");
+        let uses = |value: &Value| {
+            value.as_str().is_some_and(|text| text.replace(' ', "").contains(&placeholder))
+        };
+        let is_setting = key == "spec" || self.is_option(key);
+        let is_spec_option =
+            FAMILIES.iter().flat_map(|family| family.options).any(|(name, _)| *name == key);
+        let problem = if self.keys.get(&plain_key(key)).is_some_and(|fixed| !uses(fixed)) {
+            "also has a fixed value in this job; remove one".to_owned()
+        } else if !is_setting && (ROW_KEYS.contains(&key) || self.fields.contains(&key)) {
+            "is also a result column; rename it".to_owned()
+        } else if is_spec_option && !self.keys.values().any(uses) {
+            format!("is not used; add `,{key}={placeholder}` to the spec")
+        } else {
+            return Ok(());
+        };
+        Err(Error::bad_input(printable(&format!("the sweep key `{key}` {problem}"))))
+    }
+
     /// Every combination of the sweep's values, the first key changing slowest.
     fn points(&self, room: usize) -> Result<Vec<Object>, Error> {
         let expand = || {
@@ -163,12 +189,7 @@ impl<'a> Group<'a> {
                 || Error::limit(format!("the experiment has more than {MAX_JOBS} jobs; split it"));
             let mut points = vec![Object::new()];
             for (key, values) in table(&self.keys, "sweep", "{ n = \"1..8\" }")? {
-                let is_column = ROW_KEYS.contains(&&key[..]) || self.fields.contains(&&key[..]);
-                if is_column && key != "spec" && !self.is_option(key) {
-                    return Err(Error::bad_input(format!(
-                        "the sweep key `{key}` is also a result column; rename it"
-                    )));
-                }
+                self.check_sweep_key(key)?;
                 let values: Vec<Value> = sweep_values(key, values)?.take(room + 1).collect();
                 if points.len().saturating_mul(values.len()) > room {
                     return Err(too_many());
@@ -198,6 +219,7 @@ impl<'a> Group<'a> {
         point: Object,
         folder: &Path,
         parser: &mut clap::Command,
+        budget: &Budget,
     ) -> Result<PlannedJob, Error> {
         let spec = self.value("spec", &point)?.filter(|spec| !spec.starts_with('-'));
         let spec = spec.ok_or_else(|| {
@@ -229,17 +251,29 @@ impl<'a> Group<'a> {
 
         let at_point: String =
             point.iter().map(|(key, value)| printable(&format!(", {key} = {value}"))).collect();
-        let place = self.place("") + &at_point;
+        let placed = |error: Error| {
+            // A message names the spec or the option that it is about.
+            let message = error.to_string();
+            let option = self
+                .keys
+                .keys()
+                .filter(|key| message.contains(&format!("--{key}")))
+                .max_by_key(|key| key.len());
+            let key = if message.starts_with("spec ") {
+                "spec"
+            } else {
+                option.map_or("", String::as_str)
+            };
+            error.at(self.place(key) + &at_point)
+        };
         let matches = parser.try_get_matches_from_mut(command.iter().chain(&limits));
-        let line = matches
-            .and_then(|matches| JobLine::from_arg_matches(&matches))
-            .map_err(one_line)
-            .at(&place)?;
-        let is_light = match line.task.prepare() {
+        let line = matches.and_then(|matches| JobLine::from_arg_matches(&matches));
+        let line = line.map_err(one_line).map_err(placed)?;
+        let is_light = match line.task.prepare(budget) {
             Ok(job) => job.is_light,
             // A refusal is that job's result, and no reason to hold up the others.
             Err(error) if error.status() == Status::Stopped => true,
-            Err(error) => return Err(error.at(place)),
+            Err(error) => return Err(placed(error)),
         };
         let title = self
             .keys
@@ -248,7 +282,7 @@ impl<'a> Group<'a> {
             .transpose()
             .at(self.place("title"))?;
         let expect = self.expectations(&point).at(self.place("expect"))?;
-        let entry = Entry::new(self.index, title, command, point, expect);
+        let entry = Entry::new(self.index, title, command, &limits, point, expect);
         Ok(PlannedJob { entry, limits: line.limits, is_light })
     }
 

@@ -8,6 +8,8 @@ mod store;
 
 use std::path::Path;
 
+use antipode_search::Budget;
+
 pub use results::Results;
 pub use runner::Summary;
 
@@ -16,6 +18,9 @@ use crate::files::{display_name, read_text};
 use crate::limits::Limits;
 use document::Document;
 use store::Entry;
+
+/// About what a job takes in the runner: its plan, its row, and its share of the tables.
+const BYTES_PER_JOB: u64 = 16 << 10;
 
 /// An experiment whose every job has been checked.
 pub struct Experiment {
@@ -33,16 +38,26 @@ struct PlannedJob {
 
 impl Experiment {
     /// Reads a TOML or JSON file. The files that its jobs name are found beside it.
-    pub fn load(path: &Path) -> Result<Self, Error> {
-        let text = read_text(path)?;
+    pub fn load(path: &Path, budget: &Budget) -> Result<Self, Error> {
+        let text = read_text(path, budget)?;
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::parse(&text, &stem, path.parent().unwrap_or(Path::new(""))).at(display_name(path))
+        let is_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let (document, folder) =
+            (Document::parse(&text, is_json), path.parent().unwrap_or(Path::new("")));
+        document
+            .and_then(|document| expand::experiment(&document, &stem, folder, budget))
+            .at(display_name(path))
     }
 
     /// Reads TOML or JSON text. `default_name` serves if it has no `name`, and the files that its
     /// jobs name are found from `folder`.
-    pub fn parse(text: &str, default_name: &str, folder: &Path) -> Result<Self, Error> {
-        expand::experiment(&Document::parse(text)?, default_name, folder)
+    pub fn parse(
+        text: &str,
+        default_name: &str,
+        folder: &Path,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        expand::experiment(&Document::parse(text, false)?, default_name, folder, budget)
     }
 
     /// Its name, which is safe as the name of a folder.

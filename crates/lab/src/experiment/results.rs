@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use antipode_search::Budget;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::store::{Ending, Entry, Record, Store};
@@ -31,14 +33,21 @@ fn meets(found: &Value, expected: &Value) -> bool {
         (Value::Object(_), Value::Object(expected)) => {
             expected.iter().all(|(key, b)| meets(&found[key], b))
         }
+        (Value::Number(_), Value::Number(number)) if number.is_f64() => {
+            found.as_f64() == number.as_f64()
+        }
         _ => text(found) == text(expected),
     }
 }
 
+fn parsed(value: &RawValue) -> Value {
+    serde_json::from_str(value.get()).unwrap_or_default()
+}
+
 fn unmet(entry: &Entry, record: &Record) -> Option<String> {
     let complaint = |(field, expected): (&String, &Value)| {
-        let found = record.result.get(field).unwrap_or(&Value::Null);
-        (!meets(found, expected)).then(|| format!("{field} is {found}, expected {expected}"))
+        let found = record.result.get(field).map_or(Value::Null, |value| parsed(value));
+        (!meets(&found, expected)).then(|| format!("{field} is {found}, expected {expected}"))
     };
     entry.expect.iter().filter_map(complaint).reduce(|a, b| format!("{a}; {b}"))
 }
@@ -61,13 +70,15 @@ impl Row {
         put("task", entry.command[0].clone().into());
         put("spec", entry.command[1].clone().into());
         // A list or a table that happens to be null is still no scalar.
-        let is_scalar = |(name, value): &(&String, &Value)| {
-            !value.is_array()
-                && !value.is_object()
-                && !["counterexample", "moves"].contains(&&name[..])
+        let is_scalar = |name: &str, value: &RawValue| {
+            !value.get().starts_with(['[', '{'])
+                && !["counterexample", "moves", "witness", "winning_moves"].contains(&name)
         };
-        let scalars = record.iter().flat_map(|record| &record.result).filter(is_scalar);
-        scalars.clone().for_each(|(name, value)| put(name, value.clone()));
+        let scalars = record
+            .iter()
+            .flat_map(|record| &record.result)
+            .filter(|(name, value)| is_scalar(name, value));
+        scalars.clone().for_each(|(name, value)| put(name, parsed(value)));
         put("status", word.into());
         put("problem", problem.into());
         put("seconds", record.map(|record| record.seconds).into());
@@ -107,8 +118,8 @@ fn table(rows: &[Row], is_wanted: impl Fn(&String) -> bool) -> Table {
 
 impl Results {
     /// Reads a folder that `run` wrote.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
-        let (store, index) = Store::open(folder)?;
+    pub fn open(folder: &Path, budget: &Budget) -> Result<Self, Error> {
+        let (store, index) = Store::open(folder, budget)?;
         let row = |entry| Ok(Row::new(entry, store.record(entry)?.as_ref()));
         let rows = index.jobs.iter().map(row).collect::<Result<_, Error>>()?;
         Ok(Results { name: index.name, description: index.description, rows })

@@ -11,13 +11,14 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use antipode_search::Budget;
-use serde_json::{Map, Value};
+use indexmap::IndexMap;
+use serde_json::value::RawValue;
 
 use super::results::{Results, Row};
 use super::store::{Ending, Index, Record, Store};
-use super::{Experiment, PlannedJob};
+use super::{BYTES_PER_JOB, Experiment, PlannedJob};
 use crate::error::{Error, Status};
-use crate::limits::Limits;
+use crate::limits::format_bytes;
 use crate::machine::Hardware;
 use crate::table::Format;
 
@@ -78,11 +79,12 @@ impl PlannedJob {
     /// Waits for the job's process, and makes a record of what it printed.
     fn collect(&self, mut child: Child, share: Share, hardware: Hardware) -> Record {
         let started = Instant::now();
+        let most = MAX_RESULT_BYTES.min(share.memory / 16).max(4096);
         let mut printed = Vec::new();
         // A failure to read shows below, as output that is no JSON object.
-        let _ = child.stdout.take().map(|out| out.take(MAX_RESULT_BYTES).read_to_end(&mut printed));
+        let _ = child.stdout.take().map(|out| out.take(most).read_to_end(&mut printed));
         let exit = child.wait_with_output();
-        let result = serde_json::from_slice::<Map<String, Value>>(&printed).ok();
+        let result = serde_json::from_slice::<IndexMap<String, Box<RawValue>>>(&printed).ok();
         let said = |output: &std::process::Output| {
             let message = String::from_utf8_lossy(&output.stderr);
             let message = message.trim().trim_start_matches("antipode: ");
@@ -93,13 +95,13 @@ impl PlannedJob {
             }
         };
         let (ending, problem) = match &exit {
-            _ if printed.len() as u64 == MAX_RESULT_BYTES => {
+            _ if printed.len() as u64 == most => {
                 let advice = "use `length-only` or `max-depth`";
                 (
                     Ending::Stopped,
                     Some(format!(
-                        "the result is past the limit of {} MiB; {advice}",
-                        MAX_RESULT_BYTES >> 20
+                        "the result is past the limit of {}; {advice}",
+                        format_bytes(most as f64)
                     )),
                 )
             }
@@ -111,13 +113,15 @@ impl PlannedJob {
             Err(error) => (Ending::Failed, Some(format!("the worker was lost: {error}"))),
         };
         let mut result = result.unwrap_or_default();
-        let seconds = result.shift_remove("seconds").and_then(|seconds| seconds.as_f64());
+        let seconds = result.shift_remove("seconds").and_then(|seconds| seconds.get().parse().ok());
         Record {
             command: self.entry.command.clone(),
             ending,
             problem,
             seconds: seconds.unwrap_or(started.elapsed().as_millis() as f64 / 1e3),
-            peak_memory: result.shift_remove("peak_memory").and_then(|bytes| bytes.as_u64()),
+            peak_memory: result
+                .shift_remove("peak_memory")
+                .and_then(|bytes| bytes.get().parse().ok()),
             result,
             threads: share.threads,
             memory_limit: share.memory,
@@ -131,23 +135,26 @@ impl PlannedJob {
 impl Experiment {
     /// Runs every job, and writes its records and tables into `folder`.
     ///
-    /// `program` is the `antipode` binary. The jobs share the threads and the memory of `limits`,
-    /// and stop when `budget` does.
+    /// `program` is the `antipode` binary. The jobs share `threads` and the memory of `budget`,
+    /// and stop when it does.
     pub fn run(
         &self,
         folder: &Path,
         program: &Path,
-        limits: &Limits,
+        threads: usize,
         budget: &Budget,
     ) -> Result<Summary, Error> {
         let (name, description) = (self.name.clone(), self.description.clone());
         let jobs = self.jobs.iter().map(|job| job.entry.clone()).collect();
         let index = Index { name, description, jobs };
-        let store = Store::create(folder, &index)?;
-        let whole = Share { threads: limits.threads(), memory: limits.memory() };
+        let store = Store::create(folder, &index, budget)?;
+        let whole = Share {
+            threads: threads.max(1),
+            memory: budget.less(self.jobs.len() as u64 * BYTES_PER_JOB).memory().max(1),
+        };
         let rows = self.run_jobs(&store, program, whole, budget)?;
 
-        let stored = Results::open(folder)?;
+        let stored = Results::open(folder, budget)?;
         store.save_text("tables.md", &stored.markdown())?;
         store.save_text("jobs.csv", &stored.table().render(Format::Csv))?;
         let stop =

@@ -71,6 +71,17 @@ impl Subject for Cuboid {
         self.as_held(start, &path)
     }
 
+    fn obstacle(
+        &self,
+        from: &Arrangement,
+        to: &Arrangement,
+        budget: &Budget,
+    ) -> Result<Option<&'static str>, Error> {
+        let [from, to] = [from, to].map(|position| self.held_upright(position));
+        let may_connect = StateGraph::new(*self, budget)?.may_connect(&from, &to, budget)?;
+        Ok((!may_connect).then_some("no product of turns moves and twists the cubies in that way"))
+    }
+
     fn representatives(&self, graph: &StateGraph) -> Option<Vec<Arrangement>> {
         graph.symmetry_class(&self.solved()).is_empty().then(|| vec![self.solved()])
     }

@@ -77,8 +77,13 @@ pub(crate) trait Subject: Copy + Send + Sync + 'static {
     }
 
     /// An invariant that tells the two positions apart, if one is known.
-    fn obstacle(&self, _from: &Self::Position, _to: &Self::Position) -> Option<&'static str> {
-        None
+    fn obstacle(
+        &self,
+        _from: &Self::Position,
+        _to: &Self::Position,
+        _budget: &Budget,
+    ) -> Result<Option<&'static str>, Error> {
+        Ok(None)
     }
 
     /// Applies one of [`Subject::RULES`].

@@ -96,8 +96,13 @@ impl Subject for Tiles {
         self.manhattan(state, goal)
     }
 
-    fn obstacle(&self, from: &Arrangement, to: &Arrangement) -> Option<&'static str> {
-        (!self.are_connected(from, to)).then_some("the two positions differ in parity")
+    fn obstacle(
+        &self,
+        from: &Arrangement,
+        to: &Arrangement,
+        _: &Budget,
+    ) -> Result<Option<&'static str>, Error> {
+        Ok((!self.are_connected(from, to)).then_some("the two positions differ in parity"))
     }
 
     fn representatives(&self, _: &Self) -> Option<Vec<Arrangement>> {

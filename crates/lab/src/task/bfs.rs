@@ -68,7 +68,7 @@ pub(super) fn count_layers<P: Tiered>(
 }
 
 impl PuzzleTask for Bfs {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
+    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
         let start = match &self.from {
             Some(text) => subject.read_position(&narrow(text)).at("--from")?,
             None => subject.origin(),
@@ -85,11 +85,7 @@ impl PuzzleTask for Bfs {
             // Only a puzzle with a solved state has a God's number.
             let from_solved =
                 subject.default_start().is_none() && subject.is_same(&start, &subject.goal());
-            match census {
-                Ok(census) => Ok(report(census, bytes, from_solved, write)),
-                Err(error) if error.status() == Status::Stopped => Ok(refusal(error)),
-                Err(error) => Err(error),
-            }
+            Ok(report(census?, bytes, from_solved, write))
         }))
     }
 }
@@ -107,26 +103,6 @@ impl Bfs {
         };
         options
     }
-}
-
-fn refusal(error: Error) -> Report {
-    let mut report = Report::new(Status::Stopped);
-    report.set_long_list(LongList::Layers(Vec::new()));
-    report.set("states", 0);
-    report.set("complete", false);
-    report.set("antipodes", Vec::<Value>::new());
-    for name in [
-        "eccentricity",
-        "antipode_count",
-        "engine",
-        "estimated_memory",
-        "block_traffic",
-        "resumed_from_depth",
-    ] {
-        report.set(name, Value::Null);
-    }
-    report.set_stopped(Some(error));
-    report
 }
 
 fn report<State>(

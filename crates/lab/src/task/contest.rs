@@ -27,9 +27,9 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub(super) fn prepare(self) -> Result<Job, Error> {
-        let problem =
-            contest::parse(&narrow(&read_text(&self.file)?)).at(display_name(&self.file))?;
+    pub(super) fn prepare(self, budget: &Budget) -> Result<Job, Error> {
+        let problem = contest::parse(&narrow(&read_text(&self.file, budget)?))
+            .at(display_name(&self.file))?;
         let solver = match (problem.format, self.solver) {
             (Format::Classic, _) => Solver::Recursion,
             (Format::NewHanoi, SolverChoice::Exact) => Solver::Exact,

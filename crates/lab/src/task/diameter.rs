@@ -25,14 +25,15 @@ pub struct Diameter {
 /// The farthest pair found.
 struct Found<State> {
     distance: u64,
-    pair: [State; 2],
+    /// A search that is stopped knows how deep it went, but keeps no state from there.
+    pair: Option<[State; 2]>,
     states: u64,
     sources: usize,
     stopped: Option<Error>,
 }
 
 impl PuzzleTask for Diameter {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
+    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
         Ok(Job::report(is_small(&subject, 4.0), move |budget| {
             let (graph, bytes) = subject.graph(budget)?;
             let budget = budget.less(bytes);
@@ -40,8 +41,8 @@ impl PuzzleTask for Diameter {
                 Some(sources) => one_by_one::<S>(&graph, sources, &budget)?,
                 None => all_at_once(&subject, &graph, &budget)?,
             };
-            let [from, to] =
-                found.pair.map(|state| subject.write_position(&subject.position(&graph, &state)));
+            let write = |state| subject.write_position(&subject.position(&graph, &state));
+            let witness = found.pair.map(|pair| pair.map(write));
             let (distance, is_exact) = (found.distance, found.stopped.is_none());
 
             let mut report = Report::new(Status::Done);
@@ -52,10 +53,12 @@ impl PuzzleTask for Diameter {
                 ),
                 false => format!("The search is incomplete. The diameter is at least {distance}."),
             });
-            report.say(format!("  from  {from}\n  to    {to}"));
+            witness
+                .iter()
+                .for_each(|[from, to]| report.say(format!("  from  {from}\n  to    {to}")));
             report.set("diameter", is_exact.then_some(distance));
             report.set("lower_bound", distance);
-            report.set("witness", json!({ "from": from, "to": to }));
+            report.set("witness", witness.map(|[from, to]| json!({ "from": from, "to": to })));
             report.set("states", integer(found.states));
             report.set("sources", found.sources);
             report.set_stopped(found.stopped);
@@ -70,19 +73,20 @@ fn one_by_one<S: Subject>(
     sources: Vec<StateOf<S>>,
     budget: &Budget,
 ) -> Result<Found<StateOf<S>>, Error> {
-    let pair = [sources[0].clone(), sources[0].clone()];
+    let pair = Some([sources[0].clone(), sources[0].clone()]);
     let mut found = Found { distance: 0, pair, states: 0, sources: sources.len(), stopped: None };
     for source in sources {
         let layers =
             count_layers(graph, &source, Options::default(), budget, "try a smaller size")?.layers;
         found.states = found.states.max(layers.states());
+        let depth = layers.counts.len() as u64 - 1;
+        if depth > found.distance {
+            found.distance = depth;
+            found.pair = layers.antipodes.first().map(|antipode| [source, antipode.clone()]);
+        }
         if let End::Stopped(stop) = layers.end {
             found.stopped = Some(stop.into());
             break;
-        }
-        if let Some(distance) = layers.eccentricity().filter(|&distance| distance > found.distance)
-        {
-            (found.distance, found.pair) = (distance, [source, layers.antipodes[0].clone()]);
         }
     }
     Ok(found)
@@ -99,7 +103,7 @@ fn all_at_once<S: Subject>(
     let diameter = whole.diameter(&sources, budget);
     Ok(Found {
         distance: diameter.distance.into(),
-        pair: [diameter.from, diameter.to].map(|node| whole.states()[node as usize].clone()),
+        pair: Some([diameter.from, diameter.to].map(|node| whole.states()[node as usize].clone())),
         states: whole.states().len() as u64,
         sources: sources.len(),
         stopped: diameter.stopped.map(Error::from),

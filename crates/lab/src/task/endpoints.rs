@@ -43,8 +43,8 @@ pub(super) struct Replay {
 }
 
 impl MoveList {
-    pub(super) fn read(path: &Path) -> Result<Self, Error> {
-        Ok(MoveList { text: narrow(&read_text(path)?), origin: display_name(path) })
+    pub(super) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
+        Ok(MoveList { text: narrow(&read_text(path, budget)?), origin: display_name(path) })
     }
 
     /// Each word, after the number of its line and its own number.
@@ -63,8 +63,11 @@ impl MoveList {
     }
 
     /// Fails on a word that is never a move of this puzzle.
-    pub(super) fn check<S: Subject>(&self, subject: &S) -> Result<(), Error> {
+    pub(super) fn check<S: Subject>(&self, subject: &S, budget: &Budget) -> Result<(), Error> {
         self.words().try_for_each(|((line, word), number)| {
+            if number % 1024 == 0 {
+                budget.check()?;
+            }
             subject.read_move(word).map(drop).map_err(|error| error.at(self.place(line, number)))
         })
     }
@@ -78,9 +81,8 @@ impl MoveList {
     ) -> Result<Replay, Error> {
         let mut length = 0;
         for ((line, word), number) in self.words() {
-            if number % 1024 == 0 {
-                budget.check()?;
-            }
+            // Each time, since one turn of a large cuboid can move millions of stickers.
+            budget.check()?;
             match subject.referee(position, subject.read_move(word)?) {
                 Ok(cost) => length += cost,
                 Err(foul) => {
@@ -119,18 +121,20 @@ impl Endpoints {
     pub(super) fn read<S: Subject>(
         &self,
         subject: &S,
+        budget: &Budget,
     ) -> Result<(Start<S::Position>, S::Position), Error> {
         let read = |text: &String, option: &str| subject.read_position(&narrow(text)).at(option);
         let goal =
             self.to.as_ref().map_or_else(|| Ok(subject.goal()), |text| read(text, "--to"))?;
         let typed =
             |text: &String| MoveList { text: narrow(text), origin: "--scramble".to_owned() };
-        let scramble = self.scramble_file.as_deref().map(MoveList::read).transpose()?;
+        let scramble =
+            self.scramble_file.as_deref().map(|path| MoveList::read(path, budget)).transpose()?;
 
         let start = if let Some(scramble) = scramble.or(self.scramble.as_ref().map(typed)) {
             let mut position = subject.origin();
-            scramble.check(subject)?;
-            let replay = scramble.replay(subject, &mut position, &Budget::unlimited())?;
+            scramble.check(subject, budget)?;
+            let replay = scramble.replay(subject, &mut position, budget)?;
             replay.foul.map_or(Ok(Start::Given(position)), Err)?
         } else if let Some(text) = &self.from {
             Start::Given(read(text, "--from")?)

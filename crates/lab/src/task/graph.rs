@@ -28,7 +28,7 @@ pub struct Graph {
 }
 
 impl PuzzleTask for Graph {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
+    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
         let work = move |budget: &Budget| {
             let (graph, _) = subject.graph(budget)?;
             let origin = subject.state(&graph, &subject.origin());

@@ -15,9 +15,9 @@ use std::io::{self, Write};
 
 use antipode_search::Budget;
 
-use crate::error::Error;
+use crate::error::{Error, Status};
 use crate::family::Instance;
-use crate::limits::{format_bytes, format_log10, format_log10_bytes, resident};
+use crate::limits::{format_bytes, format_log10, format_resident, resident};
 use crate::report::Report;
 
 /// A command and its arguments, as typed or as an experiment file gives them.
@@ -73,7 +73,7 @@ pub enum Task {
 
 type WriteText = Box<dyn FnOnce(&mut dyn Write) -> io::Result<Result<(), Error>>>;
 
-/// What a [`Job`] gives.
+/// What a [`Task`] gives.
 pub enum Output {
     /// An answer that has a JSON form and a text form.
     Report(Report),
@@ -84,7 +84,7 @@ pub enum Output {
 type Work = Box<dyn FnOnce(&Budget) -> Result<Output, Error>>;
 
 /// A task whose input has been checked.
-pub struct Job {
+pub(crate) struct Job {
     /// Whether it is over so soon that one thread and little memory will do.
     pub(crate) is_light: bool,
     work: Work,
@@ -97,26 +97,45 @@ impl Job {
     ) -> Self {
         Job { is_light, work: Box::new(|budget| work(budget).map(Output::Report)) }
     }
-
-    /// Does the work, on the current rayon pool.
-    pub fn run(self, budget: &Budget) -> Result<Output, Error> {
-        (self.work)(budget)
-    }
 }
 
 impl Task {
     /// Reads and checks all the input, without starting any search.
-    pub fn prepare(self) -> Result<Job, Error> {
-        match self {
+    pub(crate) fn prepare(&self, budget: &Budget) -> Result<Job, Error> {
+        match self.clone() {
             Task::List => Ok(Job::report(true, |_| Ok(list::report()))),
-            Task::Bfs(task) => Instance::parse(&task.spec)?.prepare(task),
-            Task::Diameter(task) => Instance::parse(&task.spec)?.prepare(task),
-            Task::Solve(task) => Instance::parse(&task.spec)?.prepare(task),
-            Task::Verify(task) => Instance::parse(&task.spec)?.prepare(task),
-            Task::Compare(task) => Instance::parse(&task.spec)?.prepare(task),
-            Task::Graph(task) => Instance::parse(&task.spec)?.prepare(task),
-            Task::Hanoi(task) => task.prepare(),
+            Task::Bfs(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Diameter(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Solve(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Verify(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Compare(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Graph(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Hanoi(task) => task.prepare(budget),
             Task::Game(task) => task.prepare(),
+        }
+    }
+
+    /// Reads the input, calls `on_prepared`, and does the work on the current rayon pool.
+    ///
+    /// If the task has a JSON form, a refusal by a limit is a report too, with all the usual
+    /// fields and no claim in them.
+    pub fn run(&self, budget: &Budget, on_prepared: impl FnOnce()) -> Result<Output, Error> {
+        let job = self.prepare(budget);
+        on_prepared();
+        let fields = match self {
+            Task::Bfs(_) => bfs::FIELDS,
+            Task::Diameter(_) => diameter::FIELDS,
+            Task::Solve(_) => solve::FIELDS,
+            Task::Verify(_) => verify::FIELDS,
+            Task::Compare(_) => compare::FIELDS,
+            Task::Game(_) => game::FIELDS,
+            Task::List | Task::Hanoi(_) | Task::Graph(_) => &[],
+        };
+        match job.and_then(|job| (job.work)(budget)) {
+            Err(error) if error.status() == Status::Stopped && !fields.is_empty() => {
+                Ok(Output::Report(Report::refusal(fields, error)))
+            }
+            outcome => outcome,
         }
     }
 }
@@ -140,11 +159,14 @@ fn is_small<S: crate::subject::Subject>(subject: &S, log10_states: f64) -> bool 
 
 /// The refusal of a search that would not fit.
 fn too_large(log10_states: f64, log10_bytes: f64, budget: &Budget, advice: &str) -> Error {
+    let limit = match budget.memory() {
+        0 => "lower still".to_owned(),
+        bytes => format_bytes(resident(bytes) as f64),
+    };
+    let (states, needed) = (format_log10(log10_states), format_resident(log10_bytes));
     Error::limit(format!(
-        "refused: up to {} states would need about {} of memory, and the limit is {}; {advice}",
-        format_log10(log10_states),
-        format_log10_bytes(log10_bytes),
-        format_bytes(resident(budget.memory()) as f64),
+        "refused: up to {states} states would need about {needed} of memory, and the limit is \
+         {limit}; {advice}"
     ))
 }
 

@@ -60,9 +60,7 @@ impl<S: Subject> Solver<S> {
         budget: &Budget,
     ) -> Result<Answer<S::Move>, Error> {
         let subject = &self.subject;
-        if let Some(obstacle) = subject.obstacle(from, to) {
-            return Ok(Answer::Unsolvable(obstacle));
-        }
+
         let Some((graph, bytes)) = &self.graph else {
             return subject.apply_rule(self.name, from, to).map(Answer::Solved);
         };
@@ -90,22 +88,25 @@ impl<S: Subject> Solver<S> {
 }
 
 impl PuzzleTask for Solve {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
-        let (start, goal) = self.endpoints.read(&subject)?;
+    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+        let (start, goal) = self.endpoints.read(&subject, budget)?;
         let named = self.solver.as_deref().map(solver_named::<S>).transpose()?;
         let rule = named.filter(|name| S::RULES.contains(name));
         if let Some(rule) = rule {
             // A rule costs little, and trying it is how to learn whether it applies.
             let from = match &start {
                 Start::Given(position) => position.clone(),
-                Start::Random(seed) => subject.random(*seed, &Budget::unlimited())?,
+                Start::Random(seed) => subject.random(*seed, budget)?,
             };
             subject.apply_rule(rule, &from, &goal)?;
         }
         Ok(Job::report(rule.is_some() || is_small(&subject, 6.0), move |budget| {
             let from = start.position(&subject, budget)?;
             let name = named.unwrap_or_else(|| subject.best_solver(&from, &goal));
-            let answer = Solver::new(subject, name, budget)?.solve(&from, &goal, budget)?;
+            let answer = match subject.obstacle(&from, &goal, budget)? {
+                Some(obstacle) => Answer::Unsolvable(obstacle),
+                None => Solver::new(subject, name, budget)?.solve(&from, &goal, budget)?,
+            };
             let mut report = self.report(subject, name, answer);
             report.set("from", subject.write_position(&from));
             report.set("to", subject.write_position(&goal));

@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use antipode_search::Budget;
+
 use super::Job;
 use super::endpoints::{Endpoints, MoveList, Replay};
 use crate::error::{Error, Status};
@@ -7,7 +9,7 @@ use crate::family::PuzzleTask;
 use crate::report::{Report, integer};
 use crate::subject::Subject;
 
-pub(super) const FIELDS: &[&str] = &["valid", "length", "error"];
+pub(super) const FIELDS: &[&str] = &["valid", "length", "error", "stopped"];
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Verify {
@@ -21,10 +23,10 @@ pub struct Verify {
 }
 
 impl PuzzleTask for Verify {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
-        let (start, goal) = self.endpoints.read(&subject)?;
-        let moves = MoveList::read(&self.moves_file)?;
-        moves.check(&subject)?;
+    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+        let (start, goal) = self.endpoints.read(&subject, budget)?;
+        let moves = MoveList::read(&self.moves_file, budget)?;
+        moves.check(&subject, budget)?;
         Ok(Job::report(true, move |budget| {
             let mut position = start.position(&subject, budget)?;
             let Replay { length, foul } = moves.replay(&subject, &mut position, budget)?;
@@ -42,6 +44,7 @@ impl PuzzleTask for Verify {
             report.set("valid", error.is_none());
             report.set("length", integer(length));
             report.set("error", error);
+            report.set_stopped(None);
             Ok(report)
         }))
     }

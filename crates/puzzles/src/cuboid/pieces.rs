@@ -80,6 +80,18 @@ impl Pieces {
         orbits.flatten().flatten().copied()
     }
 
+    /// What each sticker is, wherever it lies: its cubie's look, its orbit and its colour.
+    pub(super) fn sticker_names(&self, state: &Arrangement) -> Vec<(Look, usize, u8)> {
+        let mut names = vec![Default::default(); state.0.len()];
+        for cubie in self.orbits.iter().flatten() {
+            for &sticker in cubie {
+                names[sticker] =
+                    (self.look(cubie, state), self.sticker_orbits[sticker], state.0[sticker]);
+            }
+        }
+        names
+    }
+
     /// Checks that each orbit of an upright state holds the cubies that it holds when solved.
     pub(super) fn check(&self, state: &Arrangement) -> Result<(), Error> {
         let solved = self.cuboid.solved();

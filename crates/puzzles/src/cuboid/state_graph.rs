@@ -88,6 +88,29 @@ impl StateGraph {
         Ok(Arrangement::from_vec(group.shuffle(&solved.0, &mut seeded(seed))))
     }
 
+    /// False only if no moves lead from one state to the other. Cubies that have identical twins
+    /// are not looked at, and nor is a cuboid of more than 256 stickers; without either, true means
+    /// that some moves do.
+    pub fn may_connect(
+        &self,
+        from: &Arrangement,
+        to: &Arrangement,
+        budget: &Budget,
+    ) -> Result<bool, Error> {
+        let Some(gathers) = self.gathers() else { return Ok(true) };
+        let ignored: Vec<usize> = self.pieces.stickers_among_twins().collect();
+        let without_twins = |mut gather: Gather| {
+            ignored.iter().for_each(|&sticker| gather[sticker] = sticker as u8);
+            gather
+        };
+        let group = Group::generated_by(from.0.len(), gathers.map(without_twins), budget)?;
+        let [from, to] = [from, to].map(|state| self.pieces.sticker_names(state));
+        let source =
+            |name| from.iter().position(|other| other == name).map(|sticker| sticker as u8);
+        let needed: Option<Gather> = to.iter().map(source).collect();
+        Ok(needed.is_some_and(|gather| group.has(without_twins(gather))))
+    }
+
     /// An admissible estimate of the distance to `goal`: the stickers of the wrong colour, divided
     /// by the most that one move carries.
     pub fn estimate(&self, state: &Arrangement, goal: &Arrangement) -> u64 {

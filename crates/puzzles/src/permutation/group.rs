@@ -36,6 +36,10 @@ impl Group {
         Ok(group)
     }
 
+    pub(crate) fn has(&self, element: Gather) -> bool {
+        self.contains(0, element)
+    }
+
     fn contains(&self, first_level: usize, mut element: Gather) -> bool {
         for (slot, level) in self.levels.iter().enumerate().skip(first_level) {
             if usize::from(element[slot]) != slot {

@@ -77,7 +77,7 @@ impl Matrix {
     }
 
     pub(super) fn table_bytes(&self) -> u64 {
-        let scratch = size_of::<Tile>() * (BAND_WORDS / 256 + self.tile_count());
+        let scratch = size_of::<Tile>() * (self.tiles_per_band + self.tile_count());
         let tables =
             2 * (self.place_tables.len() + self.inverse_tables.iter().map(Vec::len).sum::<usize>());
         self.coordinates.memory() + (tables + scratch * rayon::current_num_threads()) as u64

@@ -139,7 +139,7 @@ mod tests {
 
         fn run<V: Vector>(mut self) -> Self::Output {
             let (a, b) = (V::from_words(self.0[0]), V::from_words(self.0[1]));
-            assert!((a ^ a).is_zero() && !V::from_words([0, 0, 0, 1]).is_zero());
+            assert!(V::splat(0).is_zero() && !V::from_words([0, 0, 0, 1]).is_zero());
             let others = [
                 a.shuffle_bytes(b & V::splat(0x0f0f_0f0f_0f0f_0f0f)),
                 a.shift_up(27) | b.shift_down(5),

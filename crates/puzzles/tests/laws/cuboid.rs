@@ -194,6 +194,16 @@ fn random_states_are_reachable_and_evenly_spread() {
 }
 
 #[test]
+fn reachable_states_are_never_ruled_out() {
+    let budget = Budget::unlimited();
+    for sizes in [[3, 3, 3], [4, 4, 4], [5, 5, 1], [2, 2, 5], [1, 1, 6], [2, 3, 4], [1, 4, 7]] {
+        let (_, graph) = puzzle(sizes, Metric::Slice);
+        let [a, b] = [1, 2].map(|seed| graph.random_state(seed, &budget).unwrap());
+        assert_eq!(graph.may_connect(&a, &b, &budget), Ok(true), "{sizes:?}");
+    }
+}
+
+#[test]
 fn states_of_one_symmetry_class_have_the_same_layers() {
     let (cuboid, graph) = puzzle([4, 4, 1], Metric::Htm);
     let mut by_class: HashMap<_, BTreeSet<_>> = HashMap::new();

@@ -53,12 +53,15 @@ struct Shard<State> {
     most: usize,
 }
 
+/// Some states for each shard.
+type Buckets<P> = Vec<Vec<<P as Puzzle>::State>>;
+
 struct HashSearch<'a, P: Puzzle> {
     puzzle: &'a P,
     hasher: DefaultHashBuilder,
     shards: Vec<Shard<P::State>>,
-    /// Successors not yet looked up, by worker and then by shard.
-    buckets: Vec<Vec<Vec<P::State>>>,
+    /// Successors not yet looked up, for each worker.
+    buckets: Vec<Buckets<P>>,
 }
 
 impl<P: Puzzle> HashSearch<'_, P> {
@@ -66,7 +69,7 @@ impl<P: Puzzle> HashSearch<'_, P> {
     fn expand(&mut self, workers: usize, batch: usize) -> usize {
         let (puzzle, hasher) = (self.puzzle, &self.hasher);
         let work = self.shards.par_chunks_mut(SHARDS.div_ceil(workers)).zip(&mut self.buckets);
-        let expand = |(shards, buckets): (&mut [Shard<P::State>], &mut Vec<Vec<P::State>>)| {
+        let expand = |(shards, buckets): (&mut [Shard<P::State>], &mut Buckets<P>)| {
             let (buckets, mut generated) = (&mut buckets[..SHARDS], 0);
             for shard in shards {
                 while shard.unexpanded < shard.frontier.end && generated < batch {

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::solve::{Answer, Solver, solver_named};
 use super::{Job, is_small};
-use crate::error::{Error, Status};
+use crate::error::{At, Error, Status};
 use crate::family::PuzzleTask;
-use crate::files::write_atomically;
+use crate::files::{check_destination, write_atomically};
 use crate::report::{Report, grouped, integer};
 use crate::subject::{Scope, Subject};
 use instances::Examiner;
@@ -56,7 +56,7 @@ pub struct Compare {
 }
 
 impl PuzzleTask for Compare {
-    fn prepare<S: Subject>(self, subject: S) -> Result<Job, Error> {
+    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
         let name = solver_named::<S>(&self.solver)?;
         let (origin, goal) = (subject.origin(), subject.goal());
         if S::RULES.contains(&name) {
@@ -67,6 +67,10 @@ impl PuzzleTask for Compare {
                 "--counterexample-file: the contest format holds only classic Hanoi on three pegs";
             return Err(Error::bad_input(cause));
         }
+        self.counterexample_file
+            .as_deref()
+            .map_or(Ok(()), check_destination)
+            .at("--counterexample-file")?;
         if let (Some(_), Scope::Only(_, pairs)) = (self.sample, subject.scope(name)) {
             return Err(Error::bad_input(format!(
                 "--sample: `{name}` is checked on {pairs}, with no sample"

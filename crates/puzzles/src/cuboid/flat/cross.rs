@@ -21,7 +21,9 @@ use super::border::{Border, Symmetry};
 use super::cluster::BORDER;
 use super::{COLUMNS, Line, MAX_PAIRS, ROWS};
 
-pub(super) const BITS: usize = 9;
+const BITS: usize = 9;
+/// The words in a set of crosses.
+pub(super) const CELL_WORDS: usize = (1 << BITS) / 64;
 
 /// The bit that holds side 0 of each pair, by direction.
 const BIT_OF: [[usize; MAX_PAIRS]; 2] = [[7, 3, 4], [8, 5, 6]];

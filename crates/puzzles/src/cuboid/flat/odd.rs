@@ -6,11 +6,10 @@
 
 use antipode_search::bfs::{Block, BlockSpace, Sources};
 
-use super::cross::AffineMap;
+use super::cross::{AffineMap, CELL_WORDS};
 use super::tables::{Position, SIDE, Tables};
 use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
 
-const CELL_WORDS: usize = 8;
 /// A word for each row of the matrix, padded so that cells stay aligned.
 const HEADER_WORDS: usize = SIDE.next_multiple_of(CELL_WORDS);
 /// How many cells ahead of its use a cell is asked for.

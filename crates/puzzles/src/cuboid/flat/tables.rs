@@ -2,13 +2,14 @@
 
 use std::array::from_fn;
 
+use antipode_search::bfs::block_memory;
 use antipode_search::{Budget, Stop};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::border::{Border, Symmetry, symmetry_count};
 use super::cluster::{BORDER, INNER};
-use super::cross::{AffineMap, Cross, Decoder};
+use super::cross::{AffineMap, CELL_WORDS, Cross, Decoder};
 use super::{COLUMNS, Line, MAX_PAIRS, ROWS};
 
 /// The rows, and the columns, of the matrix of inner clusters.
@@ -110,10 +111,15 @@ impl Tables {
                 });
                 steps.push((*number, symmetry));
             }
-            let bytes =
-                size_of::<Edge>() + size_of::<AffineMap>() + 2 * size_of::<(u32, Symmetry)>();
-            budget.check_memory((steps.len() * bytes) as u64)?;
+            budget.check_memory(2 * size_of_val(&steps[..]) as u64)?;
         }
+        let per_step = size_of::<Edge>() + side % 2 * size_of::<AffineMap>();
+        let [height, width] = tables.extent;
+        let block_words = if side % 2 == 1 { height * width * CELL_WORDS } else { height };
+        let blocks = block_memory(tables.borders.len() as u64, block_words as u64);
+        budget.check_memory(
+            (steps.len() * per_step) as u64 + blocks.max(size_of_val(&steps[..]) as u64),
+        )?;
 
         let steps = steps.par_iter().enumerate();
         let line = |index: usize| lines[index % lines.len()];

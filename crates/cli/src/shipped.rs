@@ -11,7 +11,7 @@ macro_rules! shipped {
     };
 }
 
-const SHIPPED: &[(&str, &str)] = &shipped!("main", "seven", "hanoi", "pancakes");
+const SHIPPED: &[(&str, &str)] = &shipped!("main", "seven", "hanoi", "pancakes", "cuboids");
 
 fn names() -> String {
     SHIPPED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")

@@ -3,19 +3,15 @@
 //! Rows and columns can be tied together, most often by a parity: an even row goes only with an
 //! even column. Such ties are found, and each block is cut into the rectangles that moves reach.
 
-use antipode_search::Budget;
 use antipode_search::bfs::Refusal;
+use antipode_search::{Budget, Stop};
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
 use super::factor::{Factor, Tables};
 use super::outer::Outer;
 use super::split::Split;
-use super::{Description, classes, gathered};
-
-/// How many times too large the size bounds of a split are taken to be, at worst, for a whole
-/// puzzle and for one block. Past these a search is refused without finding its true size.
-const LOG10_SLACK: f64 = 3.0;
-const BLOCK_SLACK: f64 = 4.0;
+use super::{Description, classes, gathered, size};
 
 /// A move out of a block: the state at (row, column) goes to the images of both in `target`.
 #[derive(Clone, Copy)]
@@ -64,12 +60,12 @@ impl Side {
         let mut place = vec![0; order.len()];
         order.iter().enumerate().for_each(|(index, &value)| place[value] = (index % len) as u16);
 
-        let mut leads_to = Vec::new();
-        for table in tables.chunks_mut(order.len()) {
+        let renumber = |table: &mut [u16]| {
             let images: Vec<usize> = order.iter().map(|&value| table[value].into()).collect();
-            leads_to.extend(images.iter().step_by(len).map(|&image| rectangle_of[image] as u32));
-            table.iter_mut().zip(images).for_each(|(entry, image)| *entry = place[image]);
-        }
+            table.iter_mut().zip(&images).for_each(|(entry, &image)| *entry = place[image]);
+            images.into_iter().step_by(len).map(|image| rectangle_of[image] as u32)
+        };
+        let leads_to = tables.par_chunks_mut(order.len()).flat_map_iter(renumber).collect();
         let values = order.iter().map(|&value| values.get(value).to_vec()).collect();
         (Side { len, start: place[start].into(), tables, factor, values }, leads_to)
     }
@@ -98,23 +94,35 @@ impl Coordinates {
         split: Split,
         budget: &Budget,
     ) -> Result<Self, Refusal> {
-        let log10_bytes = split.log10_states - (4.0 * split.symmetries.len() as f64).log10();
-        let too_large = Refusal::Memory { log10_bytes };
-        if log10_bytes - LOG10_SLACK > (budget.memory() as f64).log10() {
-            return Err(too_large);
+        // Two bits for a state, and at best one state for each symmetry.
+        let log10_bytes =
+            |log10_states: f64| log10_states - (4.0 * split.symmetries.len() as f64).log10();
+        let log10_limit = (budget.memory() as f64).log10();
+        let mut estimate = log10_bytes(split.log10_states);
+        if log10_bytes(split.log10_states) > log10_limit {
+            let (least, most) = size::log10_states_range(description, budget)?;
+            estimate = log10_bytes(most);
+            if log10_bytes(least) > log10_limit {
+                return Err(Refusal::Memory { log10_bytes: estimate });
+            }
         }
-        let block_bytes = 10_f64.powf(split.log10_block_states) / 4.0;
-        let max_values = (budget.memory() as f64 / block_bytes * BLOCK_SLACK) as usize;
         let mut factors =
             [&split.rows, &split.columns].map(|side| Factor::new(&description.start, &split, side));
-        let mut outer = Outer::enumerate(description, &split, &mut factors, max_values, budget)?
-            .ok_or(too_large)?;
+        // An enumeration that gives up knows only a part of the size.
+        let whole_size = |stop: Stop| match stop.into() {
+            Refusal::Memory { log10_bytes } => {
+                Refusal::Memory { log10_bytes: estimate.max(log10_bytes) }
+            }
+            other => other,
+        };
+        let mut outer =
+            Outer::enumerate(description, &split, &mut factors, budget).map_err(whole_size)?;
 
         let budget = budget.less(2 * outer.memory());
         let row_tables = factors[0].tabulate(&budget)?;
         let column_tables =
             factors[1].tabulate(&budget.less(2 * row_tables.images.len() as u64))?;
-        let rectangle_of = rectangles(&mut outer, &row_tables, &column_tables);
+        let rectangle_of = rectangles(&mut outer, &row_tables, &column_tables, &budget)?;
         let (of_rows, of_columns) = rectangle_of.split_at(row_tables.values.len());
         let (start_block, rectangles) =
             (of_rows[row_tables.start], of_rows.iter().max().map_or(1, |r| r + 1));
@@ -211,9 +219,16 @@ impl Coordinates {
 
 /// The rectangle of each row and then of each column: the finest partition that joins the start's
 /// row to its column and that every action keeps (Atkinson, 1975).
-fn rectangles(outer: &mut Outer, rows: &Tables, columns: &Tables) -> Vec<usize> {
+fn rectangles(
+    outer: &mut Outer,
+    rows: &Tables,
+    columns: &Tables,
+    budget: &Budget,
+) -> Result<Vec<usize>, Stop> {
     let mut actions = std::mem::take(&mut outer.stabilisers);
     actions.extend(outer.transitions.iter().map(|transition| transition.actions));
+    actions.par_sort_unstable();
+    actions.dedup();
     let (height, width) = (rows.values.len(), columns.values.len());
     let mut sets = UnionFind::<usize>::new(height + width);
     sets.union(rows.start, height + columns.start);
@@ -228,6 +243,7 @@ fn rectangles(outer: &mut Outer, rows: &Tables, columns: &Tables) -> Vec<usize> 
                 height + usize::from(columns.images[on_columns as usize * width + column])
             }
         };
+        budget.check()?;
         quiet += 1;
         for item in 0..height + width {
             let root = sets.find_mut(item);
@@ -236,14 +252,12 @@ fn rectangles(outer: &mut Outer, rows: &Tables, columns: &Tables) -> Vec<usize> 
             }
         }
     }
-    classes(height + width, sets.into_labeling().into_iter().enumerate())
+    Ok(classes(height + width, sets.into_labeling().into_iter().enumerate()))
 }
 
 fn candidate_labels(description: &Description, split: &Split) -> Vec<Vec<u8>> {
     let start = &description.start;
-    let gathers = description.generators.iter().map(|generator| &generator.gather);
-    let links = gathers.flat_map(|gather| gather.iter().map(|&from| usize::from(from)).enumerate());
-    let orbit_of = classes(start.len(), links);
+    let orbit_of = description.slot_orbits();
     let outer = gathered(&split.outer, start);
     let candidates = |slot: usize| {
         let is_alike =

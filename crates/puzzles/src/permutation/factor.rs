@@ -103,6 +103,11 @@ impl Factor {
         values
     }
 
+    /// A lower bound on the number of values, from the latest actions.
+    pub(super) fn values_so_far(&self) -> usize {
+        self.orbit(&(0..self.actions.len()).rev().take(16).collect::<Vec<_>>()).len()
+    }
+
     pub(super) fn tabulate(&self, budget: &Budget) -> Result<Tables, Stop> {
         // A few actions generate the whole orbit. One that leads out of it joins them.
         let mut generating = Vec::new();

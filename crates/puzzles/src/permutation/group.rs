@@ -74,6 +74,11 @@ impl Group {
         Ok(())
     }
 
+    pub(super) fn log10_order(&self) -> f64 {
+        let sizes = self.levels.iter().map(|level| level.transversal.iter().flatten().count());
+        sizes.map(|size| (size as f64).log10()).sum()
+    }
+
     /// `values` rearranged by a uniformly random element.
     pub(crate) fn shuffle(&self, values: &[u8], rng: &mut impl Rng) -> Vec<u8> {
         self.levels.iter().fold(values.to_vec(), |values, level| {
@@ -93,7 +98,6 @@ mod tests {
         let pair_of_four_cycles = vec![0, 1, 6, 9, 5, 3, 10, 2, 8, 4, 7];
         let generators = [cycle, pair_of_four_cycles].into_iter();
         let group = Group::generated_by(11, generators, &Budget::unlimited()).unwrap();
-        let sizes = group.levels.iter().map(|level| level.transversal.iter().flatten().count());
-        assert_eq!(sizes.product::<usize>(), 7920);
+        assert_eq!(10_f64.powf(group.log10_order()).round(), 7920.0);
     }
 }

@@ -15,6 +15,7 @@ mod interner;
 mod matrix;
 mod outer;
 mod ranked;
+mod size;
 mod split;
 mod symmetry;
 
@@ -63,6 +64,13 @@ pub(crate) struct Description {
 }
 
 impl Description {
+    /// A number for each slot, the same for those that moves connect.
+    fn slot_orbits(&self) -> Vec<usize> {
+        let gathers = self.generators.iter().map(|generator| &generator.gather);
+        let links = gathers.flat_map(|gather| gather.iter().map(|&from| from.into()).enumerate());
+        classes(self.start.len(), links)
+    }
+
     /// A plan on the block engine, whose antipodes are labels by slot.
     pub(crate) fn block_plan<'a>(
         mut self,

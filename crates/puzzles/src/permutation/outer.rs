@@ -5,12 +5,19 @@
 //! symmetry leads from one value's route to another's, and closing the loop back to the start
 //! gives a Schreier generator: the action of that move on rows and columns.
 
+use std::cmp::Ordering;
+
 use antipode_search::{Budget, Stop};
 
 use super::factor::Factor;
 use super::interner::Interner;
 use super::split::Split;
 use super::{Description, MAX_SLOTS, gathered, identity, inverse};
+
+/// After this many values, the size of their blocks is judged from the actions seen.
+const SAMPLE: usize = 1024;
+/// The most that ties between rows and columns are then expected to save.
+const MOST_RECTANGLES: usize = 6;
 
 /// A move out of an outer value.
 #[derive(Clone, Copy)]
@@ -35,13 +42,34 @@ pub(super) struct Outer {
 struct Canonicaliser<'a> {
     split: &'a Split,
     renamings: Vec<Vec<u8>>,
+    /// The slots whose outer class a move can change. Values are compared on these alone.
+    varying: Vec<u8>,
 }
 
-impl Canonicaliser<'_> {
-    fn image<'v>(&'v self, symmetry: usize, value: &'v [u8]) -> impl Iterator<Item = u8> + 'v {
-        let renaming = &self.renamings[symmetry];
-        let slots = self.split.symmetries[symmetry].slots.iter();
-        slots.map(move |&slot| renaming[usize::from(value[usize::from(slot)])])
+impl<'a> Canonicaliser<'a> {
+    fn new(description: &Description, split: &'a Split) -> Self {
+        let (orbit_of, start) =
+            (description.slot_orbits(), gathered(&split.outer, &description.start));
+        let differs =
+            |a: usize| (0..start.len()).any(|b| orbit_of[a] == orbit_of[b] && start[a] != start[b]);
+        let varying =
+            (0..start.len()).filter(|&slot| differs(slot)).map(|slot| slot as u8).collect();
+        let renamings =
+            split.symmetries.iter().map(|s| s.on_classes(&split.outer).expect("was kept"));
+        Canonicaliser { split, renamings: renamings.collect(), varying }
+    }
+
+    #[inline]
+    fn class_at(&self, slot: u8, symmetry: usize, value: &[u8]) -> u8 {
+        let source = self.split.symmetries[symmetry].slots[usize::from(slot)];
+        self.renamings[symmetry][usize::from(value[usize::from(source)])]
+    }
+
+    /// How the image of `value` under a symmetry compares with `other`.
+    #[inline]
+    fn compare(&self, symmetry: usize, value: &[u8], other: &[u8]) -> Ordering {
+        let at = |&slot: &u8| self.class_at(slot, symmetry, value).cmp(&other[usize::from(slot)]);
+        self.varying.iter().map(at).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
     /// Writes the least image of `value` to `least`, and returns a symmetry that gives it.
@@ -49,9 +77,10 @@ impl Canonicaliser<'_> {
         value.clone_into(least);
         let mut best = 0;
         for symmetry in 1..self.renamings.len() {
-            if self.image(symmetry, value).lt(least.iter().copied()) {
-                least.clear();
-                least.extend(self.image(symmetry, value));
+            if self.compare(symmetry, value, least).is_lt() {
+                for &slot in &self.varying {
+                    least[usize::from(slot)] = self.class_at(slot, symmetry, value);
+                }
                 best = symmetry;
             }
         }
@@ -60,19 +89,15 @@ impl Canonicaliser<'_> {
 }
 
 impl Outer {
-    /// Gives up with `Ok(None)` past `max_values` values.
+    /// Gives up as soon as the blocks found so far could not fit in the budget.
     pub(super) fn enumerate(
         description: &Description,
         split: &Split,
         factors: &mut [Factor; 2],
-        max_values: usize,
         budget: &Budget,
-    ) -> Result<Option<Self>, Stop> {
+    ) -> Result<Self, Stop> {
         let slots = description.start.len();
-        let renaming =
-            |s: &super::symmetry::Symmetry| s.on_classes(&split.outer).expect("was kept");
-        let canon =
-            Canonicaliser { split, renamings: split.symmetries.iter().map(renaming).collect() };
+        let canon = Canonicaliser::new(description, split);
         let mut values = Interner::new(slots);
         values.intern(&gathered(&split.outer, &description.start));
         let mut outer = Outer {
@@ -83,12 +108,16 @@ impl Outer {
             stabilisers: Vec::new(),
         };
         let mut returns = identity(slots);
-        let mut least = Vec::new();
+        let (mut least, mut least_block_bytes) = (Vec::new(), 0);
         while outer.weights.len() < values.len() {
             let index = outer.weights.len();
-            if values.len() > max_values || outer.transitions.len() > u32::MAX as usize / 2 {
-                return Ok(None);
+            if index == SAMPLE {
+                let cells: usize = factors.iter().map(Factor::values_so_far).product();
+                least_block_bytes = (cells / 4 / MOST_RECTANGLES) as u64;
             }
+            let needed = values.len() as u64 * least_block_bytes;
+            budget.check_memory(needed)?;
+            i32::try_from(outer.transitions.len()).map_err(|_| Stop::Memory { needed })?;
             let actions: u64 = factors.iter().map(Factor::memory).sum();
             budget.check_memory(2 * (outer.memory() + 2 * values.memory() + actions))?;
             budget.check()?;
@@ -106,7 +135,7 @@ impl Outer {
             };
             let mut fixers = 1;
             for symmetry in 1..split.symmetries.len() {
-                if canon.image(symmetry, &value).eq(value.iter().copied()) {
+                if canon.compare(symmetry, &value, &value).is_eq() {
                     fixers += 1;
                     let home = &returns[index * slots..][..slots];
                     outer.stabilisers.push(actions(&route, symmetry, home));
@@ -135,7 +164,7 @@ impl Outer {
             }
             outer.offsets.push(outer.transitions.len() as u32);
         }
-        Ok(Some(outer))
+        Ok(outer)
     }
 
     pub(super) fn memory(&self) -> u64 {

@@ -7,8 +7,9 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
+use super::Description;
+use super::size::{Orbit, log10_arrangements, orbits};
 use super::symmetry::{self, Symmetry};
-use super::{Description, log10_factorial};
 use crate::seeded;
 
 /// The most rows or columns, and the most cells, that the size bounds may allow a block.
@@ -30,15 +31,8 @@ pub(super) struct Split {
     pub(super) columns: Vec<u8>,
     /// The symmetries that respect all three, the identity first.
     pub(super) symmetries: Vec<Symmetry>,
-    /// Upper bounds, from the numbers of pieces alone.
+    /// An upper bound, from the numbers of pieces alone.
     pub(super) log10_states: f64,
-    pub(super) log10_block_states: f64,
-}
-
-struct Orbit {
-    /// Each kind of piece, and how many there are of it.
-    kinds: Vec<(usize, usize)>,
-    log10_twists: f64,
 }
 
 struct Assignment {
@@ -46,24 +40,6 @@ struct Assignment {
     twists: Vec<Part>,
     /// Bounds on the numbers of rows and of columns.
     log10_sides: [f64; 2],
-}
-
-fn log10_arrangements(kinds: &[(usize, usize)]) -> f64 {
-    let pieces = kinds.iter().map(|&(_, count)| count).sum();
-    kinds.iter().fold(log10_factorial(pieces), |sum, &(_, count)| sum - log10_factorial(count))
-}
-
-fn orbits(description: &Description) -> Vec<Orbit> {
-    let mut kinds = vec![std::collections::BTreeMap::new(); description.twists.len()];
-    let labels = description.start.iter().map(|&label| description.labels[usize::from(label)]);
-    for label in labels.filter(|label| label.facet == 0) {
-        *kinds[label.orbit].entry(label.kind).or_insert(0) += 1;
-    }
-    let orbit = |(kinds, &twists): (std::collections::BTreeMap<usize, usize>, &usize)| Orbit {
-        log10_twists: kinds.values().sum::<usize>() as f64 * (twists as f64).log10(),
-        kinds: kinds.into_iter().collect(),
-    };
-    kinds.into_iter().zip(&description.twists).map(orbit).collect()
 }
 
 impl Assignment {
@@ -145,8 +121,7 @@ impl Split {
     ) -> Self {
         let symmetries = symmetry::group(description);
         let orbits = orbits(description);
-        let log10_states: f64 =
-            orbits.iter().map(|orbit| log10_arrangements(&orbit.kinds) + orbit.log10_twists).sum();
+        let log10_states: f64 = orbits.iter().map(Orbit::log10_states).sum();
         let mut rng = seeded(seed);
         let trial = |_| {
             let assignment = Assignment::random(description, &orbits, &mut rng);
@@ -154,29 +129,26 @@ impl Split {
                 .map(|part| assignment.projection(description, part));
             let respects = |s: &&Symmetry| projections.iter().all(|p| s.on_classes(p).is_some());
             let kept: Vec<_> = symmetries.iter().filter(respects).collect();
-            let moves = description.generators.len() as f64 / kept.len() as f64;
-            (
-                nanoseconds(log10_states, assignment.log10_sides, moves),
-                assignment,
-                projections,
-                kept,
-            )
+            let [moves, order] = [description.generators.len(), kept.len()].map(|n| n as f64);
+            (nanoseconds(log10_states, assignment.log10_sides, moves, order), projections, kept)
         };
         let best = (0..trials(log10_states)).map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
-        let (_, assignment, [outer, rows, columns], kept) = best.expect("there were trials");
-        let log10_block_states = assignment.log10_sides.iter().sum();
+        let (_, [outer, rows, columns], kept) = best.expect("there were trials");
+
         let symmetries = kept.into_iter().cloned().collect();
-        Split { outer, rows, columns, symmetries, log10_states, log10_block_states }
+        Split { outer, rows, columns, symmetries, log10_states }
     }
 }
 
-/// A rough time for a whole search, good only for comparing splits. `moves` is the number of
-/// moves divided by the order of the symmetry group.
-fn nanoseconds(log10_states: f64, log10_sides: [f64; 2], moves: f64) -> f64 {
+/// A rough time for a whole search, good only for comparing splits. `order` is that of the
+/// symmetry group.
+fn nanoseconds(log10_states: f64, log10_sides: [f64; 2], moves: f64, order: f64) -> f64 {
     const LIVE_LAYERS: f64 = 6.0;
     let [rows, columns] = log10_sides.map(|side| 10_f64.powf(side).round());
-    let transitions = 10_f64.powf(log10_states.min(100.0)) / (rows * columns) * moves;
+    let transitions = 10_f64.powf(log10_states.min(100.0)) / (rows * columns) * moves / order;
     let tiles = (rows / 64.0).ceil() * (columns / 256.0).ceil();
     let tables = |side: f64| transitions.min(4.0 * side) * side * 25.0;
-    transitions * (1000.0 + LIVE_LAYERS * (100.0 + tiles * 300.0)) + tables(rows) + tables(columns)
+    transitions * (1000.0 + 15.0 * order + LIVE_LAYERS * (100.0 + tiles * 300.0))
+        + tables(rows)
+        + tables(columns)
 }

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use crate::program::Desk;
@@ -188,20 +186,4 @@ fn the_text_of_users_stays_text() {
     assert!(export("csv").contains("\n'=1+1|"));
     assert!(export("markdown").contains("=1+1\\|&lt;b&gt;\\\\input{x}%"));
     assert!(export("latex").contains("\\textbackslash{}input\\{x\\}\\%"));
-}
-
-#[test]
-fn the_main_experiment_runs_by_name_and_gives_the_committed_tables() {
-    let desk = Desk::new();
-    desk.json("run main", 0);
-    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/main");
-    let output = desk.command("export --format json").arg(committed).output().unwrap();
-    let mut tables =
-        [crate::program::Ran::from(output).json(0), json!(rows(&desk, "results/main"))];
-    for row in tables.iter_mut().flat_map(|table| table.as_array_mut().unwrap()) {
-        let is_measured =
-            |name: &str| name == "seconds" || name.ends_with("memory") || name.ends_with("traffic");
-        row.as_object_mut().unwrap().retain(|name, _| !is_measured(name));
-    }
-    assert_eq!(tables[0], tables[1]);
 }

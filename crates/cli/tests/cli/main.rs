@@ -5,4 +5,5 @@ mod experiments;
 mod limits;
 mod program;
 mod reference;
+mod results;
 mod solving;

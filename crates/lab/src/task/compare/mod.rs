@@ -116,9 +116,12 @@ impl Compare {
         report.say(format!("  longer          {} ({share:.3}%)", grouped(tally.suboptimal)));
         report.say(format!("  largest excess  {}", grouped(tally.max_excess)));
         report.say(format!("  invalid         {}", grouped(tally.invalid)));
-        report.say(match replayed {
-            true => "Every solution was replayed.",
-            false => "Only lengths were compared; --replay checks every move as well.",
+        report.say(match tally.instances - tally.replayed {
+            0 => "Every solution was replayed.".to_owned(),
+            count => format!(
+                "For {} of them only lengths were compared; --replay checks every move.",
+                grouped(count)
+            ),
         });
         report.set("instances", integer(tally.instances));
         report.set("suboptimal", integer(tally.suboptimal));

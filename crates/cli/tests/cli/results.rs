@@ -1,0 +1,60 @@
+//! The tables committed under `results/`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::program::{Desk, Ran};
+
+fn committed(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("results").join(name)
+}
+
+fn rows(folder: PathBuf) -> Vec<Value> {
+    let output = Desk::new().command("export --format json").arg(folder).output().unwrap();
+    serde_json::from_value(Ran::from(output).json(0)).unwrap()
+}
+
+#[test]
+fn the_main_experiment_runs_by_name_and_gives_the_committed_tables() {
+    let desk = Desk::new();
+    desk.json("run main", 0);
+    let mut tables = [committed("main"), desk.path("results/main")].map(rows);
+    let is_measured =
+        |name: &str| ["seconds", "memory", "traffic"].iter().any(|end| name.ends_with(end));
+    for row in tables.iter_mut().flatten() {
+        row.as_object_mut().unwrap().retain(|name, _| !is_measured(name));
+    }
+    assert_eq!(tables[0], tables[1]);
+}
+
+#[test]
+fn every_committed_job_finished_and_a_shape_has_one_number_of_states() {
+    let mut states = HashMap::new();
+    for row in committed("").read_dir().unwrap().flat_map(|folder| rows(folder.unwrap().path())) {
+        assert_eq!(row["status"], "ok", "{row}");
+        if row["complete"] == true {
+            let shape = row["spec"].as_str().unwrap().split(",metric").next().unwrap().to_owned();
+            assert_eq!(
+                *states.entry(shape).or_insert(row["states"].clone()),
+                row["states"],
+                "{row}"
+            );
+        }
+    }
+    assert!(states.len() > 50);
+}
+
+#[test]
+fn the_two_engines_agree_on_7x7x1_as_deep_as_the_hash_engine_went() {
+    let layers = |record: std::io::Result<std::fs::DirEntry>| -> Vec<u64> {
+        let record: Value =
+            serde_json::from_slice(&std::fs::read(record.unwrap().path()).unwrap()).unwrap();
+        serde_json::from_value(record["result"]["layers"].clone()).unwrap()
+    };
+    let mut both: Vec<_> = committed("seven/records").read_dir().unwrap().map(layers).collect();
+    both.sort();
+    assert!(both[0].len() == 9 && both[1].starts_with(&both[0]));
+    assert_eq!(both[1].iter().sum::<u64>(), 24_u64.pow(5) * 6_u64.pow(4) * 512 / 4);
+}

@@ -18,7 +18,6 @@ pub struct Runs {
 impl Runs {
     pub fn add(&mut self, command: &mut Command) {
         let started = Instant::now();
-        #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
         let mut child = command
             .stdout(Stdio::piped())
             .spawn()

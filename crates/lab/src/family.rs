@@ -2,6 +2,7 @@
 
 use antipode_games::Ending;
 use antipode_puzzles::cuboid::{Cuboid, Metric};
+use antipode_puzzles::file::FilePuzzle;
 use antipode_puzzles::hanoi::{Hanoi, Rules};
 use antipode_puzzles::pancake::Pancakes;
 use antipode_puzzles::tiles::Tiles;
@@ -28,6 +29,7 @@ pub(crate) enum Instance {
     Cuboid(Cuboid),
     Tiles(Tiles),
     Pancakes(Pancakes),
+    File(FilePuzzle),
     Nim(Vec<u64>, Ending),
 }
 
@@ -128,6 +130,13 @@ pub(crate) trait PuzzleTask {
     fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error>;
 }
 
+/// Whether a spec begins with the name of a family.
+pub(crate) fn names_family(spec: &str) -> bool {
+    let name =
+        crate::files::narrow(spec).split(':').next().unwrap_or_default().trim().to_lowercase();
+    FAMILIES.iter().any(|family| family.name == name)
+}
+
 impl Instance {
     pub(crate) fn parse(text: &str) -> Result<Self, Error> {
         let build = || {
@@ -150,6 +159,7 @@ impl Instance {
             Instance::Cuboid(cuboid) => task.prepare(cuboid, budget),
             Instance::Tiles(tiles) => task.prepare(tiles, budget),
             Instance::Pancakes(pancakes) => task.prepare(pancakes, budget),
+            Instance::File(puzzle) => task.prepare(puzzle, budget),
             Instance::Nim(..) => {
                 Err(Error::bad_input("this is a two-player game; use `antipode game`"))
             }

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use antipode_search::Budget;
 use encoding_rs::{Encoding, UTF_8};
@@ -19,13 +19,64 @@ pub(crate) fn display_name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// A path may begin with this, so that an experiment can name files that are not part of it.
+pub(crate) const SAMPLES: &str = "$ANTIPODE_SAMPLES";
+
+/// The path with the samples folder filled in.
+pub(crate) fn resolved(path: &Path) -> Result<PathBuf, Error> {
+    let Ok(rest) = path.strip_prefix(SAMPLES) else { return Ok(path.to_owned()) };
+    let folder = std::env::var_os(&SAMPLES[1..]).filter(|folder| !folder.is_empty());
+    let unset = || {
+        Error::bad_input(format!(
+            "{} is not set; it must name the folder that holds {}",
+            &SAMPLES[1..],
+            rest.display()
+        ))
+    };
+    Ok(Path::new(&folder.ok_or_else(unset)?).join(rest))
+}
+
+/// Input with its full-width characters narrowed, and the file or the option that it came from.
+pub(crate) struct Text {
+    pub(crate) text: String,
+    pub(crate) origin: String,
+}
+
+impl Text {
+    pub(crate) fn typed(text: &str, origin: impl Into<String>) -> Self {
+        Text { text: narrow(text), origin: origin.into() }
+    }
+
+    pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
+        Ok(Text::typed(&read_text(path, budget)?, display_name(path)))
+    }
+
+    pub(crate) fn is_file(value: &str) -> bool {
+        resolved(Path::new(value)).is_ok_and(|path| path.is_file())
+    }
+
+    /// Whether a value ends as the name of a file does, and as no state does.
+    pub(crate) fn looks_like_file(value: &str) -> bool {
+        let is_word = |end: &str| !end.is_empty() && end.bytes().all(|c| c.is_ascii_alphabetic());
+        value.rsplit_once('.').is_some_and(|(_, end)| is_word(end))
+    }
+
+    /// The value of an option, or the contents of the file that it names.
+    pub(crate) fn typed_or_read(value: &str, option: &str, budget: &Budget) -> Result<Self, Error> {
+        match Text::is_file(value) || Text::looks_like_file(value) {
+            true => Text::read(Path::new(value), budget).at(option),
+            false => Ok(Text::typed(value, option)),
+        }
+    }
+}
+
 /// Reads UTF-8 or, given a byte order mark, UTF-16. Every line then ends in a line feed, and
 /// unusual spaces are plain ones.
 pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let source: io::Result<Box<dyn Read>> = match path == "-" {
         true => Ok(Box::new(io::stdin())),
-        false => File::open(path).map(|file| Box::new(file) as _),
+        false => File::open(resolved(path)?).map(|file| Box::new(file) as _),
     };
     let name = display_name(path);
     source

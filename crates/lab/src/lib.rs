@@ -10,6 +10,7 @@ mod family;
 mod files;
 mod limits;
 mod machine;
+mod puzzle_options;
 mod report;
 mod spec;
 mod subject;

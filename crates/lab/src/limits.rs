@@ -9,6 +9,7 @@ use crate::machine;
 const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 /// What the program holds before any search: its code, its buffers, and each thread's stack.
 const BASE_BYTES: u64 = 6 << 20;
+const DEFAULT_TABLE_BYTES: u64 = 1 << 30;
 const BYTES_PER_THREAD: u64 = 128 << 10;
 
 /// The options that every command takes.
@@ -21,6 +22,9 @@ pub struct Limits {
     /// Most resident memory, such as 512M or 4G [default: three quarters of what is available]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
     pub(crate) memory: Option<u64>,
+    /// Most of that for heuristic tables [default: 1G, or with --memory as much as fits]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
+    pub(crate) table_memory: Option<u64>,
     /// Stop after this long, such as 90s or 2h, and print what is known
     #[arg(long, global = true, value_name = "TIME", value_parser = parse_duration)]
     pub(crate) time_limit: Option<Duration>,
@@ -36,9 +40,15 @@ impl Limits {
         self.memory.unwrap_or_else(|| machine::available_memory() / 4 * 3)
     }
 
+    /// The limit on tables, if these options set one.
+    pub(crate) fn table_memory(&self) -> Option<u64> {
+        self.table_memory.or(self.memory)
+    }
+
     /// What is left for searching once the program itself is counted. The clock starts now.
     pub fn budget(&self) -> Budget {
         let budget = Budget::unlimited().with_memory(self.memory()).less(own_bytes(self.threads()));
+        let budget = budget.with_table_memory(self.table_memory().unwrap_or(DEFAULT_TABLE_BYTES));
         match self.time_limit {
             Some(limit) => budget.with_time_limit(limit),
             None => budget,

@@ -138,9 +138,8 @@ impl Report {
             }
             Some(LongList::Moves(moves)) => {
                 out.write_all(b"\"moves\":[")?;
-                // No notation has a character that JSON would escape.
                 self.stream(moves, budget, |index, step| {
-                    write!(out, "{}\"{step}\"", separator(index))
+                    write!(out, "{}{}", separator(index), Value::String(step))
                 })?;
                 out.write_all(b"],")?;
             }

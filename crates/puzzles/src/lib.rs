@@ -13,13 +13,18 @@
 //! ```
 
 mod arrangement;
+mod bit_matrix;
 pub mod cuboid;
 mod error;
+pub mod file;
 pub mod hanoi;
+pub mod optimal;
 pub mod pancake;
 mod permutation;
+mod rubik;
 mod simd;
 pub mod tiles;
+mod twisty;
 
 pub use arrangement::Arrangement;
 pub use error::Error;

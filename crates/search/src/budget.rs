@@ -52,6 +52,7 @@ pub struct Progress {
 #[derive(Clone)]
 pub struct Budget {
     memory: u64,
+    table_memory: u64,
     deadline: Option<Instant>,
     cancelled: Arc<AtomicBool>,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
@@ -60,13 +61,26 @@ pub struct Budget {
 impl Budget {
     /// A budget with no limits.
     pub fn unlimited() -> Self {
-        Budget { memory: u64::MAX, deadline: None, cancelled: Arc::default(), observer: None }
+        Budget {
+            memory: u64::MAX,
+            table_memory: u64::MAX,
+            deadline: None,
+            cancelled: Arc::default(),
+            observer: None,
+        }
     }
 
     /// Limits the bytes that a search holds at one time.
     #[must_use]
     pub fn with_memory(mut self, bytes: u64) -> Self {
         self.memory = bytes;
+        self
+    }
+
+    /// Limits the part of the memory that heuristic tables may keep.
+    #[must_use]
+    pub fn with_table_memory(mut self, bytes: u64) -> Self {
+        self.table_memory = bytes;
         self
     }
 
@@ -94,6 +108,16 @@ impl Budget {
     /// The memory limit in bytes.
     pub fn memory(&self) -> u64 {
         self.memory
+    }
+
+    /// The most bytes of heuristic tables.
+    pub fn table_memory(&self) -> u64 {
+        self.table_memory.min(self.memory)
+    }
+
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// The budget that is left once `bytes` are held elsewhere.

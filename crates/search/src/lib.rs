@@ -2,7 +2,8 @@
 //!
 //! Implement [`Puzzle`] and every algorithm here applies: layer counts in [`bfs`], shortest
 //! paths in [`path`], and all-pairs questions on a [`Graph`]. The further traits [`Reversible`],
-//! [`Ranked`] and [`bfs::BlockSpace`] each unlock a faster algorithm.
+//! [`Ranked`] and [`bfs::BlockSpace`] each unlock a faster algorithm. Spaces too large
+//! to enumerate are for [`deepening`], guided by the tables of [`pattern`].
 //!
 //! Parallel work runs on the current rayon pool. No answer depends on its size.
 //!
@@ -29,12 +30,14 @@
 
 pub mod bfs;
 mod budget;
+pub mod deepening;
 mod diameter;
 mod graph;
 mod live_set;
 mod multi_source;
 mod pages;
 pub mod path;
+pub mod pattern;
 mod puzzle;
 mod state_table;
 mod wide;

@@ -1,9 +1,10 @@
-//! Large zeroed tables, straight from the operating system.
+//! Large tables, straight from the operating system: zeroed, or mapped from a file.
 #![allow(unsafe_code)]
 
+use std::fs::File;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::MmapMut;
+use memmap2::{Mmap, MmapMut};
 
 use crate::Stop;
 
@@ -39,6 +40,12 @@ impl Pages {
         }
     }
 
+    pub(crate) fn freeze(self) -> Result<Frozen, Stop> {
+        let needed = self.map.len() as u64;
+        let map = self.map.make_read_only().map_err(|_| Stop::Memory { needed })?;
+        Ok(Frozen { map, len: self.len })
+    }
+
     pub(crate) fn as_ptr(&self) -> *mut u64 {
         self.first
     }
@@ -47,5 +54,31 @@ impl Pages {
         // SAFETY: the map is page-aligned and holds `len` initialised words, `AtomicU64` has the
         // layout of `u64`, and `&mut self` excludes every other access for the slice's lifetime.
         unsafe { std::slice::from_raw_parts(self.first.cast(), self.len) }
+    }
+}
+
+/// Words that no longer change.
+pub(crate) struct Frozen {
+    map: Mmap,
+    len: usize,
+}
+
+impl Frozen {
+    pub(crate) fn map(file: &File) -> std::io::Result<Self> {
+        // SAFETY: cached tables are replaced by renaming and never written in place.
+        let map = unsafe { Mmap::map(file)? };
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Frozen { len: map.len() / 8, map })
+    }
+
+    pub(crate) fn truncate(&mut self, words: usize) {
+        self.len = self.len.min(words);
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> &[u64] {
+        // SAFETY: a map is page-aligned, this one is read-only, and it holds at least `len` words.
+        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.len) }
     }
 }

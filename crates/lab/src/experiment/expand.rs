@@ -11,15 +11,24 @@ use super::document::{Document, plain_key};
 use super::store::Entry;
 use super::{BYTES_PER_JOB, Experiment, PlannedJob};
 use crate::error::{At, Error, Status, printable, unknown};
-use crate::family::FAMILIES;
+use crate::family::{FAMILIES, names_family};
+use crate::files::SAMPLES;
 use crate::limits::Limits;
+use crate::puzzle_options::names_file;
 use crate::task::{RECORDED, Task};
 
 const MAX_JOBS: usize = 100_000;
 /// The keys of a job that are not options of its task.
 const JOB_KEYS: [&str; 5] = ["task", "spec", "title", "sweep", "expect"];
 /// The options that go to the runner, which decides what the task is given.
-const LIMIT_KEYS: [&str; 3] = ["threads", "memory", "time-limit"];
+const LIMIT_KEYS: [&str; 4] = ["threads", "memory", "table-memory", "time-limit"];
+/// The options and columns of the first release. A sweep key that is used as a placeholder keeps
+/// that meaning alone when a later release adds an option or a column of its name.
+const FIRST_NAMES: &str = "from to max-depth engine no-symmetry scramble scramble-file random solver \
+    length-only moves-file sample seed replay counterexample-file threads memory time-limit";
+/// The columns that later releases added to the tasks of the first.
+const LATER_FIELDS: &str = "solutions solution_count heuristic table_memory nodes nodes_per_second \
+    iterations rows solved unsolvable mismatched total_length";
 /// The columns that every row has.
 const ROW_KEYS: [&str; 6] = ["task", "spec", "status", "problem", "seconds", "peak_memory"];
 
@@ -49,6 +58,10 @@ fn checked(
         }
     }
     Ok(plain)
+}
+
+fn has_placeholder(value: &Value, key: &str) -> bool {
+    value.as_str().is_some_and(|text| text.replace(' ', "").contains(&format!("{{{key}}}")))
 }
 
 fn text(key: &str, value: &Value) -> Result<String, Error> {
@@ -157,25 +170,35 @@ impl<'a> Group<'a> {
         self.document.place(Some(self.index), key)
     }
 
+    /// Whether a sweep key sets the option of its name.
     fn is_option(&self, key: &str) -> bool {
+        let is_first = FIRST_NAMES.split(' ').any(|name| name == plain_key(key));
         self.options.iter().any(|(name, _)| *name == plain_key(key))
+            && (is_first || self.keys.contains_key(&plain_key(key)) || !self.uses(key))
+    }
+
+    fn uses(&self, key: &str) -> bool {
+        let expected =
+            self.keys.get("expect").and_then(Value::as_object).into_iter().flat_map(Map::values);
+        self.keys.values().chain(expected).any(|value| has_placeholder(value, key))
     }
 
     /// Refuses a key that would label rows with values that the jobs did not use.
     fn check_sweep_key(&self, key: &str) -> Result<(), Error> {
-        let placeholder = format!("{{{key}}}");
-        let uses = |value: &Value| {
-            value.as_str().is_some_and(|text| text.replace(' ', "").contains(&placeholder))
-        };
+        let uses = |value: &Value| has_placeholder(value, key);
+        let is_column = self.fields.contains(&key)
+            && !(self.task == "solve" && LATER_FIELDS.split(' ').any(|name| name == key));
+        let is_file =
+            self.keys.get("spec").and_then(Value::as_str).is_none_or(|spec| !names_family(spec));
         let is_setting = key == "spec" || self.is_option(key);
         let is_spec_option =
             FAMILIES.iter().flat_map(|family| family.options).any(|(name, _)| *name == key);
         let problem = if self.keys.get(&plain_key(key)).is_some_and(|fixed| !uses(fixed)) {
             "also has a fixed value in this job; remove one".to_owned()
-        } else if !is_setting && (ROW_KEYS.contains(&key) || self.fields.contains(&key)) {
+        } else if !is_setting && (ROW_KEYS.contains(&key) || is_column) {
             "is also a result column; rename it".to_owned()
-        } else if is_spec_option && !self.keys.values().any(uses) {
-            format!("is not used; add `,{key}={placeholder}` to the spec")
+        } else if is_spec_option && !(is_file && is_setting) && !self.keys.values().any(uses) {
+            format!("is not used; add `,{key}={{{key}}}` to the spec")
         } else {
             return Ok(());
         };
@@ -209,7 +232,10 @@ impl<'a> Group<'a> {
 
     /// The value of a key for one job. A sweep key that names an option sets it.
     fn value(&self, key: &str, point: &Object) -> Result<Option<String>, Error> {
-        let swept = point.iter().find(|(name, _)| plain_key(name) == key).map(|(_, value)| value);
+        let swept = point
+            .iter()
+            .find(|(name, _)| plain_key(name) == key && (key == "spec" || self.is_option(name)))
+            .map(|(_, value)| value);
         let filled = |value| fill(&text(key, value)?, point);
         self.keys.get(key).or(swept).map(filled).transpose().at(self.place(key))
     }
@@ -225,19 +251,26 @@ impl<'a> Group<'a> {
         let spec = spec.ok_or_else(|| {
             Error::bad_input("a job needs a `spec`, such as \"hanoi:8\"").at(self.place("spec"))
         })?;
+        // Paths are relative to the experiment file.
+        let located = |value: &str| match value.starts_with(SAMPLES) {
+            true => value.to_owned(),
+            false => folder.join(value).display().to_string(),
+        };
+        let is_here = |value: &str| !names_family(value) && folder.join(value).is_file();
+        let spec = if names_file(&spec) || is_here(&spec) { located(&spec) } else { spec };
         let (mut command, mut limits) = (vec![self.task.to_owned(), spec], Vec::new());
         for (name, takes_value) in &self.options {
             let Some(value) = self.value(name, &point)? else { continue };
             let words = if LIMIT_KEYS.contains(&&name[..]) { &mut limits } else { &mut command };
+            let may_be_path = ["from", "to", "pattern"].contains(&&name[..]) && is_here(&value);
+            let is_path = name.ends_with("-file") || name == "instances" || may_be_path;
             match (takes_value, &value.to_lowercase()[..]) {
-                (true, "-") if name.ends_with("-file") => {
+                (true, "-") if is_path => {
                     return Err(
                         Error::bad_input("a job cannot read standard input").at(self.place(name))
                     );
                 }
-                (true, _) if name.ends_with("-file") => {
-                    words.push(format!("--{name}={}", folder.join(value).display()))
-                }
+                (true, _) if is_path => words.push(format!("--{name}={}", located(&value))),
                 (true, _) => words.push(format!("--{name}={value}")),
                 (false, "true") => words.push(format!("--{name}")),
                 (false, "false") => {}

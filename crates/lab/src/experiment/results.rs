@@ -72,7 +72,16 @@ impl Row {
         // A list or a table that happens to be null is still no scalar.
         let is_scalar = |name: &str, value: &RawValue| {
             !value.get().starts_with(['[', '{'])
-                && !["counterexample", "moves", "witness", "winning_moves"].contains(&name)
+                && ![
+                    "counterexample",
+                    "moves",
+                    "witness",
+                    "winning_moves",
+                    "solutions",
+                    "iterations",
+                    "rows",
+                ]
+                .contains(&name)
         };
         let scalars = record
             .iter()

@@ -58,11 +58,13 @@ impl PlannedJob {
         Share { threads, memory: memory.unwrap_or(whole.memory).min(whole.memory) }
     }
 
-    fn spawn(&self, program: &Path, share: Share) -> Result<Child, Error> {
+    fn spawn(&self, program: &Path, share: Share, budget: &Budget) -> Result<Child, Error> {
         let mut command = Command::new(program);
         command.args(&self.entry.command).arg("--worker");
         command
             .args([format!("--threads={}", share.threads), format!("--memory={}", share.memory)]);
+        let tables = self.limits.table_memory().unwrap_or(budget.table_memory());
+        command.arg(format!("--table-memory={}", tables.max(1)));
         command.args(
             self.limits.time_limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())),
         );
@@ -204,7 +206,7 @@ impl Experiment {
                         threads: free.threads - share.threads,
                         memory: free.memory - share.memory,
                     };
-                    let mut child = job.spawn(program, share)?;
+                    let mut child = job.spawn(program, share, budget)?;
                     inputs.insert(number, child.stdin.take());
                     scope.spawn(move || {
                         sender.send((number, job.collect(child, share, hardware))).is_ok()

@@ -13,14 +13,15 @@ use serde_json::{Map, Value};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::{At, Error, Status};
-use crate::files::{MAX_BYTES, read_text, write_atomically, write_error};
+use crate::files::{MAX_BYTES, read_text, resolved, write_atomically, write_error};
 use crate::machine::Hardware;
 
 const FORMAT_VERSION: u64 = 1;
 const INDEX: &str = "experiment.json";
 const RECORDS: &str = "records";
-/// The options that name a file whose content is part of the job.
-const INPUT_OPTIONS: [&str; 2] = ["--moves-file=", "--scramble-file="];
+/// The options that may name a file whose content is part of the job.
+const INPUT_OPTIONS: [&str; 6] =
+    ["--moves-file=", "--scramble-file=", "--instances=", "--pattern=", "--from=", "--to="];
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Index {
@@ -55,10 +56,11 @@ impl Entry {
         // The sweep counts too, since it may only repeat the job.
         let mut identity = Xxh3::new();
         identity.update(serde_json::json!([command, limits, sweep]).to_string().as_bytes());
-        for path in command
+        let named = command
             .iter()
-            .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)))
-        {
+            .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)));
+        let puzzle = Some(&command[1][..]).filter(|spec| crate::puzzle_options::names_file(spec));
+        for path in named.chain(puzzle).filter_map(|path| resolved(Path::new(path)).ok()) {
             // A file that cannot be read fails its job, whatever the record is called.
             let _ = File::open(path)
                 .and_then(|file| std::io::copy(&mut file.take(MAX_BYTES), &mut identity));

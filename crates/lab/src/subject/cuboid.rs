@@ -2,9 +2,11 @@ use std::collections::HashSet;
 
 use antipode_puzzles::Arrangement;
 use antipode_puzzles::cuboid::{Cuboid, StateGraph, Turn};
+use antipode_puzzles::optimal::Settings;
 use antipode_search::Budget;
+use antipode_search::bfs::Tiered;
 
-use super::Subject;
+use super::{Informed, LOG10_QUICK_STATES, Subject};
 use crate::error::Error;
 
 impl Subject for Cuboid {
@@ -63,8 +65,28 @@ impl Subject for Cuboid {
         graph.estimate(state, goal)
     }
 
+    fn informed(
+        &self,
+        graph: &StateGraph,
+        goals: &[Arrangement],
+        solver: &str,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Option<Informed<Self>>, Error> {
+        match (solver == "ida").then(|| graph.optimal(&goals[0], settings.clone(), budget)) {
+            // The plain search takes any size.
+            Some(Err(antipode_puzzles::Error::TooLarge(_))) if !settings.all => Ok(None),
+            informed => Ok(informed.transpose()?),
+        }
+    }
+
     fn best_solver(&self, _: &Arrangement, _: &Arrangement) -> &'static str {
-        "bidirectional"
+        let graph = StateGraph::new(*self, &Budget::unlimited().with_memory(1 << 20));
+        if graph.is_ok_and(|graph| graph.log10_states() > LOG10_QUICK_STATES) {
+            "ida"
+        } else {
+            "bidirectional"
+        }
     }
 
     fn moves_along(&self, start: &Arrangement, path: Vec<Turn>) -> Vec<Turn> {

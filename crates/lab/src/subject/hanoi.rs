@@ -1,9 +1,10 @@
 use antipode_puzzles::hanoi::{
     Encoded, Hanoi, LengthTable, Move, Position, Rules, Solver, contest,
 };
+use antipode_puzzles::optimal::Settings;
 use antipode_search::Budget;
 
-use super::{Scope, Solution, Subject};
+use super::{Informed, Scope, Solution, Subject};
 use crate::error::{At, Error, unknown};
 
 /// About the most states in which a bidirectional search ends within ten seconds.
@@ -77,11 +78,26 @@ impl Subject for Hanoi {
         graph.estimate(state, goal)
     }
 
+    fn informed(
+        &self,
+        graph: &Encoded,
+        goals: &[u64],
+        solver: &str,
+        settings: Settings,
+        _: &Budget,
+    ) -> Result<Option<Informed<Self>>, Error> {
+        Ok(["astar", "ida"]
+            .contains(&solver)
+            .then(|| graph.optimal(goals[0], solver == "astar", settings))
+            .transpose()?)
+    }
+
     fn best_solver(&self, from: &Position, to: &Position) -> &'static str {
         let is_small = (self.pegs() as f64).powf(self.discs() as f64) <= QUICK_SEARCH_STATES;
         match self.solve(Solver::FrameStewart, from, to) {
             _ if is_standard(self) => "exact",
             Ok(scheme) if scheme.length == scheme.lower_bound || !is_small => "frame-stewart",
+            _ if !is_small && self.pegs() > 3 => "astar",
             _ => "bidirectional",
         }
     }

@@ -1,10 +1,12 @@
 //! What the tasks need to know about a puzzle: its notation, its referee and its state graph.
 
 mod cuboid;
+mod file;
 mod hanoi;
 mod stacks_and_boards;
 
 use antipode_puzzles::hanoi::LengthTable;
+use antipode_puzzles::optimal::{Optimal, Settings};
 use antipode_search::bfs::Tiered;
 use antipode_search::{Budget, Puzzle, Reversible};
 use num_bigint::BigUint;
@@ -14,6 +16,10 @@ use crate::error::Error;
 /// The solvers that every puzzle has.
 pub(crate) const SEARCHES: [&str; 4] = ["bfs", "bidirectional", "astar", "ida"];
 
+/// A bidirectional search of so few states is over before IDA* has its tables.
+const LOG10_QUICK_STATES: f64 = 7.5;
+
+pub(crate) type Informed<S> = Optimal<StateOf<S>, <S as Subject>::Move>;
 pub(crate) type StateOf<S> = <<S as Subject>::Graph as Puzzle>::State;
 
 /// A solution, whose moves may be too many to hold.
@@ -31,7 +37,7 @@ pub(crate) enum Scope<Position> {
     Only(Vec<(Position, Position)>, &'static str),
 }
 
-pub(crate) trait Subject: Copy + Send + Sync + 'static {
+pub(crate) trait Subject: Clone + Send + Sync + 'static {
     /// A position as users write it. There may be no graph large enough to hold it.
     type Position: Clone + Send + Sync + 'static;
     type Move: Copy + Send + Sync + 'static;
@@ -39,6 +45,7 @@ pub(crate) trait Subject: Copy + Send + Sync + 'static {
 
     /// The solvers that need no search.
     const RULES: &'static [&'static str] = &[];
+    const IS_FILE: bool = false;
 
     fn goal(&self) -> Self::Position;
     fn read_position(&self, text: &str) -> Result<Self::Position, Error>;
@@ -58,8 +65,38 @@ pub(crate) trait Subject: Copy + Send + Sync + 'static {
     /// Never more than the true distance.
     fn estimate(&self, graph: &Self::Graph, state: &StateOf<Self>, goal: &StateOf<Self>) -> u64;
 
+    /// The puzzle's own form of `astar` or `ida`, if it has one. Only a file has several goals.
+    fn informed(
+        &self,
+        graph: &Self::Graph,
+        goals: &[StateOf<Self>],
+        solver: &str,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Option<Informed<Self>>, Error>;
+
     /// The solver to use when none is named.
     fn best_solver(&self, from: &Self::Position, to: &Self::Position) -> &'static str;
+
+    /// Reads a position that begins on some line of a file.
+    fn read_position_at(&self, text: &str, _first_line: usize) -> Result<Self::Position, Error> {
+        self.read_position(text)
+    }
+
+    /// A sequence as plain moves, if it is written in any richer way.
+    fn without_brackets(&self, _moves: &str) -> Result<Option<String>, Error> {
+        Ok(None)
+    }
+
+    /// Makes a move of a scramble, and says whether a solver is sure to be able to undo it.
+    fn scramble(&self, position: &mut Self::Position, step: Self::Move) -> Result<bool, Error> {
+        self.referee(position, step).map(|_| true)
+    }
+
+    /// A position, and then the others that rotating the whole puzzle makes of it.
+    fn rotations(&self, _position: &Self::Position) -> Result<Vec<Self::Position>, Error> {
+        Err(Error::bad_input("it is for puzzle files; a cuboid is always solved up to rotation"))
+    }
 
     /// The start of `solve` when none is given.
     fn default_start(&self) -> Option<Self::Position> {

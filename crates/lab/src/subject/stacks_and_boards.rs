@@ -1,11 +1,12 @@
 //! Pancakes and tiles: each is its own state graph.
 
 use antipode_puzzles::Arrangement;
+use antipode_puzzles::optimal::Settings;
 use antipode_puzzles::pancake::Pancakes;
 use antipode_puzzles::tiles::{Slide, Tiles};
 use antipode_search::{Budget, Puzzle};
 
-use super::Subject;
+use super::{Informed, Subject};
 use crate::error::Error;
 
 /// The items that are the same for any puzzle whose positions are its graph's states.
@@ -57,6 +58,17 @@ macro_rules! own_graph {
 
         fn position(&self, _: &Self, state: &Arrangement) -> Arrangement {
             state.clone()
+        }
+
+        fn informed(
+            &self,
+            _: &Self,
+            goals: &[Arrangement],
+            solver: &str,
+            settings: Settings,
+            _: &Budget,
+        ) -> Result<Option<Informed<Self>>, Error> {
+            Ok((solver == "ida").then(|| self.optimal(&goals[0], settings)).transpose()?)
         }
 
         fn best_solver(&self, _: &Arrangement, _: &Arrangement) -> &'static str {

@@ -3,10 +3,10 @@ use antipode_search::bfs::{self, Census, End, Engine, Options, Refusal, Tiered};
 use serde_json::Value;
 
 use super::{Job, is_small, too_large};
-use crate::error::{At, Error, Status};
+use crate::error::{Error, Status};
 use crate::family::PuzzleTask;
-use crate::files::narrow;
 use crate::limits::resident;
+use crate::puzzle_options::PuzzleOptions;
 use crate::report::{LongList, Report, grouped, integer};
 use crate::subject::Subject;
 
@@ -34,8 +34,6 @@ enum EngineChoice {
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Bfs {
-    /// The puzzle, such as cuboid:5x5x1; see `antipode list`
-    pub(super) spec: String,
     /// Start here [default: solved, or Hanoi's tower on A]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     from: Option<String>,
@@ -48,6 +46,8 @@ pub struct Bfs {
     /// Store every block, not one of each symmetry class
     #[arg(long)]
     no_symmetry: bool,
+    #[command(flatten)]
+    pub(super) puzzle: PuzzleOptions,
 }
 
 /// Runs a search, and words any refusal.
@@ -68,9 +68,9 @@ pub(super) fn count_layers<P: Tiered>(
 }
 
 impl PuzzleTask for Bfs {
-    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
+    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
         let start = match &self.from {
-            Some(text) => subject.read_position(&narrow(text)).at("--from")?,
+            Some(text) => super::endpoints::position(&subject, text, budget)?.position,
             None => subject.origin(),
         };
         Ok(Job::report(is_small(&subject, 6.5), move |budget| {

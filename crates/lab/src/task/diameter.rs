@@ -6,6 +6,7 @@ use super::bfs::count_layers;
 use super::{Job, explore, is_small};
 use crate::error::{Error, Status};
 use crate::family::PuzzleTask;
+use crate::puzzle_options::PuzzleOptions;
 use crate::report::{Report, grouped, integer};
 use crate::subject::{StateOf, Subject};
 
@@ -18,8 +19,8 @@ const SWEEP_BYTES: usize = 112;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Diameter {
-    /// The puzzle, such as hanoi:8,pegs=4; see `antipode list`
-    pub(super) spec: String,
+    #[command(flatten)]
+    pub(super) puzzle: PuzzleOptions,
 }
 
 /// The farthest pair found.

@@ -1,116 +1,98 @@
-//! The start and the goal of `solve` and `verify`, and lists of moves.
+//! The start and the goal of `solve`, `verify` and `group`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use antipode_search::Budget;
 
-use crate::error::{At, Error, printable};
-use crate::files::{display_name, narrow, read_text};
+use super::instances::{self, Instance};
+use super::move_list::MoveList;
+use crate::error::{At, Error};
+use crate::files::Text;
 use crate::subject::Subject;
 
 #[derive(clap::Args, Clone, Debug)]
 pub(super) struct Endpoints {
-    /// Start from this position [default for Hanoi: the tower on A]
+    /// Start from this position, or from the one in this file [default for Hanoi: the tower on A]
     #[arg(long, group = "start", value_name = "STATE", allow_hyphen_values = true)]
     from: Option<String>,
     /// Start from where these moves lead
     #[arg(long, group = "start", value_name = "MOVES")]
     scramble: Option<String>,
-    /// Start from where the moves in this file lead
+    /// Start from where the moves in this file lead, or from its one scramble or pattern
     #[arg(long, group = "start", value_name = "FILE")]
     scramble_file: Option<PathBuf>,
     /// Start from a uniformly random position
     #[arg(long, group = "start", value_name = "SEED")]
     random: Option<u64>,
-    /// The goal [default: solved, or Hanoi's tower on the last peg]
+    /// The goal, or a file that holds it; a puzzle file takes several, of which any will do
+    /// [default: solved, or Hanoi's tower on the last peg]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
-    to: Option<String>,
-}
-
-/// Moves as written: separated by white space or commas, with `#` starting a comment.
-pub(super) struct MoveList {
-    text: String,
-    /// The file or the option that it came from.
-    origin: String,
-}
-
-/// How a replay ended.
-pub(super) struct Replay {
-    /// The cost of the legal moves.
-    pub(super) length: u64,
-    /// The first illegal move, with its place.
-    pub(super) foul: Option<Error>,
-}
-
-impl MoveList {
-    pub(super) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
-        Ok(MoveList { text: narrow(&read_text(path, budget)?), origin: display_name(path) })
-    }
-
-    /// Each word, after the number of its line and its own number.
-    fn words(&self) -> impl Iterator<Item = ((usize, &str), usize)> {
-        let lines =
-            self.text.lines().map(|line| line.split('#').next().unwrap_or_default()).zip(1..);
-        let words = lines.flat_map(|(line, number)| {
-            let words = line.split(|c: char| c.is_whitespace() || c == ',');
-            words.filter(|word| !word.is_empty()).map(move |word| (number, word))
-        });
-        words.zip(1..)
-    }
-
-    fn place(&self, line: usize, number: usize) -> String {
-        format!("{}: line {line}, move {number}", self.origin)
-    }
-
-    /// Fails on a word that is never a move of this puzzle.
-    pub(super) fn check<S: Subject>(&self, subject: &S, budget: &Budget) -> Result<(), Error> {
-        self.words().try_for_each(|((line, word), number)| {
-            if number % 1024 == 0 {
-                budget.check()?;
-            }
-            subject.read_move(word).map(drop).map_err(|error| error.at(self.place(line, number)))
-        })
-    }
-
-    /// Makes the moves, up to the first that is illegal where it stands.
-    pub(super) fn replay<S: Subject>(
-        &self,
-        subject: &S,
-        position: &mut S::Position,
-        budget: &Budget,
-    ) -> Result<Replay, Error> {
-        let mut length = 0;
-        for ((line, word), number) in self.words() {
-            // Each time, since one turn of a large cuboid can move millions of stickers.
-            budget.check()?;
-            match subject.referee(position, subject.read_move(word)?) {
-                Ok(cost) => length += cost,
-                Err(foul) => {
-                    let place = format!("{}, `{}`", self.place(line, number), printable(word));
-                    return Ok(Replay { length, foul: Some(foul.at(place)) });
-                }
-            }
-        }
-        Ok(Replay { length, foul: None })
-    }
+    to: Vec<String>,
+    /// Accept the goal in any of the file's rotations
+    #[arg(long, help_heading = "Puzzle files")]
+    any_rotation: bool,
 }
 
 /// A start that has been checked. Drawing a random one can take a while, so that waits.
 pub(super) enum Start<Position> {
-    Given(Position),
+    Given(Instance<Position>),
     Random(u64),
 }
 
 impl<Position> Start<Position> {
-    pub(super) fn position<S>(self, subject: &S, budget: &Budget) -> Result<Position, Error>
+    pub(super) fn instance<S>(
+        self,
+        subject: &S,
+        budget: &Budget,
+    ) -> Result<Instance<Position>, Error>
     where
         S: Subject<Position = Position>,
     {
         match self {
-            Start::Given(position) => Ok(position),
-            Start::Random(seed) => subject.random(seed, budget),
+            Start::Given(instance) => Ok(instance),
+            Start::Random(seed) => Ok(Instance::new((subject.random(seed, budget)?, true))),
         }
     }
+}
+
+/// The positions that an option gives: the one typed, or those of the file that it names.
+fn positions<S: Subject>(
+    subject: &S,
+    value: &str,
+    option: &str,
+    budget: &Budget,
+) -> Result<Vec<Instance<S::Position>>, Error> {
+    let typed = subject.read_position(&Text::typed(value, option).text).at(option);
+    match typed {
+        Err(_) if Text::is_file(value) => {
+            instances::read(subject, &Text::read(value.as_ref(), budget)?, budget)
+        }
+        Err(_) if Text::looks_like_file(value) => {
+            Text::read(value.as_ref(), budget).map(|_| Vec::new()).at(option)
+        }
+        typed => Ok(vec![Instance::new((typed?, false))]),
+    }
+}
+
+fn only<Position>(
+    mut found: Vec<Instance<Position>>,
+    origin: &str,
+) -> Result<Instance<Position>, Error> {
+    match found.len() {
+        1 => Ok(found.remove(0)),
+        count => Err(Error::bad_input(format!(
+            "{origin}: found {count} positions where one is needed; `solve --instances` takes many"
+        ))),
+    }
+}
+
+/// The position that `--from` gives.
+pub(super) fn position<S: Subject>(
+    subject: &S,
+    value: &str,
+    budget: &Budget,
+) -> Result<Instance<S::Position>, Error> {
+    only(positions(subject, value, "--from", budget)?, "--from")
 }
 
 impl Endpoints {
@@ -118,34 +100,80 @@ impl Endpoints {
         self.random.is_some()
     }
 
-    pub(super) fn read<S: Subject>(
+    /// The value of `--to`, if there is just one.
+    pub(super) fn only_goal(&self) -> Option<&str> {
+        self.to.first().filter(|_| self.to.len() == 1).map(String::as_str)
+    }
+
+    pub(super) fn goals<S: Subject>(
         &self,
         subject: &S,
         budget: &Budget,
-    ) -> Result<(Start<S::Position>, S::Position), Error> {
-        let read = |text: &String, option: &str| subject.read_position(&narrow(text)).at(option);
-        let goal =
-            self.to.as_ref().map_or_else(|| Ok(subject.goal()), |text| read(text, "--to"))?;
-        let typed =
-            |text: &String| MoveList { text: narrow(text), origin: "--scramble".to_owned() };
-        let scramble =
-            self.scramble_file.as_deref().map(|path| MoveList::read(path, budget)).transpose()?;
+    ) -> Result<Vec<S::Position>, Error> {
+        const MAX_GOALS: usize = 1024;
+        let mut listed = Vec::from_iter(self.to.is_empty().then(|| subject.goal()));
+        for value in &self.to {
+            listed.extend(
+                positions(subject, value, "--to", budget)?.into_iter().map(|goal| goal.position),
+            );
+        }
+        if listed.len() > 1 && !S::IS_FILE {
+            return Err(Error::bad_input("--to: only a puzzle file takes several goals"));
+        }
+        let mut goals: Vec<S::Position> = Vec::new();
+        for goal in listed {
+            let rotated = if self.any_rotation {
+                subject.rotations(&goal).at("--any-rotation")?
+            } else {
+                vec![goal]
+            };
+            for goal in rotated {
+                if !goals.iter().any(|known| subject.is_same(known, &goal)) {
+                    goals.push(goal);
+                }
+            }
+            if goals.len() > MAX_GOALS {
+                return Err(Error::limit(format!(
+                    "--to: the goals are past the limit of {MAX_GOALS}; try --pattern"
+                )));
+            }
+        }
+        Ok(goals)
+    }
 
-        let start = if let Some(scramble) = scramble.or(self.scramble.as_ref().map(typed)) {
-            let mut position = subject.origin();
-            scramble.check(subject, budget)?;
-            let replay = scramble.replay(subject, &mut position, budget)?;
-            replay.foul.map_or(Ok(Start::Given(position)), Err)?
-        } else if let Some(text) = &self.from {
-            Start::Given(read(text, "--from")?)
-        } else {
-            let advice = "give a start: --from STATE, --scramble MOVES, --scramble-file FILE or --random SEED";
-            let start = self
-                .random
-                .map(Start::Random)
-                .or_else(|| subject.default_start().map(Start::Given));
-            start.ok_or_else(|| Error::bad_input(advice))?
+    pub(super) fn optional_start<S: Subject>(
+        &self,
+        subject: &S,
+        budget: &Budget,
+    ) -> Result<Option<Start<S::Position>>, Error> {
+        let file =
+            self.scramble_file.as_deref().map(|path| Text::read(path, budget)).transpose()?;
+        let instance = match (
+            file.or(self.scramble.as_ref().map(|text| Text::typed(text, "--scramble"))),
+            &self.from,
+        ) {
+            (Some(text), _) if instances::is_structured(&text.text) => {
+                only(instances::read(subject, &text, budget)?, &text.origin)?
+            }
+            (Some(text), _) => {
+                Instance::new(MoveList::new(subject, text, 1, budget)?.scramble(subject, budget)?)
+            }
+            (None, Some(value)) => position(subject, value, budget)?,
+            (None, None) => match (self.random, subject.default_start()) {
+                (None, Some(start)) => Instance::new((start, true)),
+                (seed, _) => return Ok(seed.map(Start::Random)),
+            },
         };
-        Ok((start, goal))
+        Ok(Some(Start::Given(instance)))
+    }
+
+    pub(super) fn start<S: Subject>(
+        &self,
+        subject: &S,
+        budget: &Budget,
+    ) -> Result<Start<S::Position>, Error> {
+        let advice =
+            "give a start: --from STATE, --scramble MOVES, --scramble-file FILE or --random SEED";
+        self.optional_start(subject, budget)?.ok_or_else(|| Error::bad_input(advice))
     }
 }

@@ -32,11 +32,12 @@ pub struct Game {
 
 impl Game {
     pub(super) fn prepare(self) -> Result<Job, Error> {
-        match Instance::parse(&self.spec)? {
-            Instance::Nim(heaps, _) if heaps.len() > MAX_HEAPS => {
+        let is_file = crate::puzzle_options::names_file(&self.spec);
+        match (!is_file).then(|| Instance::parse(&self.spec)).transpose()? {
+            Some(Instance::Nim(heaps, _)) if heaps.len() > MAX_HEAPS => {
                 Err(Error::limit(format!("{} heaps is past the limit of {MAX_HEAPS}", heaps.len())))
             }
-            Instance::Nim(heaps, ending) => {
+            Some(Instance::Nim(heaps, ending)) => {
                 Ok(Job::report(true, move |budget| Ok(report(&heaps, ending, budget))))
             }
             _ => Err(Error::bad_input(

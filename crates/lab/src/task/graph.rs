@@ -8,6 +8,7 @@ use petgraph_graphml::GraphMl;
 use super::{Job, Output, explore};
 use crate::error::Error;
 use crate::family::PuzzleTask;
+use crate::puzzle_options::PuzzleOptions;
 use crate::subject::Subject;
 
 /// About what a state's label and its labelled edges take.
@@ -21,10 +22,10 @@ enum Format {
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Graph {
-    /// The puzzle, such as hanoi:3; see `antipode list`
-    pub(super) spec: String,
     #[arg(long, value_enum, default_value = "dot", ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    pub(super) puzzle: PuzzleOptions,
 }
 
 impl PuzzleTask for Graph {

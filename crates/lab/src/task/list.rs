@@ -3,6 +3,15 @@ use serde_json::{Value, json};
 use crate::error::Status;
 use crate::family::{FAMILIES, Family};
 use crate::report::Report;
+use crate::subject::SEARCHES;
+
+const FILES: [(&str, &str); 5] = [
+    ("puzzle.tws", "A twsearch puzzle file"),
+    ("puzzle.def", "A ksolve+ puzzle file"),
+    ("puzzle.json", "A KPuzzle definition of cubing.js"),
+    ("puzzle.txt", "Generators in cycle notation"),
+    ("cycles:(1 2 3)", "The same, in the spec itself"),
+];
 
 fn describe(family: &Family) -> Value {
     let option = |(name, values): &(&str, &str)| {
@@ -32,7 +41,14 @@ pub(super) fn report() -> Report {
         }
         report.say("");
     }
+    for (example, summary) in FILES {
+        report.say(format!("{example:<16}{summary}"));
+    }
+    report.say(format!("{:<16}solvers: {}\n", "", SEARCHES.join(", ")));
     report.say("The first value of each option is its default.");
+    let format =
+        |(example, summary)| json!({ "example": example, "summary": summary, "solvers": SEARCHES });
+    report.set("files", FILES.map(format).to_vec());
     report.set("families", FAMILIES.iter().map(describe).collect::<Value>());
     report
 }

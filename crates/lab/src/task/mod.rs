@@ -7,7 +7,10 @@ mod diameter;
 mod endpoints;
 mod game;
 mod graph;
+mod group;
+mod instances;
 mod list;
+mod move_list;
 mod solve;
 mod verify;
 
@@ -16,7 +19,6 @@ use std::io::{self, Write};
 use antipode_search::Budget;
 
 use crate::error::{Error, Status};
-use crate::family::Instance;
 use crate::limits::{format_bytes, format_log10, format_resident, resident};
 use crate::report::Report;
 
@@ -30,7 +32,8 @@ pub enum Task {
     #[command(after_help = "Examples:
   antipode bfs cuboid:6x6x1
   antipode bfs hanoi:15,pegs=4 --json
-  antipode bfs cuboid:50x50x1 --max-depth 2")]
+  antipode bfs cuboid:50x50x1 --max-depth 2
+  antipode bfs 3x3x3.tws --moves U,R --metric quarter")]
     Bfs(bfs::Bfs),
     /// Find the greatest distance over all pairs of states
     #[command(after_help = "Examples:
@@ -41,7 +44,9 @@ pub enum Task {
     #[command(after_help = "Examples:
   antipode solve hanoi:3 --from ACC --to CAA
   antipode solve hanoi:1000 --random 1 --length-only
-  antipode solve cube:2 --scramble \"R U' F2 R2 U\"")]
+  antipode solve cube:2 --scramble \"R U' F2 R2 U\" --all
+  antipode solve tiles:4x4 --instances korf100.txt
+  antipode solve 3x3x3.tws --scramble-file tperm.scr")]
     Solve(solve::Solve),
     /// Replay a solution, and say whether it is legal and reaches the goal
     #[command(after_help = "Examples:
@@ -69,6 +74,11 @@ pub enum Task {
   antipode graph hanoi:3 --format dot | neato -Tsvg > hanoi.svg
   antipode graph cuboid:3x3x1 --format graphml")]
     Graph(graph::Graph),
+    /// Give the order of a puzzle file's group, and say whether a position belongs to it
+    #[command(after_help = "Examples:
+  antipode group 3x3x3.tws --moves U,R
+  antipode group \"cycles:(1 2 3 4 5),(1 2 3)\" --from \"(1 2)\"")]
+    Group(group::Group),
 }
 
 type WriteText = Box<dyn FnOnce(&mut dyn Write) -> io::Result<Result<(), Error>>>;
@@ -104,12 +114,17 @@ impl Task {
     pub(crate) fn prepare(&self, budget: &Budget) -> Result<Job, Error> {
         match self.clone() {
             Task::List => Ok(Job::report(true, |_| Ok(list::report()))),
-            Task::Bfs(task) => Instance::parse(&task.spec)?.prepare(task, budget),
-            Task::Diameter(task) => Instance::parse(&task.spec)?.prepare(task, budget),
-            Task::Solve(task) => Instance::parse(&task.spec)?.prepare(task, budget),
-            Task::Verify(task) => Instance::parse(&task.spec)?.prepare(task, budget),
-            Task::Compare(task) => Instance::parse(&task.spec)?.prepare(task, budget),
-            Task::Graph(task) => Instance::parse(&task.spec)?.prepare(task, budget),
+            Task::Bfs(task) => task.puzzle.load(budget)?.prepare(task, budget),
+            Task::Diameter(task) => task.puzzle.load(budget)?.prepare(task, budget),
+            Task::Solve(task) => {
+                task.puzzle.load_for_goal(task.endpoints.only_goal(), budget)?.prepare(task, budget)
+            }
+            Task::Verify(task) => {
+                task.puzzle.load_for_goal(task.endpoints.only_goal(), budget)?.prepare(task, budget)
+            }
+            Task::Compare(task) => task.puzzle.load(budget)?.prepare(task, budget),
+            Task::Graph(task) => task.puzzle.load(budget)?.prepare(task, budget),
+            Task::Group(task) => task.prepare(budget),
             Task::Hanoi(task) => task.prepare(budget),
             Task::Game(task) => task.prepare(),
         }
@@ -128,6 +143,7 @@ impl Task {
             Task::Solve(_) => solve::FIELDS,
             Task::Verify(_) => verify::FIELDS,
             Task::Compare(_) => compare::FIELDS,
+            Task::Group(_) => group::FIELDS,
             Task::Game(_) => game::FIELDS,
             Task::List | Task::Hanoi(_) | Task::Graph(_) => &[],
         };
@@ -141,12 +157,13 @@ impl Task {
 }
 
 /// The tasks that an experiment can run, with the JSON fields of each.
-pub(crate) const RECORDED: [(&str, &[&str]); 6] = [
+pub(crate) const RECORDED: [(&str, &[&str]); 7] = [
     ("bfs", bfs::FIELDS),
     ("diameter", diameter::FIELDS),
     ("solve", solve::FIELDS),
     ("verify", verify::FIELDS),
     ("compare", compare::FIELDS),
+    ("group", group::FIELDS),
     ("game", game::FIELDS),
 ];
 
@@ -181,7 +198,7 @@ fn explore<P: antipode_search::bfs::Tiered>(
 ) -> Result<antipode_search::Graph<P::State>, Error> {
     let bytes = size_of::<P::State>() + puzzle.heap_bytes_per_state() + 48 + extra_bytes;
     let log10_bytes = puzzle.log10_states() + (bytes as f64).log10();
-    if log10_bytes > (budget.memory() as f64).log10() {
+    if log10_bytes > (budget.memory() as f64).log10() && !puzzle.may_be_much_smaller() {
         return Err(too_large(puzzle.log10_states(), log10_bytes, budget, advice));
     }
     Ok(antipode_search::Graph::explore(puzzle, origin, budget)?)

@@ -3,9 +3,12 @@ use std::path::PathBuf;
 use antipode_search::Budget;
 
 use super::Job;
-use super::endpoints::{Endpoints, MoveList, Replay};
+use super::endpoints::Endpoints;
+use super::move_list::{MoveList, Replay};
 use crate::error::{Error, Status};
 use crate::family::PuzzleTask;
+use crate::files::Text;
+use crate::puzzle_options::PuzzleOptions;
 use crate::report::{Report, integer};
 use crate::subject::Subject;
 
@@ -13,28 +16,29 @@ pub(super) const FIELDS: &[&str] = &["valid", "length", "error", "stopped"];
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Verify {
-    /// The puzzle, such as cube:3; see `antipode list`
-    pub(super) spec: String,
     #[command(flatten)]
-    endpoints: Endpoints,
+    pub(super) endpoints: Endpoints,
     /// The moves, separated by white space or commas; - is standard input
     #[arg(long, value_name = "FILE")]
     moves_file: PathBuf,
+    #[command(flatten)]
+    pub(super) puzzle: PuzzleOptions,
 }
 
 impl PuzzleTask for Verify {
     fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
-        let (start, goal) = self.endpoints.read(&subject, budget)?;
-        let moves = MoveList::read(&self.moves_file, budget)?;
-        moves.check(&subject, budget)?;
+        let (start, goals) =
+            (self.endpoints.start(&subject, budget)?, self.endpoints.goals(&subject, budget)?);
+        let moves = MoveList::new(&subject, Text::read(&self.moves_file, budget)?, 1, budget)?;
         Ok(Job::report(true, move |budget| {
-            let mut position = start.position(&subject, budget)?;
+            let mut position = start.instance(&subject, budget)?.position;
             let Replay { length, foul } = moves.replay(&subject, &mut position, budget)?;
             let wrong_end = || {
                 format!("the moves end at {}, not at the goal", subject.write_position(&position))
             };
             let error = foul.map(|foul| foul.to_string());
-            let error = error.or_else(|| (!subject.is_same(&position, &goal)).then(wrong_end));
+            let is_solved = goals.iter().any(|goal| subject.is_same(&position, goal));
+            let error = error.or_else(|| (!is_solved).then(wrong_end));
 
             let mut report = Report::new(if error.is_none() { Status::Done } else { Status::No });
             report.say(match &error {

@@ -11,7 +11,7 @@ use crate::{Arrangement, Error};
 
 /// What a cubie looks like: the orbit and the colour of each of its stickers, sorted. The orbits
 /// tell apart mirror-image cubies that have the same colours.
-type Look = Vec<(usize, u8)>;
+pub(super) type Look = Vec<(usize, u8)>;
 
 pub(super) struct Pieces {
     cuboid: Cuboid,
@@ -92,6 +92,21 @@ impl Pieces {
         names
     }
 
+    /// The same names, for cubies that the corner at rest is not told apart from.
+    pub(super) fn without_orbits(mut names: Vec<(Look, usize, u8)>) -> Vec<(Look, usize, u8)> {
+        for (look, orbit, _) in &mut names {
+            look.iter_mut().for_each(|sticker| sticker.0 = 0);
+            look.sort_unstable();
+            *orbit = 0;
+        }
+        names
+    }
+
+    /// The stickers of each cubie.
+    pub(super) fn cubies(&self) -> impl Iterator<Item = &Vec<usize>> {
+        self.orbits.iter().flatten()
+    }
+
     /// Checks that each orbit of an upright state holds the cubies that it holds when solved.
     pub(super) fn check(&self, state: &Arrangement) -> Result<(), Error> {
         let solved = self.cuboid.solved();
@@ -142,7 +157,8 @@ impl Pieces {
                 for &sticker in cubie {
                     let key = (kind, self.sticker_orbits[sticker], start.0[sticker]);
                     slots[sticker] = *known.entry(key).or_insert_with(|| {
-                        labels.push(Label { orbit, kind, facet: facets[sticker] });
+                        let period = self.twists(cubies);
+                        labels.push(Label { orbit, kind, facet: facets[sticker], period });
                         colours.push(start.0[sticker]);
                         (labels.len() - 1) as u8
                     });
@@ -158,6 +174,7 @@ impl Pieces {
                 .map(|gather| Generator { gather, needs: None })
                 .collect(),
             symmetry_candidates: self.symmetry_candidates(),
+            ..Description::default()
         };
         (description, colours)
     }

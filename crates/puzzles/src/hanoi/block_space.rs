@@ -1,6 +1,7 @@
 //! Hanoi for the block engine: one block for each class of placements of the outer discs.
 
 use antipode_search::bfs::{Block, BlockSpace, Sources, block_memory};
+use antipode_search::pattern::{Abstraction, Encoding};
 use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
 
@@ -228,4 +229,8 @@ impl BlockSpace for Blocks {
         let inner = bit / 64 * self.layout.states_per_word() + bit % 64;
         Some(outer * self.layout.states() as u64 + inner as u64)
     }
+}
+
+impl Abstraction for Blocks {
+    const ENCODING: Encoding = Encoding::Exact;
 }

@@ -54,6 +54,10 @@ impl Encoded {
         Ok(Encoded { hanoi, powers, pairs: hanoi.peg_pairs() })
     }
 
+    pub(super) fn hanoi(&self) -> Hanoi {
+        self.hanoi
+    }
+
     /// The state of a position.
     pub fn encode(&self, position: &Position) -> u64 {
         position.pegs.iter().zip(&self.powers).map(|(&peg, power)| u64::from(peg) * power).sum()

@@ -13,6 +13,7 @@
 //! # Ok::<(), antipode_puzzles::Error>(())
 //! ```
 
+mod additive;
 mod block_kernel;
 mod block_space;
 pub mod contest;

@@ -46,7 +46,7 @@ impl Side {
     pub(super) fn inverse_tables(&self) -> Vec<u16> {
         let mut inverses = vec![0; self.tables.len()];
         for (inverse, table) in inverses.chunks_mut(self.len).zip(self.tables.chunks(self.len)) {
-            table.iter().zip(0..).for_each(|(&image, value)| inverse[usize::from(image)] = value);
+            crate::bit_matrix::invert(table, inverse);
         }
         inverses
     }
@@ -75,6 +75,7 @@ pub(super) struct Coordinates {
     pub(super) rows: Side,
     pub(super) columns: Side,
     pub(super) start_block: usize,
+    pub(super) is_directed: bool,
     rectangles: usize,
     symmetries: usize,
     outer: Outer,
@@ -95,8 +96,7 @@ impl Coordinates {
         budget: &Budget,
     ) -> Result<Self, Refusal> {
         // Two bits for a state, and at best one state for each symmetry.
-        let log10_bytes =
-            |log10_states: f64| log10_states - (4.0 * split.symmetries.len() as f64).log10();
+        let log10_bytes = |log10_states: f64| log10_states - (4.0 * split.reduction).log10();
         let log10_limit = (budget.memory() as f64).log10();
         let mut estimate = log10_bytes(split.log10_states);
         if log10_bytes(split.log10_states) > log10_limit {
@@ -106,8 +106,7 @@ impl Coordinates {
                 return Err(Refusal::Memory { log10_bytes: estimate });
             }
         }
-        let mut factors =
-            [&split.rows, &split.columns].map(|side| Factor::new(&description.start, &split, side));
+        let mut factors = [0, 1].map(|side| Factor::new(description, &split, side));
         // An enumeration that gives up knows only a part of the size.
         let whole_size = |stop: Stop| match stop.into() {
             Refusal::Memory { log10_bytes } => {
@@ -158,6 +157,7 @@ impl Coordinates {
             rows,
             columns,
             start_block,
+            is_directed: description.is_directed,
             rectangles,
             symmetries: split.symmetries.len(),
             outer,
@@ -175,11 +175,25 @@ impl Coordinates {
     }
 
     #[inline]
-    pub(super) fn edges(&self, block: usize) -> &[Edge] {
+    fn edges(&self, block: usize) -> &[Edge] {
         let (value, rectangle) = (block / self.rectangles, block % self.rectangles);
         let (first, end) =
             (self.outer.offsets[value] as usize, self.outer.offsets[value + 1] as usize);
         &self.edges[first * self.rectangles + rectangle * (end - first)..][..end - first]
+    }
+
+    /// The edges that moves follow out of a block.
+    #[inline]
+    pub(super) fn edges_out(&self, block: usize) -> &[Edge] {
+        let edges = self.edges(block);
+        &edges[..edges.len() >> u8::from(self.is_directed)]
+    }
+
+    /// The edges back to where moves into a block come from.
+    #[inline]
+    pub(super) fn edges_in(&self, block: usize) -> &[Edge] {
+        let edges = self.edges(block);
+        if self.is_directed { &edges[edges.len() / 2..] } else { edges }
     }
 
     /// The blocks that have an edge back along `edge`. A symmetry that fixes the target's outer
@@ -203,17 +217,25 @@ impl Coordinates {
 
     /// The label in each slot of a state.
     pub(super) fn labels(&self, block: usize, row: usize, column: usize) -> Vec<u8> {
-        let mut candidates = self.candidates.clone();
-        for (side, index) in [(&self.rows, row), (&self.columns, column)] {
-            let value = &side.values[block % self.rectangles * side.len + index];
-            for (&slot, &class) in side.factor.slots.iter().zip(value) {
-                let shows = |label: &u8| side.factor.projection[usize::from(*label)] == class;
-                candidates[usize::from(slot)].retain(shows);
+        let narrow = |candidates: &mut Vec<Vec<u8>>, is_routed: bool| {
+            for (side, index) in [(&self.rows, row), (&self.columns, column)] {
+                let (value, factor) =
+                    (&side.values[block % self.rectangles * side.len + index], &side.factor);
+                for place in (0..value.len()).filter(|&place| factor.is_routed[place] == is_routed)
+                {
+                    let shows = |label: &u8| factor.projection[usize::from(*label)] == value[place];
+                    candidates[usize::from(factor.slots[place])].retain(shows);
+                }
             }
-        }
-        let at_start: Vec<u8> = candidates.iter().map(|labels| labels[0]).collect();
-        let route = &self.outer.routes[block / self.rectangles * at_start.len()..];
-        gathered(&at_start, &route[..at_start.len()])
+        };
+        let mut at_start = self.candidates.clone();
+        narrow(&mut at_start, true);
+        let route =
+            &self.outer.routes[block / self.rectangles * at_start.len()..][..at_start.len()];
+        let mut candidates =
+            route.iter().map(|&slot| at_start[usize::from(slot)].clone()).collect();
+        narrow(&mut candidates, false);
+        candidates.iter().map(|labels| labels[0]).collect()
     }
 }
 

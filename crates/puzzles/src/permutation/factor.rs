@@ -6,12 +6,15 @@ use rayon::prelude::*;
 
 use super::interner::Interner;
 use super::split::Split;
-use super::{MAX_SLOTS, gathered};
+use super::{Description, MAX_SLOTS, gathered};
 
 pub(super) struct Factor {
     pub(super) projection: Vec<u8>,
     /// The slots in which this factor's projection shows more than the outer one.
     pub(super) slots: Vec<u8>,
+    /// For each of those, whether it is seen through the outer value's route. Twists that need
+    /// nothing of the outer value are seen where they are, so they have one table for each move.
+    pub(super) is_routed: Vec<bool>,
     /// The index in `slots` of each slot that is there.
     places: [u8; MAX_SLOTS],
     /// How each symmetry renames the classes, as an index into `renamings`.
@@ -31,7 +34,8 @@ pub(super) struct Tables {
 }
 
 impl Factor {
-    pub(super) fn new(start: &[u8], split: &Split, projection: &[u8]) -> Self {
+    pub(super) fn new(description: &Description, split: &Split, side: usize) -> Self {
+        let (start, projection) = (&description.start, [&split.rows, &split.columns][side]);
         let varies = |label: usize| {
             let is_twin = |other: usize| split.outer[other] == split.outer[label];
             (0..projection.len())
@@ -49,7 +53,10 @@ impl Factor {
                 renamings.len() - 1
             }) as u16
         };
+        let orbit = |slot: u8| description.labels[usize::from(start[usize::from(slot)])].orbit;
+        let is_routed = |&slot: &u8| !split.detached[side][orbit(slot)];
         Factor {
+            is_routed: slots.iter().map(is_routed).collect(),
             renaming_of: split.symmetries.iter().map(index_of).collect(),
             renamings,
             actions: Interner::new(slots.len() + 2),
@@ -64,11 +71,13 @@ impl Factor {
         self.actions.memory()
     }
 
-    /// The number of the action that rearranges the slots by `gather`, which must keep the start's
-    /// outer value, and renames the labels as `symmetry` does.
-    pub(super) fn action(&mut self, gather: &[u8; MAX_SLOTS], symmetry: usize) -> u32 {
+    /// The number of the action that rearranges the routed slots by `lap`, which must keep the
+    /// start's outer value, and the others by `step`, and renames the labels as `symmetry` does.
+    pub(super) fn action(&mut self, [step, lap]: &[[u8; MAX_SLOTS]; 2], symmetry: usize) -> u32 {
         let mut action = [0; MAX_SLOTS + 2];
-        for (place, &slot) in action.iter_mut().zip(&self.slots) {
+        for ((place, &slot), &is_routed) in action.iter_mut().zip(&self.slots).zip(&self.is_routed)
+        {
+            let gather = if is_routed { lap } else { step };
             *place = self.places[usize::from(gather[usize::from(slot)])];
         }
         action[self.slots.len()..][..2].copy_from_slice(&self.renaming_of[symmetry].to_le_bytes());

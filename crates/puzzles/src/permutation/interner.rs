@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-pub(super) struct Interner {
+pub(crate) struct Interner {
     width: usize,
     bytes: Vec<u8>,
     ids: HashTable<u32>,
@@ -12,32 +12,32 @@ pub(super) struct Interner {
 }
 
 impl Interner {
-    pub(super) fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize) -> Self {
         Interner { width, bytes: Vec::new(), ids: HashTable::new(), hasher: Default::default() }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ids.len()
     }
 
-    pub(super) fn memory(&self) -> u64 {
+    pub(crate) fn memory(&self) -> u64 {
         (self.bytes.len() + self.ids.allocation_size()) as u64
     }
 
     #[inline]
-    pub(super) fn get(&self, id: usize) -> &[u8] {
+    pub(crate) fn get(&self, id: usize) -> &[u8] {
         &self.bytes[id * self.width..][..self.width]
     }
 
     #[inline]
-    pub(super) fn find(&self, value: &[u8]) -> Option<usize> {
+    pub(crate) fn find(&self, value: &[u8]) -> Option<usize> {
         let id =
             self.ids.find(self.hasher.hash_one(value), |&id| self.get(id as usize) == value)?;
         Some(*id as usize)
     }
 
     /// The id of `value`, which is the next free one if the value is new.
-    pub(super) fn intern(&mut self, value: &[u8]) -> usize {
+    pub(crate) fn intern(&mut self, value: &[u8]) -> usize {
         self.find(value).unwrap_or_else(|| {
             let Self { width, bytes, ids, hasher } = self;
             let id = ids.len();

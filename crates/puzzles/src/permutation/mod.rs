@@ -5,12 +5,9 @@
 //! two a row and a column of the block's bit matrix. [`coordinates`] enumerates the values that
 //! moves really reach, one outer value for each class under the puzzle's [`symmetry`], and finds
 //! how each move permutes rows and columns. [`matrix`] carries bits along those permutations.
-//!
-//! Every move must have its inverse among the moves.
 
 mod coordinates;
 mod factor;
-mod group;
 mod interner;
 mod matrix;
 mod outer;
@@ -24,7 +21,7 @@ use antipode_search::bfs::{Plan, Refusal};
 use petgraph::unionfind::UnionFind;
 
 use coordinates::Coordinates;
-pub(crate) use group::Group;
+pub(crate) use interner::Interner;
 
 /// Slots and labels are bytes. A puzzle with more has far too many states to enumerate.
 pub(crate) const MAX_SLOTS: usize = 256;
@@ -41,6 +38,8 @@ pub(crate) struct Label {
     pub(crate) kind: usize,
     /// Numbered from 0 so that turning any piece of the orbit permutes its facets in the same way.
     pub(crate) facet: usize,
+    /// The twists of this kind of piece that can be told apart: a divisor of its orbit's.
+    pub(crate) period: usize,
 }
 
 /// A move.
@@ -52,18 +51,33 @@ pub(crate) struct Generator {
 }
 
 /// A permutation puzzle and the state to search from.
+#[derive(Default)]
 pub(crate) struct Description {
     /// The label in each slot, as an index into `labels`.
     pub(crate) start: Vec<u8>,
     pub(crate) labels: Vec<Label>,
     /// For each orbit, the ways that one piece can sit in one place.
     pub(crate) twists: Vec<usize>,
+    /// Each has its inverse among the others.
     pub(crate) generators: Vec<Generator>,
+    /// Whether only the first half of the generators are moves, and the second their inverses.
+    /// Every move must then be legal everywhere.
+    pub(crate) is_directed: bool,
+    /// Slots, each with a label that no move may bring there.
+    pub(crate) forbidden: Vec<(u8, u8)>,
     /// Permutations of the slots that may be symmetries. Each is checked before it is used.
     pub(crate) symmetry_candidates: Vec<Gather>,
 }
 
 impl Description {
+    /// The labels on which it depends whether a move is legal.
+    fn deciding_labels(&self) -> impl Iterator<Item = Label> {
+        let needed = self.generators.iter().filter_map(|generator| generator.needs);
+        needed
+            .chain(self.forbidden.iter().copied())
+            .map(|(_, label)| self.labels[usize::from(label)])
+    }
+
     /// A number for each slot, the same for those that moves connect.
     fn slot_orbits(&self) -> Vec<usize> {
         let gathers = self.generators.iter().map(|generator| &generator.gather);
@@ -117,14 +131,20 @@ pub(crate) fn classes(count: usize, links: impl Iterator<Item = (usize, usize)>)
 }
 
 /// `values` rearranged by `gather`. Of two gathers, this is the first followed by the second.
-fn gathered(values: &[u8], gather: &[u8]) -> Vec<u8> {
-    gather.iter().map(|&slot| values[usize::from(slot)]).collect()
+pub(crate) fn gathered<T: Copy, Slot: Copy + Into<usize>>(values: &[T], gather: &[Slot]) -> Vec<T> {
+    gather.iter().map(|&slot| values[slot.into()]).collect()
 }
 
-fn inverse(gather: &[u8]) -> Gather {
-    let mut inverse = vec![0; gather.len()];
-    gather.iter().enumerate().for_each(|(to, &from)| inverse[usize::from(from)] = to as u8);
+pub(crate) fn inverse<Slot: Copy + Into<usize> + TryFrom<usize>>(gather: &[Slot]) -> Vec<Slot> {
+    let mut inverse = gather.to_vec();
+    for (to, &from) in gather.iter().enumerate() {
+        inverse[from.into()] = to.try_into().ok().expect("a permutation has every slot");
+    }
     inverse
+}
+
+pub(crate) fn widened(gather: &[u8]) -> Vec<u16> {
+    gather.iter().map(|&slot| slot.into()).collect()
 }
 
 pub(crate) fn identity(len: usize) -> Gather {

@@ -124,34 +124,44 @@ impl Outer {
             let value = values.get(index).to_vec();
             let route = outer.routes[index * slots..][..slots].to_vec();
 
-            // `way` leads from the start to a state that `symmetry` takes to the value `target`.
-            let mut actions = |way: &[u8], symmetry: usize, home: &[u8]| {
+            // `way`, which ends with `step`, leads from the start to a state that `symmetry` takes
+            // to the value whose way back is `home`.
+            let mut actions = |way: &[u8], step: &[u8], symmetry: usize, home: &[u8]| {
                 let rearrange = &split.symmetries[symmetry].slots;
-                let mut lap = [0; MAX_SLOTS];
-                for (lap, &slot) in lap.iter_mut().zip(home) {
-                    *lap = way[usize::from(rearrange[usize::from(slot)])];
+                let mut gathers = [[0; MAX_SLOTS]; 2];
+                for (slot, (&source, &back)) in rearrange.iter().zip(home).enumerate() {
+                    gathers[0][slot] = step[usize::from(source)];
+                    gathers[1][slot] = way[usize::from(rearrange[usize::from(back)])];
                 }
-                factors.each_mut().map(|factor| factor.action(&lap, symmetry))
+                factors.each_mut().map(|factor| factor.action(&gathers, symmetry))
             };
             let mut fixers = 1;
             for symmetry in 1..split.symmetries.len() {
                 if canon.compare(symmetry, &value, &value).is_eq() {
                     fixers += 1;
                     let home = &returns[index * slots..][..slots];
-                    outer.stabilisers.push(actions(&route, symmetry, home));
+                    outer.stabilisers.push(actions(
+                        &route,
+                        &split.symmetries[0].slots,
+                        symmetry,
+                        home,
+                    ));
                 }
             }
             outer.weights.push(split.symmetries.len() as u32 / fixers);
 
             for generator in &description.generators {
-                let lacks = |(slot, label): (u8, u8)| {
-                    value[usize::from(slot)] != split.outer[usize::from(label)]
+                let holds = |value: &[u8], (slot, label): (u8, u8)| {
+                    value[usize::from(slot)] == split.outer[usize::from(label)]
                 };
-                if generator.needs.is_some_and(lacks) {
+                let next = gathered(&value, &generator.gather);
+                if generator.needs.is_some_and(|needed| !holds(&value, needed))
+                    || description.forbidden.iter().any(|&forbidden| holds(&next, forbidden))
+                {
                     continue;
                 }
                 let way = gathered(&route, &generator.gather);
-                let symmetry = canon.canonicalise(&gathered(&value, &generator.gather), &mut least);
+                let symmetry = canon.canonicalise(&next, &mut least);
                 let known = values.len();
                 let target = values.intern(&least);
                 if target == known {
@@ -159,7 +169,8 @@ impl Outer {
                     returns.extend(inverse(&route));
                     outer.routes.extend(route);
                 }
-                let actions = actions(&way, symmetry, &returns[target * slots..][..slots]);
+                let actions =
+                    actions(&way, &generator.gather, symmetry, &returns[target * slots..][..slots]);
                 outer.transitions.push(Transition { target: target as u32, actions });
             }
             outer.offsets.push(outer.transitions.len() as u32);

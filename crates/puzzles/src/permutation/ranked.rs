@@ -35,7 +35,7 @@ impl Puzzle for Ranks {
     #[inline]
     fn successors(&self, &rank: &u64, mut visit: impl FnMut((), u64)) {
         let (block, row, column) = self.split(rank);
-        for edge in self.0.edges(block) {
+        for edge in self.0.edges_out(block) {
             let row = self.0.rows.table(edge.row_table)[row];
             let column = self.0.columns.table(edge.column_table)[column];
             visit((), self.join(edge.target as usize, row.into(), column.into()));
@@ -43,7 +43,7 @@ impl Puzzle for Ranks {
     }
 
     fn is_undirected(&self) -> bool {
-        true
+        !self.0.is_directed
     }
 }
 

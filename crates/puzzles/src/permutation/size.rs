@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use antipode_search::{Budget, Stop};
 
-use super::{Description, Generator, Group, log10_factorial};
+use super::{Description, Generator, log10_factorial};
+use crate::twisty::Group;
 
 /// A stabiliser chain for a longer orbit is slow to build, and such a puzzle is far too large.
 const MAX_CHAIN_PIECES: usize = 24;
@@ -13,6 +14,8 @@ pub(super) struct Orbit {
     /// Each kind of piece, and how many there are of it.
     pub(super) kinds: Vec<(usize, usize)>,
     pub(super) log10_twists: f64,
+    /// Whether some of its pieces show fewer twists than they have.
+    pub(super) hides_twists: bool,
 }
 
 pub(super) fn log10_arrangements(kinds: &[(usize, usize)]) -> f64 {
@@ -24,11 +27,19 @@ pub(super) fn orbits(description: &Description) -> Vec<Orbit> {
     let mut kinds = vec![BTreeMap::new(); description.twists.len()];
     let labels = description.start.iter().map(|&label| description.labels[usize::from(label)]);
     for label in labels.filter(|label| label.facet == 0) {
-        *kinds[label.orbit].entry(label.kind).or_insert(0) += 1;
+        kinds[label.orbit].entry(label.kind).or_insert((0, label.period)).0 += 1;
     }
-    let orbit = |(kinds, &twists): (BTreeMap<usize, usize>, &usize)| Orbit {
-        log10_twists: kinds.values().sum::<usize>() as f64 * (twists as f64).log10(),
-        kinds: kinds.into_iter().collect(),
+    let orbit = |(kinds, &twists): (BTreeMap<usize, (usize, usize)>, &usize)| {
+        // A piece that hides twists shows its first facet more than once.
+        let pieces = |&(facets, period): &(usize, usize)| facets * period / twists;
+        Orbit {
+            log10_twists: kinds
+                .values()
+                .map(|kind| pieces(kind) as f64 * (kind.1 as f64).log10())
+                .sum(),
+            hides_twists: kinds.values().any(|&(_, period)| period < twists),
+            kinds: kinds.iter().map(|(&kind, facts)| (kind, pieces(facts))).collect(),
+        }
     };
     kinds.into_iter().zip(&description.twists).map(orbit).collect()
 }
@@ -40,14 +51,15 @@ impl Orbit {
     }
 
     fn has_twins(&self) -> bool {
-        self.kinds.iter().any(|&(_, count)| count > 1)
+        self.hides_twists || self.kinds.iter().any(|&(_, count)| count > 1)
     }
 }
 
 /// A likely least and a sure most for the number of states.
 ///
 /// The orbits whose pieces all differ have as many states as the moves make permutations of them.
-/// Each other orbit is taken to lose at most a parity, and so are moves that are not always legal.
+/// Each other orbit is taken to lose at most a parity, and so are moves that need a piece in
+/// place. Forbidden states can cut off nearly everything.
 pub(super) fn log10_states_range(
     description: &Description,
     budget: &Budget,
@@ -58,7 +70,9 @@ pub(super) fn log10_states_range(
     };
     let on_distinct = |generator: &Generator| {
         let slots = generator.gather.iter().enumerate();
-        slots.map(|(slot, &from)| if is_twinned(slot) { slot as u8 } else { from }).collect()
+        slots
+            .map(|(slot, &from)| if is_twinned(slot) { slot as u16 } else { from.into() })
+            .collect()
     };
     let twinned = || orbits.iter().filter(|orbit| orbit.has_twins());
     let distinct = orbits.iter().filter(|orbit| !orbit.has_twins());
@@ -70,7 +84,8 @@ pub(super) fn log10_states_range(
         }
     };
     let most = log10_distinct + twinned().map(Orbit::log10_states).sum::<f64>();
-    let parities =
-        twinned().count() + usize::from(description.generators.iter().any(|g| g.needs.is_some()));
-    Ok((most - parities as f64 * 2_f64.log10(), most))
+    let parities = twinned().count() + usize::from(description.deciding_labels().next().is_some());
+    let least =
+        if description.forbidden.is_empty() { most - parities as f64 * 2_f64.log10() } else { 0.0 };
+    Ok((least, most))
 }

@@ -10,11 +10,11 @@ use rand::{Rng, RngExt};
 use super::Description;
 use super::size::{Orbit, log10_arrangements, orbits};
 use super::symmetry::{self, Symmetry};
+use crate::bit_matrix::MAX_SIDE;
 use crate::seeded;
 
-/// The most rows or columns, and the most cells, that the size bounds may allow a block.
-pub(super) const MAX_SIDE: usize = 8192;
-const MAX_CELLS: f64 = (1 << 22) as f64;
+/// The most cells that the size bounds may allow a block.
+const MAX_CELLS: f64 = 6e6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Part {
@@ -24,11 +24,15 @@ enum Part {
 }
 
 /// Three ways to blur the labels, each as a class for every label. Together they blur nothing.
-/// The row and column projections refine the outer one.
+/// The row and column projections refine the outer one, except on their detached orbits.
 pub(super) struct Split {
     pub(super) outer: Vec<u8>,
     pub(super) rows: Vec<u8>,
     pub(super) columns: Vec<u8>,
+    /// For the rows and for the columns, whether they hold just the twists of each orbit.
+    pub(super) detached: [Vec<bool>; 2],
+    /// About how many times fewer blocks the symmetries leave.
+    pub(super) reduction: f64,
     /// The symmetries that respect all three, the identity first.
     pub(super) symmetries: Vec<Symmetry>,
     /// An upper bound, from the numbers of pieces alone.
@@ -46,8 +50,7 @@ impl Assignment {
     /// Fills the two sides up to random limits, leaving the rest to the outer part.
     fn random(description: &Description, orbits: &[Orbit], rng: &mut impl Rng) -> Self {
         // Whether a move is legal must be the same for a whole block.
-        let needed = description.generators.iter().filter_map(|generator| generator.needs);
-        let pinned: Vec<_> = needed.map(|(_, l)| description.labels[usize::from(l)].kind).collect();
+        let pinned: Vec<_> = description.deciding_labels().map(|label| label.kind).collect();
         let kind_count = description.labels.iter().map(|label| label.kind + 1).max().unwrap_or(0);
         let mut kinds = vec![Part::Outer; kind_count];
         let mut twists = vec![Part::Outer; orbits.len()];
@@ -87,8 +90,15 @@ impl Assignment {
         Assignment { kinds, twists, log10_sides: used }
     }
 
+    /// Whether `part` holds the twists of an orbit and nothing else of it, so that it needs to
+    /// know nothing of where the pieces are.
+    fn is_detached(&self, (index, orbit): (usize, &Orbit), part: Part) -> bool {
+        let has_kinds = orbit.kinds.iter().any(|&(kind, _)| self.kinds[kind] == part);
+        part != Part::Outer && self.twists[index] == part && !has_kinds && !orbit.hides_twists
+    }
+
     /// The class of each label when only the outer facts and those of `part` can be seen.
-    fn projection(&self, description: &Description, part: Part) -> Vec<u8> {
+    fn projection(&self, description: &Description, orbits: &[Orbit], part: Part) -> Vec<u8> {
         let is_seen = |holder: Part| holder == part || holder == Part::Outer;
         let mut classes = Vec::new();
         let class = |label: &super::Label| {
@@ -96,7 +106,9 @@ impl Assignment {
                 description.twists[label.orbit] > 1 && is_seen(self.twists[label.orbit]);
             let holder = self.kinds[label.kind];
             let kind = is_seen(holder).then_some(label.kind);
-            let view = (label.orbit, holder, kind, shows_facet.then_some(label.facet));
+            let is_detached = self.is_detached((label.orbit, &orbits[label.orbit]), part);
+            let piece = (!is_detached).then_some((holder, kind, label.period));
+            let view = (label.orbit, piece, shows_facet.then_some(label.facet));
             classes.iter().position(|known| *known == view).unwrap_or_else(|| {
                 classes.push(view);
                 classes.len() - 1
@@ -123,31 +135,55 @@ impl Split {
         let orbits = orbits(description);
         let log10_states: f64 = orbits.iter().map(Orbit::log10_states).sum();
         let mut rng = seeded(seed);
+        let is_idle: Vec<bool> = symmetries.iter().map(|s| s.is_idle(description)).collect();
         let trial = |_| {
             let assignment = Assignment::random(description, &orbits, &mut rng);
             let projections = [Part::Outer, Part::Rows, Part::Columns]
-                .map(|part| assignment.projection(description, part));
-            let respects = |s: &&Symmetry| projections.iter().all(|p| s.on_classes(p).is_some());
-            let kept: Vec<_> = symmetries.iter().filter(respects).collect();
-            let [moves, order] = [description.generators.len(), kept.len()].map(|n| n as f64);
-            (nanoseconds(log10_states, assignment.log10_sides, moves, order), projections, kept)
+                .map(|part| assignment.projection(description, &orbits, part));
+            let respects =
+                |&i: &usize| projections.iter().all(|p| symmetries[i].on_classes(p).is_some());
+            let kept: Vec<usize> = (0..symmetries.len()).filter(respects).collect();
+            let reduction = kept.len() as f64 / kept.iter().filter(|&&i| is_idle[i]).count() as f64;
+            let detached = [Part::Rows, Part::Columns].map(|part| {
+                orbits
+                    .iter()
+                    .enumerate()
+                    .map(|orbit| assignment.is_detached(orbit, part))
+                    .collect::<Vec<_>>()
+            });
+            let sides = [0, 1].map(|side| {
+                let free = orbits.iter().zip(&detached[side]).filter(|(_, is)| **is);
+                let log10_free: f64 = free.map(|(orbit, _)| orbit.log10_twists).sum();
+                [assignment.log10_sides[side], assignment.log10_sides[side] - log10_free]
+            });
+            let counts = [description.generators.len() as f64, kept.len() as f64, reduction];
+            (nanoseconds(log10_states, sides, counts), projections, kept, detached, reduction)
         };
         let best = (0..trials(log10_states)).map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
-        let (_, [outer, rows, columns], kept) = best.expect("there were trials");
+        let (_, [outer, rows, columns], kept, detached, reduction) =
+            best.expect("there were trials");
 
-        let symmetries = kept.into_iter().cloned().collect();
-        Split { outer, rows, columns, symmetries, log10_states }
+        let symmetries = kept.into_iter().map(|i| symmetries[i].clone()).collect();
+        Split { outer, rows, columns, detached, reduction, symmetries, log10_states }
     }
 }
 
-/// A rough time for a whole search, good only for comparing splits. `order` is that of the
-/// symmetry group.
-fn nanoseconds(log10_states: f64, log10_sides: [f64; 2], moves: f64, order: f64) -> f64 {
+/// A rough time for a whole search, good only for comparing splits. Each side is given by the
+/// logarithms of its size and of its routed part's. `order` is that of the symmetry group.
+fn nanoseconds(
+    log10_states: f64,
+    sides: [[f64; 2]; 2],
+    [moves, order, reduction]: [f64; 3],
+) -> f64 {
     const LIVE_LAYERS: f64 = 6.0;
-    let [rows, columns] = log10_sides.map(|side| 10_f64.powf(side).round());
-    let transitions = 10_f64.powf(log10_states.min(100.0)) / (rows * columns) * moves / order;
-    let tiles = (rows / 64.0).ceil() * (columns / 256.0).ceil();
-    let tables = |side: f64| transitions.min(4.0 * side) * side * 25.0;
+    let [rows, columns] = sides.map(|side| side.map(|log10| 10_f64.powf(log10).round()));
+    let transitions =
+        10_f64.powf(log10_states.min(100.0)) / (rows[0] * columns[0]) * moves / reduction;
+    let tiles = (rows[0] / 64.0).ceil() * (columns[0] / 256.0).ceil();
+    let tables = |[side, routed]: [f64; 2]| {
+        let actions = if routed < side { moves * order * routed } else { 4.0 * routed };
+        transitions.min(actions) * side * 25.0
+    };
     transitions * (1000.0 + 15.0 * order + LIVE_LAYERS * (100.0 + tiles * 300.0))
         + tables(rows)
         + tables(columns)

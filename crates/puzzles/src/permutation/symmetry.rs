@@ -29,6 +29,11 @@ impl Symmetry {
         gathered(&gathered(&inverse(&self.slots), gather), &self.slots)
     }
 
+    /// Whether it commutes with every move, and so fixes every state that they reach.
+    pub(super) fn is_idle(&self, description: &Description) -> bool {
+        description.generators.iter().all(|step| self.conjugate(&step.gather) == step.gather)
+    }
+
     /// How the classes of `projection` are renamed, unless the symmetry tears some apart.
     pub(super) fn on_classes(&self, projection: &[u8]) -> Option<Vec<u8>> {
         let images = self.labels.iter().map(|&label| projection[usize::from(label)]);
@@ -51,15 +56,18 @@ fn induced_map(pairs: impl Iterator<Item = (u8, u8)>) -> Option<Vec<u8>> {
 /// The group that the true symmetries among the candidates generate, with the identity first.
 pub(super) fn group(description: &Description) -> Vec<Symmetry> {
     let moves: HashSet<&Gather> = description.generators.iter().map(|g| &g.gather).collect();
-    let always_legal = description.generators.iter().all(|generator| generator.needs.is_none());
+    let is_plain = !description.is_directed && description.deciding_labels().next().is_none();
     let is_symmetry = |candidate: &&Gather| {
         Symmetry::fixing_start(candidate.to_vec(), description).is_some_and(|symmetry| {
-            always_legal && moves.iter().all(|step| moves.contains(&symmetry.conjugate(step)))
+            is_plain && moves.iter().all(|step| moves.contains(&symmetry.conjugate(step)))
         })
     };
     let mut generators = Vec::new();
     let mut elements = vec![identity(description.start.len())];
     for candidate in description.symmetry_candidates.iter().filter(is_symmetry) {
+        if elements.contains(candidate) {
+            continue;
+        }
         generators.push(candidate);
         match closure(&elements, &generators) {
             Some(larger) => elements = larger,

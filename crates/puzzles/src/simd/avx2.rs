@@ -94,6 +94,21 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        Avx2(avx2!(_mm256_add_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn min_bytes(self, other: Self) -> Self {
+        Avx2(avx2!(_mm256_min_epu8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        avx2!(_mm256_movemask_epi8(self.0)) as u32
+    }
+
+    #[inline(always)]
     fn is_zero(self) -> bool {
         avx2!(_mm256_testz_si256(self.0, self.0)) != 0
     }

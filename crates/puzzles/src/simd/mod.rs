@@ -26,6 +26,12 @@ pub(crate) trait Vector:
     fn shift_down(self, bits: u32) -> Self;
     /// Byte `i` of each lane becomes that lane's byte `indices[i]`. Indices are below 16.
     fn shuffle_bytes(self, indices: Self) -> Self;
+    /// Adds each pair of bytes, wrapping.
+    fn add_bytes(self, other: Self) -> Self;
+    /// The lesser of each pair of bytes.
+    fn min_bytes(self, other: Self) -> Self;
+    /// The top bit of each byte.
+    fn top_bits(self) -> u32;
     fn is_zero(self) -> bool;
     /// Hints that `word` will be read soon.
     fn prefetch(word: &u64);
@@ -135,7 +141,7 @@ mod tests {
     struct Everything([[u64; 4]; 64]);
 
     impl Kernel for Everything {
-        type Output = ([[u64; 4]; 64], [[u64; 4]; 3]);
+        type Output = ([[u64; 4]; 64], [[u64; 4]; 6]);
 
         fn run<V: Vector>(mut self) -> Self::Output {
             let (a, b) = (V::from_words(self.0[0]), V::from_words(self.0[1]));
@@ -144,6 +150,9 @@ mod tests {
                 a.shuffle_bytes(b & V::splat(0x0f0f_0f0f_0f0f_0f0f)),
                 a.shift_up(27) | b.shift_down(5),
                 V::from_lanes([1, 2], [3, 4]),
+                a.add_bytes(b),
+                a.min_bytes(b),
+                V::splat(a.top_bits().into()),
             ];
             transpose::<V>(&mut self.0);
             (self.0, others.map(V::words))

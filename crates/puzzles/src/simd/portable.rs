@@ -25,6 +25,14 @@ operator!(BitAnd, bitand);
 operator!(BitOr, bitor);
 operator!(BitXor, bitxor);
 
+impl Words {
+    #[inline(always)]
+    fn by_bytes(self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        let [a, b]: [[u8; 32]; 2] = [self.0, other.0].map(bytemuck::cast);
+        Words(bytemuck::cast::<[u8; 32], _>(from_fn(|i| combine(a[i], b[i]))))
+    }
+}
+
 impl Vector for Words {
     #[inline(always)]
     fn from_words(words: [u64; 4]) -> Self {
@@ -58,6 +66,24 @@ impl Vector for Words {
             let lane = &bytes.as_flattened()[word / 2 * 16..][..16];
             u64::from_le_bytes(indices.0[word].to_le_bytes().map(|i| lane[usize::from(i % 16)]))
         }))
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        self.by_bytes(other, u8::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn min_bytes(self, other: Self) -> Self {
+        self.by_bytes(other, u8::min)
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        // The product has each byte's top bit in a place of its own in the highest byte.
+        let gather =
+            |word: u64| (word & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+        u32::from_le_bytes(self.0.map(|word| gather(word) as u8))
     }
 
     #[inline(always)]

@@ -110,6 +110,11 @@ pub trait Tiered: Puzzle {
     /// The base-ten logarithm of the number of states, or of a close upper bound on it.
     fn log10_states(&self) -> f64;
 
+    /// Whether that bound may be far from close, so that it is no reason to refuse a search.
+    fn may_be_much_smaller(&self) -> bool {
+        false
+    }
+
     /// Prepares a search from `start` on the bitmap engine.
     fn bitmap_plan(
         &self,
@@ -190,7 +195,7 @@ fn attempt<P: Tiered>(
             let log10_bytes = puzzle.log10_states() + (bytes as f64).log10();
             let share = if puzzle.is_undirected() { LEAST_FRONTIER_SHARE } else { 1.0 };
             let hopeless = log10_bytes + share.log10() > (budget.memory() as f64).log10();
-            if hopeless && options.max_depth.is_none() {
+            if hopeless && !puzzle.may_be_much_smaller() && options.max_depth.is_none() {
                 return Err(Refusal::Memory { log10_bytes });
             }
             let layers = hash(puzzle, start, options.max_depth, budget);

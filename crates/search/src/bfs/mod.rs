@@ -15,6 +15,7 @@ mod hash;
 
 pub use auto::{Census, Engine, Options, Plan, Refusal, Tiered, auto};
 pub use bitmap::{bitmap, bitmap_memory};
+pub(crate) use block::each_layer;
 pub use block::{Block, BlockSpace, Sources, block, block_memory};
 pub use hash::hash;
 

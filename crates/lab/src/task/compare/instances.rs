@@ -3,7 +3,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use antipode_search::{Budget, Graph, Stop, Sweep};
+use antipode_puzzles::optimal::Settings;
+use antipode_search::pattern::Cache;
+use antipode_search::{Budget, Graph, Reversible, Sweep};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -11,7 +13,7 @@ use rayon::prelude::*;
 use super::tally::{Case, Tally};
 use crate::error::Error;
 use crate::subject::{Scope, StateOf, Subject};
-use crate::task::solve::{Answer, Solver};
+use crate::task::solve::solver::{Answer, Solver};
 use crate::task::{explore, is_small};
 
 /// Five discs' worth of neighbouring Hanoi states: they share most of a sweep's work.
@@ -41,7 +43,13 @@ impl<'a, S: Subject> Examiner<'a, S> {
         always_replay: bool,
         budget: &'a Budget,
     ) -> Result<Self, Error> {
-        let solver = Solver::new(subject, name, budget)?;
+        // Tables are for one goal.
+        let settings = matches!(subject.scope(name), Scope::AllToGoal).then(|| {
+            let mut settings = Settings::default();
+            settings.cache = Cache::for_user();
+            settings
+        });
+        let solver = Solver::new(&subject, name, settings, budget)?;
         Ok(Examiner {
             subject,
             name,
@@ -180,14 +188,26 @@ impl<'a, S: Subject> Examiner<'a, S> {
     pub(super) fn all_to_goal(&self) -> Result<(), Error> {
         let (graph, whole) = self.whole_graph()?;
         let goal = self.subject.goal();
-        let source = whole.states().binary_search(&self.subject.state(&graph, &goal));
-        let source = source.expect("the graph was explored from the goal") as u32;
-        // These puzzles are undirected, so the distance from the goal is the distance to it.
-        let mut optima = Vec::new();
-        Sweep::new(&whole).distances(&[source], self.budget, |_, distances| {
-            optima.push(distances[0]);
-            Ok::<(), Stop>(())
-        })?;
+        let node = |state: &_| {
+            whole.states().binary_search(state).expect("moves connect it with the goal")
+        };
+        // Backward from the goal, since moves may have no inverses.
+        let mut optima = vec![u32::MAX; whole.states().len()];
+        let mut queue =
+            std::collections::VecDeque::from([node(&self.subject.state(&graph, &goal))]);
+        optima[queue[0]] = 0;
+        while let Some(later) = queue.pop_front() {
+            self.budget.check()?;
+            graph.predecessors(&whole.states()[later], |_, state| {
+                let earlier = whole
+                    .states()
+                    .binary_search(&state)
+                    .ok()
+                    .filter(|&node| optima[node] == u32::MAX);
+                earlier.into_iter().for_each(|earlier| optima[earlier] = optima[later] + 1);
+                queue.extend(earlier);
+            });
+        }
         self.each(optima.len() as u64, whole.memory(), |index, _| {
             let from = self.subject.position(&graph, &whole.states()[index as usize]);
             Ok(Case {
@@ -227,7 +247,7 @@ impl<'a, S: Subject> Examiner<'a, S> {
         oracle: &'static str,
         pair: impl Fn(u64) -> Result<(S::Position, S::Position), Error> + Sync,
     ) -> Result<(), Error> {
-        let oracle = Solver::new(self.subject, oracle, self.budget)?;
+        let oracle = Solver::new(&self.subject, oracle, None, self.budget)?;
         self.each(count, 0, |index, budget| {
             let (from, to) = pair(index)?;
             match oracle.solve(&from, &to, budget)? {
@@ -249,13 +269,17 @@ impl<'a, S: Subject> Examiner<'a, S> {
         case: impl Fn(u64, &Budget) -> Result<Case<S::Position>, Error> + Sync,
     ) -> Result<(), Error> {
         let share = self.share(held);
-        (0..count).into_par_iter().try_for_each(|index| {
+        let examine = |index| {
             share.check()?;
             let mut tally = Tally::new();
             self.examine(case(index, &share)?, &mut tally, &share)?;
             self.record(tally, count);
             Ok(())
-        })
+        };
+        match self.solver.is_exclusive() {
+            true => (0..count).try_for_each(examine),
+            false => (0..count).into_par_iter().try_for_each(examine),
+        }
     }
 }
 

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use antipode_search::Budget;
 use serde_json::{Value, json};
 
-use super::solve::{Answer, Solver, solver_named};
+use super::solve::solver::{Answer, Solver, solver_named};
 use super::{Job, is_small};
 use crate::error::{At, Error, Status};
 use crate::family::PuzzleTask;
 use crate::files::{check_destination, write_atomically};
+use crate::puzzle_options::PuzzleOptions;
 use crate::report::{Report, grouped, integer};
 use crate::subject::{Scope, Subject};
 use instances::Examiner;
@@ -36,8 +37,6 @@ const MAX_LISTED_MOVES: u64 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Compare {
-    /// The puzzle, such as hanoi:5; see `antipode list`
-    pub(super) spec: String,
     /// The solver to check
     #[arg(long, value_name = "NAME")]
     solver: String,
@@ -53,6 +52,8 @@ pub struct Compare {
     /// Save the smallest counterexample as a New Hanoi input file
     #[arg(long, value_name = "FILE")]
     counterexample_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) puzzle: PuzzleOptions,
 }
 
 impl PuzzleTask for Compare {
@@ -77,7 +78,7 @@ impl PuzzleTask for Compare {
             )));
         }
         Ok(Job::report(is_small(&subject, 2.5), move |budget| {
-            let examiner = Examiner::new(subject, name, self.replay, budget)?;
+            let examiner = Examiner::new(subject.clone(), name, self.replay, budget)?;
             let (outcome, scope) = match (self.sample, subject.scope(name)) {
                 (Some(count), _) => (examiner.sample(count, self.seed), "a random sample"),
                 (None, Scope::AllPairs) => (examiner.all_pairs(), "every ordered pair of states"),
@@ -152,7 +153,7 @@ impl Compare {
         budget: &Budget,
     ) -> Result<Value, Error> {
         let [from, to] = [&case.from, &case.to].map(|position| subject.write_position(position));
-        let solution = |name| match Solver::new(subject, name, budget)
+        let solution = |name| match Solver::new(&subject, name, None, budget)
             .ok()?
             .solve(&case.from, &case.to, budget)
         {

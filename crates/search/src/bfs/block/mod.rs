@@ -83,10 +83,36 @@ pub fn block<S: BlockSpace>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<S::State> {
-    match BlockSearch::new(space, budget) {
+    match BlockSearch::new(space, &[], budget) {
         Ok(search) => run(search, max_depth, budget),
         Err(stop) => Layers::stopped(stop),
     }
+}
+
+/// A block that has just grown, with its words before and after.
+type Grown<'a> = (usize, &'a [u64], &'a [u64]);
+
+/// Searches from the start and from `others`, each a block and a bit, while `visit` returns true.
+/// It is given each depth, the states within it, and the blocks that grew.
+pub(crate) fn each_layer<S: BlockSpace>(
+    space: &S,
+    others: &[(usize, usize)],
+    budget: &Budget,
+    mut visit: impl FnMut(u32, u64, &[Grown<'_>]) -> bool,
+) -> Result<(), Stop> {
+    let mut search = BlockSearch::new(space, others, budget)?;
+    let mut states = 1;
+    for depth in 0.. {
+        if !visit(depth, states, &search.store.grown().collect::<Vec<_>>()) {
+            break;
+        }
+        match search.advance(budget, 0)? {
+            0 => break,
+            found => states += found,
+        }
+        budget.report(states, None, "table entries", Some(u64::from(depth) + 1));
+    }
+    Ok(())
 }
 
 struct BlockSearch<'a, S> {
@@ -102,16 +128,24 @@ impl<'a, S: BlockSpace> BlockSearch<'a, S> {
         block_memory(space.block_count() as u64, space.block_words() as u64)
     }
 
-    fn new(space: &'a S, budget: &Budget) -> Result<Self, Stop> {
+    fn new(space: &'a S, others: &[(usize, usize)], budget: &Budget) -> Result<Self, Stop> {
         budget.check_memory(Self::memory(space))?;
         let mut store = Store::new(space.block_count(), space.block_words())?;
         let mut woken = LiveSet::new(space.block_count());
         woken.insert(space.start_block());
+        others.iter().for_each(|&(block, _)| woken.insert(block));
         store.schedule(&mut woken);
         let seed = |block, before: Block<'_>, _: &Sources<'_>, after: &mut [u64], (): &mut ()| {
-            space.write_start(after);
+            let mut states = u32::from(block == space.start_block());
+            if states == 1 {
+                space.write_start(after);
+            }
+            for (_, bit) in others.iter().filter(|other| other.0 == block) {
+                states += u32::from(after[bit / 64] >> (bit % 64) & 1 == 0);
+                after[bit / 64] |= 1 << (bit % 64);
+            }
             space.dependents(block, before.words, after, |other| woken.insert(other));
-            1
+            states
         };
         store.update(u32::MAX, || (), seed, |_| 1, budget)?;
         let mut search = BlockSearch { space, store, woken, sample: Vec::new() };

@@ -3,6 +3,8 @@
 //! A state lists the sizes from the top down, `3 1 2`; the goal is `1 2 3`. A burnt pancake whose
 //! burnt side is up has a minus sign. A move is the number of pancakes flipped.
 
+mod gap;
+
 use antipode_search::bfs::{Plan, Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Reversible};
 use rand::RngExt;
@@ -103,13 +105,18 @@ impl Pancakes {
             gather[..flip * self.sides].reverse();
             Generator { gather, needs: None }
         };
-        let label = |face| Label { orbit: 0, kind: face / self.sides, facet: face % self.sides };
+        let label = |face| Label {
+            orbit: 0,
+            kind: face / self.sides,
+            facet: face % self.sides,
+            period: self.sides,
+        };
         Description {
             start: start.0.to_vec(),
             labels: (0..slots).map(label).collect(),
             twists: vec![self.sides],
             generators: self.flips().map(generator).collect(),
-            symmetry_candidates: Vec::new(),
+            ..Description::default()
         }
     }
 }

@@ -3,6 +3,12 @@
 //! A state lists the tiles row by row with 0 for the blank, and the goal is `0 1 2 …`. A move is
 //! the way that the blank goes: `U`, `D`, `L` or `R`.
 
+mod additive;
+mod board;
+mod counting;
+mod ladder;
+mod zones;
+
 use std::fmt;
 
 use antipode_search::bfs::{Plan, Refusal, Tiered};
@@ -158,10 +164,12 @@ impl Tiles {
         };
         Description {
             start: start.0.to_vec(),
-            labels: (0..self.cells()).map(|kind| Label { orbit: 0, kind, facet: 0 }).collect(),
+            labels: (0..self.cells())
+                .map(|kind| Label { orbit: 0, kind, facet: 0, period: 1 })
+                .collect(),
             twists: vec![1],
             generators: slides.filter_map(generator).collect(),
-            symmetry_candidates: Vec::new(),
+            ..Description::default()
         }
     }
 }

@@ -1,12 +1,15 @@
 //! A cuboid's state graph. The down-left-back corner never moves: in place of a slice that holds
 //! it, all the other slices turn the other way.
 
+mod optimal;
+
 use antipode_search::bfs::{Plan, Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Reversible};
 
 use super::pieces::Pieces;
 use super::{Cuboid, Turn, flat};
-use crate::permutation::{Description, Gather, Group, MAX_SLOTS, identity};
+use crate::permutation::{Description, Gather, MAX_SLOTS, identity, widened};
+use crate::twisty::Group;
 use crate::{Arrangement, Error, seeded};
 
 /// The most entries in all the move tables together.
@@ -84,31 +87,9 @@ impl StateGraph {
             )));
         };
         let solved = self.cuboid.solved();
-        let group = Group::generated_by(solved.0.len(), gathers, budget)?;
+        let group =
+            Group::generated_by(solved.0.len(), gathers.map(|gather| widened(&gather)), budget)?;
         Ok(Arrangement::from_vec(group.shuffle(&solved.0, &mut seeded(seed))))
-    }
-
-    /// False only if no moves lead from one state to the other. Cubies that have identical twins
-    /// are not looked at, and nor is a cuboid of more than 256 stickers; without either, true means
-    /// that some moves do.
-    pub fn may_connect(
-        &self,
-        from: &Arrangement,
-        to: &Arrangement,
-        budget: &Budget,
-    ) -> Result<bool, Error> {
-        let Some(gathers) = self.gathers() else { return Ok(true) };
-        let ignored: Vec<usize> = self.pieces.stickers_among_twins().collect();
-        let without_twins = |mut gather: Gather| {
-            ignored.iter().for_each(|&sticker| gather[sticker] = sticker as u8);
-            gather
-        };
-        let group = Group::generated_by(from.0.len(), gathers.map(without_twins), budget)?;
-        let [from, to] = [from, to].map(|state| self.pieces.sticker_names(state));
-        let source =
-            |name| from.iter().position(|other| other == name).map(|sticker| sticker as u8);
-        let needed: Option<Gather> = to.iter().map(source).collect();
-        Ok(needed.is_some_and(|gather| group.has(without_twins(gather))))
     }
 
     /// An admissible estimate of the distance to `goal`: the stickers of the wrong colour, divided

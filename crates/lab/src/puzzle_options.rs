@@ -1,0 +1,109 @@
+//! The arguments that name a puzzle: a spec or a file, and the choices that a file leaves open.
+
+use std::path::Path;
+
+use antipode_puzzles::file::{Definition, FilePuzzle, Metric};
+use antipode_search::Budget;
+
+use crate::error::{At, Error, printable};
+use crate::family::{Instance, names_family};
+use crate::files::{Text, narrow, resolved};
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug)]
+enum MetricChoice {
+    /// Any power of a generator is one move
+    #[value(alias = "htm")]
+    Half,
+    /// A generator or its inverse
+    #[value(alias = "qtm")]
+    Quarter,
+    /// A generator, with no inverse
+    Forward,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct PuzzleOptions {
+    /// The puzzle: a spec such as hanoi:8 or cube:3, or a puzzle file; see `antipode list`
+    spec: String,
+    /// The generators, such as U,R2 [default: all but the rotations]
+    #[arg(long, value_name = "LIST", help_heading = "Puzzle files")]
+    moves: Option<String>,
+    /// What counts as one move [default: half; for cycle notation, quarter]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Puzzle files")]
+    metric: Option<MetricChoice>,
+    /// Take this as solved; it may make pieces alike and ignore twists
+    #[arg(long, value_name = "STATE|FILE", help_heading = "Puzzle files")]
+    pattern: Option<String>,
+}
+
+/// Whether a spec is the path of a file, which need not exist.
+pub(crate) fn names_file(spec: &str) -> bool {
+    let looks_like_path =
+        spec == "-" || spec.contains(['/', '\\']) || (spec.contains('.') && !spec.contains(':'));
+    inline_cycles(spec).is_none()
+        && !names_family(spec)
+        && (looks_like_path || resolved(Path::new(spec)).is_ok_and(|path| path.exists()))
+}
+
+fn inline_cycles(spec: &str) -> Option<&str> {
+    let (family, generators) = spec.split_once([':', '：'])?;
+    narrow(family).trim().eq_ignore_ascii_case("cycles").then_some(generators)
+}
+
+impl PuzzleOptions {
+    pub(crate) fn load(&self, budget: &Budget) -> Result<Instance, Error> {
+        self.load_for_goal(None, budget)
+    }
+
+    /// A `goal` that is a KPuzzle pattern, but no position of the puzzle, is taken as `--pattern`.
+    pub(crate) fn load_for_goal(
+        &self,
+        goal: Option<&str>,
+        budget: &Budget,
+    ) -> Result<Instance, Error> {
+        let source = match inline_cycles(&self.spec) {
+            Some(generators) => {
+                Text::typed(generators, format!("spec `{}`", printable(&self.spec)))
+            }
+            None if names_file(&self.spec) => Text::read(Path::new(&self.spec), budget)?,
+            None => return self.built_in(),
+        };
+        let mut definition = Definition::parse(&source.text).at(&source.origin)?;
+        let goal = goal
+            .filter(|_| self.pattern.is_none())
+            .map(|goal| Text::typed_or_read(goal, "--to", budget));
+        let is_pattern = |goal: &Text| {
+            goal.text.trim_start().starts_with('{') && !definition.has_position(&goal.text)
+        };
+        let pattern =
+            self.pattern.as_ref().map(|pattern| Text::typed_or_read(pattern, "--pattern", budget));
+        if let Some(pattern) = pattern.transpose()?.or(goal.transpose()?.filter(is_pattern)) {
+            definition = definition.with_pattern(&pattern.text).at(&pattern.origin)?;
+        }
+        let metric = self
+            .metric
+            .map(|choice| [Metric::Half, Metric::Quarter, Metric::Forward][choice as usize]);
+        let puzzle =
+            FilePuzzle::new(definition, self.moves.as_deref().map(narrow).as_deref(), metric);
+        Ok(Instance::File(puzzle.at(if self.moves.is_some() {
+            "--moves"
+        } else {
+            &source.origin
+        })?))
+    }
+
+    fn built_in(&self) -> Result<Instance, Error> {
+        let instance = Instance::parse(&self.spec)?;
+        let given = [
+            ("--moves", self.moves.is_some()),
+            ("--metric", self.metric.is_some()),
+            ("--pattern", self.pattern.is_some()),
+        ];
+        match given.into_iter().find(|(_, is_given)| *is_given) {
+            Some((option, _)) => Err(Error::bad_input(format!(
+                "{option} is for puzzle files; a family's options are part of its spec, as in `cube:3,metric=qtm`"
+            ))),
+            None => Ok(instance),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! A cuboid as a model of pieces: for its group, and for IDA* with pattern databases.
+
+use std::collections::HashMap;
+
+use antipode_search::{Budget, Puzzle};
+
+use super::StateGraph;
+use crate::cuboid::pieces::{Look, Pieces};
+use crate::cuboid::{Cuboid, Turn};
+use crate::optimal::{Optimal, Settings};
+use crate::rubik::AxialTurn;
+use crate::twisty::{self, MAX_POINTS, Model, Points, Reach, Translation, identity};
+use crate::{Arrangement, Error};
+
+/// Past this, a cuboid's group takes more than a few seconds.
+const MAX_GROUP_STICKERS: usize = 400;
+
+/// The moves of a model, and how to colour its points.
+struct Frame {
+    graph: StateGraph,
+    /// What each move of the model does. The 3×3×3 is held by its centres, which gives it all its
+    /// symmetries; every other cuboid by a corner, as its graph is.
+    moves: Vec<Vec<Turn>>,
+    names: HashMap<(Look, usize, u8), u32>,
+}
+
+impl Cuboid {
+    fn is_rubiks_cube(&self) -> bool {
+        self.shape.sizes == [3; 3]
+    }
+
+    fn held_by_centres(&self, state: &Arrangement) -> Arrangement {
+        let rotated = |quarters: u8| {
+            let mut held = state.clone();
+            (0..3).for_each(|axis| {
+                self.turn(&mut held, Turn::new(axis, 0..3, quarters >> (2 * axis)))
+            });
+            held
+        };
+        let is_home = |held: &Arrangement| held.0[4] == 0 && held.0[13] == 1;
+        (0..64).map(rotated).find(is_home).unwrap_or_else(|| state.clone())
+    }
+}
+
+impl Frame {
+    fn new(cuboid: Cuboid, goal: &Arrangement, budget: &Budget) -> Result<(Model, Self), Error> {
+        let graph = StateGraph::new(cuboid, budget)?;
+        let moves = if cuboid.is_rubiks_cube() {
+            let faces = |turn: AxialTurn| {
+                [0, 1].map(|end| Turn::new(turn.axis, 2 * end..2 * end + 1, turn.quarters[end]))
+            };
+            let turns =
+                AxialTurn::metric(!cuboid.metric.turns_blocks(), !cuboid.metric.counts_quarters());
+            turns.into_iter().map(|turn| faces(turn).to_vec()).collect()
+        } else {
+            graph.moves.iter().map(|&(turn, _)| vec![cuboid.sparing_corner(turn)]).collect()
+        };
+        let mut frame = Frame { graph, moves, names: HashMap::new() };
+        frame.names = frame.sticker_names(goal).into_iter().zip(0..).collect();
+        let gather = |turns: &Vec<Turn>| {
+            let mut gather = identity(goal.0.len());
+            turns
+                .iter()
+                .flat_map(|&turn| cuboid.carried(turn))
+                .for_each(|(from, to)| gather[to] = from as u16);
+            gather
+        };
+        let gathers: Vec<Points> = frame.moves.iter().map(gather).collect();
+        let cubies: Vec<Points> =
+            frame.graph.pieces.cubies().map(|c| c.iter().map(|&s| s as u16).collect()).collect();
+        Ok((Model::new(&cubies, &gathers, &frame.colours(goal)), frame))
+    }
+
+    fn sticker_names(&self, state: &Arrangement) -> Vec<(Look, usize, u8)> {
+        let StateGraph { cuboid, pieces, .. } = &self.graph;
+        match cuboid.is_rubiks_cube() {
+            true => Pieces::without_orbits(pieces.sticker_names(&cuboid.held_by_centres(state))),
+            false => pieces.sticker_names(state),
+        }
+    }
+}
+
+impl Translation for Frame {
+    type State = Arrangement;
+    type Move = Turn;
+
+    fn colours(&self, state: &Arrangement) -> Vec<u32> {
+        self.sticker_names(state)
+            .iter()
+            .map(|name| self.names.get(name).copied().unwrap_or(u32::MAX))
+            .collect()
+    }
+
+    fn moves(&self, start: &Arrangement, path: Vec<u16>) -> Vec<Turn> {
+        let cuboid = self.graph.cuboid;
+        if !cuboid.is_rubiks_cube() {
+            return path.into_iter().map(|step| self.graph.moves[usize::from(step)].0).collect();
+        }
+        let mut held = cuboid.held_by_centres(start);
+        let in_graph = |step: u16| {
+            let before = cuboid.held_upright(&held);
+            self.moves[usize::from(step)].iter().for_each(|&turn| cuboid.turn(&mut held, turn));
+            let (after, mut found) = (cuboid.held_upright(&held), None);
+            self.graph.successors(&before, |turn, next| {
+                found = found.or((next == after).then_some(turn))
+            });
+            found.expect("a rotated move is a move")
+        };
+        path.into_iter().map(in_graph).collect()
+    }
+}
+
+impl StateGraph {
+    /// A solver by IDA* with pattern databases, for a cuboid of at most 16,384 stickers.
+    pub fn optimal(
+        &self,
+        goal: &Arrangement,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Optimal<Arrangement, Turn>, Error> {
+        if goal.0.len() > MAX_POINTS {
+            return Err(Error::TooLarge(format!(
+                "IDA* is limited to cuboids of {MAX_POINTS} stickers; try another solver"
+            )));
+        }
+        twisty::optimal(Frame::new(self.cuboid, goal, budget)?, &[], settings, budget)
+    }
+
+    /// False only if no moves lead from one state to the other. A cuboid of more than 400 stickers
+    /// is not looked at; for a smaller one without identical cubies, true means that some moves do.
+    pub fn may_connect(
+        &self,
+        from: &Arrangement,
+        to: &Arrangement,
+        budget: &Budget,
+    ) -> Result<bool, Error> {
+        if to.0.len() > MAX_GROUP_STICKERS {
+            return Ok(true);
+        }
+        let (model, frame) = Frame::new(self.cuboid, to, budget)?;
+        Ok(Reach::new(model, budget)?.connects(&frame.colours(from)) != Some(false))
+    }
+}

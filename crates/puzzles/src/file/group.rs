@@ -1,0 +1,174 @@
+//! A file's puzzle as a model of pieces: for its group, and for IDA* with pattern databases.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use antipode_search::Budget;
+use num_bigint::BigUint;
+
+use super::{FilePuzzle, Move};
+use crate::error::invalid;
+use crate::optimal::{Optimal, Settings};
+use crate::twisty::{self, Group, Model, Points, Reach, Translation};
+use crate::{Arrangement, Error, seeded};
+
+/// A group on so few points takes no time worth asking about.
+const QUICK_POINTS: usize = 160;
+
+/// What has been worked out so far.
+#[derive(Default)]
+pub(super) struct Groups {
+    /// By goal.
+    reaches: Mutex<HashMap<Arrangement, Arc<Reach>>>,
+    log10_states: OnceLock<f64>,
+}
+
+/// A colour is the kind of a piece, and which of its facets is on the point.
+const FACETS: u32 = 128;
+
+impl FilePuzzle {
+    /// The points of each slot: one for each twist.
+    fn pieces(&self) -> Vec<Points> {
+        let mut points = 0..;
+        self.0
+            .definition
+            .moduli
+            .iter()
+            .map(|&twists| points.by_ref().take(twists.into()).collect())
+            .collect()
+    }
+
+    fn gathers(&self, pieces: &[Points]) -> Vec<Points> {
+        let gather = |(_, effect): &(Move, super::transformation::Transformation)| {
+            let turned = |(&source, &twist): (&u16, &u8)| {
+                let piece = &pieces[usize::from(source)];
+                piece.iter().cycle().skip(twist.into()).take(piece.len()).copied()
+            };
+            effect.sources.iter().zip(&effect.twists).flat_map(turned).collect()
+        };
+        self.0.generators.moves.iter().map(gather).collect()
+    }
+
+    /// The slot of each point, and the point's place in it.
+    fn places(&self) -> Vec<(usize, u8)> {
+        let slots = self.0.definition.moduli.iter().enumerate();
+        slots.flat_map(|(slot, &twists)| (0..twists).map(move |place| (slot, place))).collect()
+    }
+
+    pub(super) fn model(&self, reference: &Arrangement) -> Model {
+        let (pieces, places) = (self.pieces(), self.places());
+        let mut model = Model::new(&pieces, &self.gathers(&pieces), &self.colours(reference));
+        if self.has_illegal_positions() {
+            let illegal = &self.0.definition.illegal;
+            model.forbid(|point, colour| {
+                illegal.contains(&(places[usize::from(point)].0, (colour / FACETS) as u8))
+            });
+        }
+        model
+    }
+
+    /// The position with these labels, in the model that was made for `reference`.
+    pub(super) fn position(
+        &self,
+        model: &Model,
+        reference: &Arrangement,
+        labels: &[u16],
+    ) -> Arrangement {
+        let (definition, places, mut position) =
+            (&self.0.definition, self.places(), reference.clone());
+        for (point, colour) in model.colours(labels) {
+            let (slot, place) = places[usize::from(point)];
+            let twist = (colour % FACETS) as u8 + definition.moduli[slot] - place;
+            definition.kinds.put(&mut position, slot, (colour / FACETS) as u8, twist);
+        }
+        position
+    }
+
+    fn reach(&self, goal: &Arrangement, budget: &Budget) -> Result<Arc<Reach>, Error> {
+        let mut reaches = self.0.groups.reaches.lock().expect("no holder panics");
+        if !reaches.contains_key(goal) {
+            reaches.insert(goal.clone(), Arc::new(Reach::new(self.model(goal), budget)?));
+        }
+        Ok(reaches[goal].clone())
+    }
+
+    pub(super) fn log10_states_at_most(&self) -> f64 {
+        *self.0.groups.log10_states.get_or_init(|| {
+            let model = self.model(&self.solved());
+            let reach = (model.points() <= QUICK_POINTS)
+                .then(|| self.reach(&self.solved(), &Budget::unlimited()).ok());
+            reach.flatten().map_or_else(|| model.log10_arrangements(), |reach| reach.log10_states())
+        })
+    }
+
+    /// The order of the group that the generators generate, by Schreier–Sims.
+    pub fn group_order(&self, budget: &Budget) -> Result<BigUint, Error> {
+        let pieces = self.pieces();
+        let points = pieces.iter().map(Vec::len).sum();
+        Ok(Group::generated_by(points, self.gathers(&pieces).into_iter(), budget)?.order())
+    }
+
+    /// The number of positions that moves reach from the solved one, where the group tells it.
+    /// That is always so if all pieces and twists differ, and never if some positions are illegal.
+    pub fn position_count(&self, budget: &Budget) -> Result<Option<BigUint>, Error> {
+        Ok(if self.has_illegal_positions() {
+            None
+        } else {
+            self.reach(&self.solved(), budget)?.states()
+        })
+    }
+
+    /// Whether moves lead from one position to the other. `None` if the group leaves that open: as
+    /// it does if some positions are illegal, and rarely if pieces are identical.
+    pub fn connects(
+        &self,
+        from: &Arrangement,
+        to: &Arrangement,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Error> {
+        let connects = self.reach(to, budget)?.connects(&self.colours(from));
+        Ok(connects.filter(|&connects| !connects || !self.has_illegal_positions() || from == to))
+    }
+
+    /// A uniformly random position of those that moves reach from the solved one.
+    pub fn random_position(&self, seed: u64, budget: &Budget) -> Result<Arrangement, Error> {
+        if self.has_illegal_positions() {
+            invalid!(
+                "the group cannot draw a uniformly random position of a puzzle with `Illegal` lines; give a scramble"
+            );
+        }
+        let reach = self.reach(&self.solved(), budget)?;
+        Ok(self.position(reach.model(), &self.solved(), &reach.random(&mut seeded(seed))))
+    }
+
+    /// A solver by IDA* with pattern databases, towards the nearest of some goals. Moves must
+    /// connect the goals with one another, and there must be at least one.
+    pub fn optimal(
+        &self,
+        goals: &[Arrangement],
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Optimal<Arrangement, Move>, Error> {
+        let Some((first, others)) = goals.split_first() else { invalid!("there is no goal") };
+        twisty::optimal((self.model(first), self.clone()), others, settings, budget)
+    }
+}
+
+impl Translation for FilePuzzle {
+    type State = Arrangement;
+    type Move = Move;
+
+    fn colours(&self, position: &Arrangement) -> Vec<u32> {
+        let kinds = &self.0.definition.kinds;
+        let colour = |(slot, place): (usize, u8)| {
+            let facet =
+                (kinds.twist(position, slot) + place) % kinds.kind(slot, position.0[slot]).1;
+            u32::from(position.0[slot]) * FACETS + u32::from(facet)
+        };
+        self.places().into_iter().map(colour).collect()
+    }
+
+    fn moves(&self, _: &Arrangement, path: Vec<u16>) -> Vec<Move> {
+        path.into_iter().map(|step| self.0.generators.moves[usize::from(step)].0).collect()
+    }
+}

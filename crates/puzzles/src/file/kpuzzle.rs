@@ -1,0 +1,162 @@
+//! The KPuzzle definitions and patterns of cubing.js, in their present form and their older one.
+
+use super::alg::Alg;
+use super::definition::{Body, Definition, Role, Set, at_line};
+use super::json::Json;
+use super::position::Written;
+use super::transformation::Transformation;
+use crate::Error;
+use crate::error::{invalid, quoted};
+
+/// A list with a number below `limit` for each slot of a set; zeros if there is no list.
+fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Error> {
+    let Some(list) = list else { return Ok(vec![0; set.slots.len()]) };
+    let items = list.items()?;
+    if items.len() != set.slots.len() {
+        invalid!(
+            "line {}: found {} numbers, but orbit {} has {} pieces",
+            list.line,
+            items.len(),
+            quoted(&set.name),
+            set.slots.len()
+        );
+    }
+    let number = |item: Json| match item.number()? {
+        number if number < limit => Ok(number),
+        number => invalid!(
+            "line {}: {number} is too large: this list takes 0 to {}",
+            item.line,
+            limit - 1
+        ),
+    };
+    items.into_iter().map(number).collect()
+}
+
+/// The orbits that an object describes. Keys such as `$schema` describe none.
+fn orbits<'a>(
+    definition: &'a Definition,
+    object: Json<'a>,
+) -> Result<Vec<(&'a Set, Json<'a>)>, Error> {
+    let mut orbits: Vec<(&Set, Json)> = Vec::new();
+    for (name, value) in object.members()?.into_iter().filter(|(name, _)| !name.starts_with('$')) {
+        let set = at_line(value.line, definition.set(&name))?;
+        if orbits.iter().any(|(known, _)| known.name == set.name) {
+            invalid!("line {}: orbit {} is given twice", value.line, quoted(&name));
+        }
+        orbits.push((set, value));
+    }
+    Ok(orbits)
+}
+
+/// Refuses a key that would otherwise leave a list at zero without a word.
+fn check_keys(object: Json, known: &[&str]) -> Result<(), Error> {
+    let is_known = |key: &str| known.iter().any(|name| name.eq_ignore_ascii_case(key));
+    let has_twists = object.members()?.iter().filter(|(key, _)| is_known(key)).count() > 1;
+    match object.members()?.into_iter().find(|(key, _)| {
+        !is_known(key) && (!has_twists || key.to_lowercase().starts_with("orient"))
+    }) {
+        Some((key, value)) => invalid!(
+            "line {}: unknown key {}; expected {}",
+            value.line,
+            quoted(&key),
+            known.join(", ")
+        ),
+        None => Ok(()),
+    }
+}
+
+fn pieces(definition: &Definition, object: Json) -> Result<Written, Error> {
+    let (orbits, mut written) = (orbits(definition, object)?, Vec::new());
+    for set in &definition.sets {
+        let Some(&(_, data)) = orbits.iter().find(|(known, _)| known.name == set.name) else {
+            invalid!("line {}: this pattern lacks orbit {}", object.line, quoted(&set.name));
+        };
+        check_keys(data, &["pieces", "permutation", "orientation", "orientationMod"])?;
+        let modulus = usize::from(set.twists);
+        let labels = numbers(Some(data.required(&["pieces", "permutation"])?), set, 1 << 16)?;
+        let twists = numbers(data.optional(&["orientation"])?, set, modulus)?;
+        let periods = numbers(data.optional(&["orientationMod"])?, set, modulus + 1)?;
+        for ((label, twist), period) in labels.into_iter().zip(twists).zip(periods) {
+            let period = if period == 0 { modulus } else { period };
+            if !modulus.is_multiple_of(period) {
+                invalid!(
+                    "line {}: an `orientationMod` of {period} does not divide {modulus}",
+                    data.line
+                );
+            } else if twist >= period {
+                invalid!(
+                    "line {}: an orientation of {twist} is not below its `orientationMod` of {period}",
+                    data.line
+                );
+            }
+            written.push(((label, period as u8), twist as u8));
+        }
+    }
+    Ok(written)
+}
+
+fn transformation(definition: &Definition, object: Json) -> Result<Transformation, Error> {
+    let mut effect = Transformation::identity(definition.moduli.len());
+    for (set, data) in orbits(definition, object)? {
+        check_keys(data, &["permutation", "orientationDelta", "orientation"])?;
+        let list = data.required(&["permutation"])?;
+        let sources = numbers(Some(list), set, set.slots.len())?;
+        let twists =
+            numbers(data.optional(&["orientationDelta", "orientation"])?, set, set.twists.into())?;
+        for (place, slot) in set.slots.clone().enumerate() {
+            if sources[..place].contains(&sources[place]) {
+                invalid!(
+                    "line {}: a move must be a permutation, but {} is repeated",
+                    list.line,
+                    sources[place]
+                );
+            }
+            (effect.sources[slot], effect.twists[slot]) =
+                ((set.slots.start + sources[place]) as u16, twists[place] as u8);
+        }
+    }
+    Ok(effect)
+}
+
+pub(super) fn definition(text: &str) -> Result<Definition, Error> {
+    let (root, mut definition) = (Json::parse(text)?, Definition::default());
+    let listed = root.required(&["orbits"])?;
+    let named = |orbit| Ok((Json::required(orbit, &["orbitName"])?.string()?, orbit));
+    let orbits = if listed.is_object() {
+        listed.members()?
+    } else {
+        listed.items()?.into_iter().map(named).collect::<Result<_, Error>>()?
+    };
+    for (name, orbit) in orbits {
+        let (slots, twists) = (
+            orbit.required(&["numPieces"])?,
+            orbit.required(&["numOrientations", "orientations"])?,
+        );
+        at_line(orbit.line, definition.add_set(&name, slots.number()?, twists.number()?))?;
+    }
+    if definition.sets.is_empty() {
+        invalid!("line {}: there are no orbits", listed.line);
+    }
+    definition.set_solved(&pieces(
+        &definition,
+        root.required(&["defaultPattern", "startStateData", "startPieces"])?,
+    )?);
+    let moves = root.required(&["moves"])?;
+    for (name, data) in moves.members()? {
+        let body = Body::Known(transformation(&definition, data)?);
+        at_line(data.line, definition.add_move(&name, Role::of(&name), body, data.line))?;
+    }
+    if definition.named.is_empty() {
+        invalid!("line {}: there are no moves", moves.line);
+    }
+    let derived = root.optional(&["derivedMoves", "experimentalDerivedMoves"])?;
+    for (name, alg) in derived.map(Json::members).transpose()?.unwrap_or_default() {
+        let body = Body::Derived(at_line(alg.line, Alg::parse(&alg.string()?))?);
+        at_line(alg.line, definition.add_move(&name, Role::of(&name), body, alg.line))?;
+    }
+    Ok(definition)
+}
+
+pub(super) fn pattern(definition: &Definition, text: &str) -> Result<Written, Error> {
+    pieces(definition, Json::parse(text)?)
+}

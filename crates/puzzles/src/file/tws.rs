@@ -1,0 +1,364 @@
+//! twsearch's `.tws` files, ksolve+'s `.def` files, and the states in their scramble files.
+
+use std::iter::Peekable;
+
+use super::alg::Alg;
+use super::definition::{Body, Definition, Role, Set, at_line};
+use super::position::{Kinds, Written};
+use super::transformation::Transformation;
+use crate::Error;
+use crate::error::{invalid, quoted};
+
+/// Those that would change the answer, so that a file cannot be read without them.
+const UNSUPPORTED: [&str; 4] = ["Block", "ForbiddenPairs", "ForbiddenGroups", "MoveLimits"];
+/// ksolve+ itself reads past these, up to their `End`.
+const DEPRECATED: [&str; 2] = ["multiplicators", "parallelmoves"];
+const BLOCKS: [&str; 7] =
+    ["solved", "startstate", "move", "movetransformation", "scramble", "scramblestate", "ignore"];
+
+type Line<'a> = (usize, Vec<&'a str>);
+
+/// The words of each line that has any, before a comment.
+pub(super) fn lines(text: &str, first_line: usize) -> impl Iterator<Item = Line<'_>> {
+    let words = text.lines().map(|line| {
+        line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()
+    });
+    (first_line..).zip(words).filter(|(_, words)| !words.is_empty())
+}
+
+fn number(word: &str) -> Result<usize, Error> {
+    match word.parse::<u32>() {
+        Ok(number) => Ok(number as usize),
+        Err(_) if word.starts_with('?') => invalid!(
+            "`?` stands only for an ignored twist of a state; to ignore pieces, give them one label"
+        ),
+        Err(_) => invalid!("{} is not a whole number below 2^32", quoted(word)),
+    }
+}
+
+/// One set's part of a block: its pieces, and perhaps its twists.
+struct Part<'a> {
+    set: Set,
+    pieces: Line<'a>,
+    twists: Option<Line<'a>>,
+}
+
+impl Part<'_> {
+    /// The numbers of the first line, counted from 0.
+    fn labels(&self, first: usize) -> Result<Vec<usize>, Error> {
+        let label = |word: &&str| match number(word)?.checked_sub(first) {
+            Some(label) => Ok(label),
+            None => invalid!(
+                "pieces are numbered from 1 here; `StartState` and `MoveTransformation` number them from 0"
+            ),
+        };
+        at_line(self.pieces.0, self.pieces.1.iter().map(label).collect())
+    }
+
+    /// The twist in each slot; `None` for `?`.
+    fn twists(&self, may_ignore: bool) -> Result<Vec<Option<u8>>, Error> {
+        let Some((line, words)) = &self.twists else {
+            return Ok(vec![Some(0); self.set.slots.len()]);
+        };
+        let twist = |&word: &&str| match word {
+            "?" if may_ignore => Ok(None),
+            _ if number(word)? < self.set.twists.into() => Ok(Some(number(word)? as u8)),
+            _ => invalid!(
+                "twist {word} is too large: those of set {} are 0 to {}",
+                quoted(&self.set.name),
+                self.set.twists - 1
+            ),
+        };
+        at_line(*line, words.iter().map(twist).collect())
+    }
+}
+
+/// Reads the sets of the block that begins on line `first`, and its `End`.
+fn block<'a>(
+    definition: &Definition,
+    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    first: usize,
+) -> Result<Vec<Part<'a>>, Error> {
+    let is_numbers =
+        |(_, words): &Line| words[0].starts_with(|c: char| c.is_ascii_digit() || "?-+".contains(c));
+    let mut parts: Vec<Part> = Vec::new();
+    loop {
+        let Some(line) = lines.next() else { invalid!("line {first}: this block has no `End`") };
+        let (number, word) = (line.0, line.1[0]);
+        let set = match definition.set(word) {
+            Ok(set)
+                if line.1.len() == 1 && (set.name == word || !word.eq_ignore_ascii_case("end")) =>
+            {
+                set.clone()
+            }
+            _ if word.eq_ignore_ascii_case("end") && line.1.len() == 1 => return Ok(parts),
+            _ if is_numbers(&line) => invalid!(
+                "line {number}: expected the name of a set, or `End`; a set has at most two lines of numbers"
+            ),
+            _ if BLOCKS.contains(&&word.to_lowercase()[..]) => {
+                invalid!("line {number}: the block on line {first} has no `End`")
+            }
+            Err(error) if !word.eq_ignore_ascii_case("end") => return at_line(number, Err(error)),
+            _ => invalid!("line {number}: {} must be alone on its line", quoted(word)),
+        };
+        if parts.iter().any(|part| part.set.name == set.name) {
+            invalid!("line {number}: set {} is given twice in this block", quoted(word));
+        }
+        let Some(pieces) = lines.next_if(is_numbers) else {
+            invalid!("line {number}: set {} needs a line of numbers after it", quoted(word))
+        };
+        let twists = lines.next_if(is_numbers);
+        if let Some((line, words)) =
+            [&pieces].into_iter().chain(&twists).find(|line| line.1.len() != set.slots.len())
+        {
+            invalid!(
+                "line {line}: found {} numbers, but set {} has {} pieces",
+                words.len(),
+                quoted(word),
+                set.slots.len()
+            );
+        }
+        parts.push(Part { set, pieces, twists });
+    }
+}
+
+/// Writes the sets of a block over a position.
+fn fill(mut written: Written, parts: &[Part], first_label: usize) -> Result<Written, Error> {
+    for part in parts {
+        let pieces = part.labels(first_label)?.into_iter().zip(part.twists(true)?);
+        let own = &mut written[part.set.slots.clone()];
+        for (piece, (label, twist)) in own.iter_mut().zip(pieces) {
+            *piece = twist.map_or(((label, 1), 0), |twist| ((label, part.set.twists), twist));
+        }
+        if let Some(((label, _), _)) =
+            own.iter().find(|(a, _)| own.iter().any(|(b, _)| a.0 == b.0 && a.1 != b.1))
+        {
+            let line = part.twists.as_ref().map_or(part.pieces.0, |line| line.0);
+            invalid!(
+                "line {line}: the pieces labelled {} must all have `?`, or none",
+                label + first_label
+            );
+        }
+    }
+    Ok(written)
+}
+
+/// An old-style `Move` counts from 1, and lists each twist at the slot that the piece leaves.
+fn transformation(
+    definition: &Definition,
+    parts: &[Part],
+    is_old_style: bool,
+) -> Result<Transformation, Error> {
+    let mut effect = Transformation::identity(definition.moduli.len());
+    for part in parts {
+        let (sources, twists, first) =
+            (part.labels(is_old_style.into())?, part.twists(false)?, part.set.slots.start);
+        for (slot, &source) in sources.iter().enumerate() {
+            let problem =
+                if source >= sources.len() { "is past the end of the set" } else { "is repeated" };
+            if source >= sources.len() || sources[..slot].contains(&source) {
+                invalid!(
+                    "line {}: a move must be a permutation, but {} {problem}",
+                    part.pieces.0,
+                    part.pieces.1[slot]
+                );
+            }
+            effect.sources[first + slot] = (first + source) as u16;
+            effect.twists[first + slot] =
+                twists[if is_old_style { source } else { slot }].unwrap_or(0);
+        }
+    }
+    Ok(effect)
+}
+
+struct Reader<Lines: Iterator> {
+    definition: Definition,
+    lines: Peekable<Lines>,
+    has_solved: bool,
+}
+
+impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<Lines> {
+    fn statement(&mut self, line: usize, words: &[&str]) -> Result<(), Error> {
+        let (definition, keyword) = (&mut self.definition, words[0].to_lowercase());
+        let derived = |words: &[&str]| {
+            Body::Derived(Alg::Repeated(
+                words.iter().map(|w| Alg::Word(w.to_string())).collect(),
+                1,
+            ))
+        };
+        match (&keyword[..], &words[1..]) {
+            ("name", _) => {}
+            ("set", _) if self.has_solved || !definition.named.is_empty() => {
+                invalid!("every `Set` must come before the solved state and the moves")
+            }
+            ("set", [name, _, _])
+                if name.starts_with(|c: char| c.is_ascii_digit() || "?-+".contains(c)) =>
+            {
+                invalid!("the name of a set cannot begin as a number does")
+            }
+            ("set", [name, slots, twists]) => {
+                definition.add_set(name, number(slots)?, number(twists)?)?
+            }
+            ("set", _) => invalid!("write `Set NAME PIECES ORIENTATIONS`"),
+            _ if definition.sets.is_empty() => invalid!(
+                "expected `Name` or `Set`, or generators such as (1 2 3), but found {}",
+                quoted(words[0])
+            ),
+            ("solved" | "startstate", _) if self.has_solved => {
+                invalid!("the solved state is given twice")
+            }
+            ("solved" | "startstate", []) => {
+                let unmoved = definition
+                    .sets
+                    .iter()
+                    .flat_map(|set| (0..set.slots.len()).map(|label| ((label, set.twists), 0)));
+                let parts = block(definition, &mut self.lines, line)?;
+                definition.set_solved(&fill(
+                    unmoved.collect(),
+                    &parts,
+                    (keyword == "solved").into(),
+                )?);
+                self.has_solved = true;
+            }
+            ("move" | "movetransformation", [name]) => {
+                let effect = transformation(
+                    definition,
+                    &block(definition, &mut self.lines, line)?,
+                    keyword == "move",
+                )?;
+                definition.add_move(name, Role::of(name), Body::Known(effect), line)?;
+            }
+            ("move" | "movetransformation", _) => invalid!("{} takes one name", quoted(words[0])),
+            ("movealias", [name, other]) => {
+                definition.add_move(name, Role::Alias, derived(&[other]), line)?
+            }
+            ("movealias", _) => invalid!("write `MoveAlias NEW OLD`"),
+            ("movesequence", [name, moves @ ..]) if !moves.is_empty() => {
+                definition.add_move(name, Role::of(name), derived(moves), line)?
+            }
+            ("movesequence", _) => invalid!("write `MoveSequence NEW MOVE MOVE …`"),
+            ("illegal", _) if !self.has_solved => {
+                invalid!("`Illegal` must come after the solved state")
+            }
+            ("illegal", [set, slot, labels @ ..]) if !labels.is_empty() => {
+                forbid(definition, set, number(slot)?, labels)?
+            }
+            ("illegal", _) => invalid!("write `Illegal SET SLOT PIECE …`"),
+            // It says only what a scramble may leave out, and a scramble that does so is refused.
+            ("ignore", []) => drop(block(definition, &mut self.lines, line)?),
+            ("solved" | "startstate" | "ignore", _) => {
+                invalid!("{} must be alone on its line", quoted(words[0]))
+            }
+            (old, _) if DEPRECATED.contains(&old) => {
+                if !self.lines.any(|(_, words)| words[0].eq_ignore_ascii_case("end")) {
+                    invalid!("this block has no `End`");
+                }
+            }
+            _ => match UNSUPPORTED.iter().find(|known| known.eq_ignore_ascii_case(&keyword)) {
+                Some(known) => invalid!("the ksolve+ keyword `{known}` is not supported"),
+                None => invalid!("{} is not a keyword of a puzzle file", quoted(words[0])),
+            },
+        }
+        Ok(())
+    }
+}
+
+fn forbid(
+    definition: &mut Definition,
+    name: &str,
+    place: usize,
+    labels: &[&str],
+) -> Result<(), Error> {
+    let slots = definition.set(name)?.slots.clone();
+    let Some(slot) = place.checked_sub(1).and_then(|place| slots.clone().nth(place)) else {
+        invalid!("set {} has slots 1 to {}, not {place}", quoted(name), slots.len());
+    };
+    let solved = definition.kinds.written(definition.goal());
+    for word in labels {
+        let label = number(word)?;
+        let Some(home) = slots.clone().find(|&home| solved[home].0.0 + 1 == label) else {
+            invalid!("set {} has no piece {label}, counting from 1", quoted(name));
+        };
+        let entry = (slot, definition.goal().0[home]);
+        if !definition.illegal.contains(&entry) {
+            definition.illegal.push(entry);
+        }
+    }
+    definition
+        .check_legal(definition.goal())
+        .or_else(|_| invalid!("this makes the solved state illegal"))
+}
+
+pub(super) fn definition(text: &str) -> Result<Definition, Error> {
+    let mut reader = Reader {
+        definition: Definition::default(),
+        lines: lines(text, 1).peekable(),
+        has_solved: false,
+    };
+    while let Some((line, words)) = reader.lines.next() {
+        at_line(line, reader.statement(line, &words))?;
+    }
+    let missing = match &reader.definition {
+        definition if definition.sets.is_empty() => "a `Set`",
+        _ if !reader.has_solved => "a `Solved` or `StartState` block",
+        definition if definition.named.is_empty() => "a `Move`",
+        _ => return Ok(reader.definition),
+    };
+    invalid!("line {}: the file ends without {missing}", text.lines().count())
+}
+
+/// Whether the text begins as a state in a scramble file does.
+pub(super) fn is_state(text: &str) -> bool {
+    let keywords = ["scramble", "scramblestate", "startstate", "solved", "cpos"];
+    lines(text, 1).next().is_some_and(|(_, words)| keywords.contains(&&words[0].to_lowercase()[..]))
+}
+
+/// Reads one state of a scramble file. A set that it leaves out is as `kinds` have it, untwisted.
+pub(super) fn state(
+    definition: &Definition,
+    text: &str,
+    first_line: usize,
+    kinds: &Kinds,
+) -> Result<Written, Error> {
+    let mut lines = lines(text, first_line).peekable();
+    let (line, words) = lines.next().expect("it begins with a keyword");
+    let written = match (&words[0].to_lowercase()[..], &words[1..]) {
+        ("cpos", digits) => at_line(line, compact(definition, &digits.concat(), kinds))?,
+        (keyword, _) => {
+            let unmoved = kinds.written(&kinds.solved).into_iter().map(|(kind, _)| (kind, 0));
+            let first_label = usize::from(["scramble", "solved"].contains(&keyword));
+            fill(unmoved.collect(), &block(definition, &mut lines, line)?, first_label)?
+        }
+    };
+    match lines.next() {
+        Some((line, _)) => invalid!("line {line}: expected one position, but more follows"),
+        None => Ok(written),
+    }
+}
+
+/// Each slot as `kind · orientations + twist`, in one digit of base 62 or, in a large set, two.
+fn compact(definition: &Definition, text: &str, kinds: &Kinds) -> Result<Written, Error> {
+    let digit =
+        |c: char| Some(c.to_digit(36)? as usize + if c.is_ascii_lowercase() { 26 } else { 0 });
+    let (mut digits, mut written) = (text.chars().map(digit), Vec::new());
+    for (set, known) in definition.sets.iter().zip(&kinds.of_set) {
+        let twists = usize::from(set.twists);
+        for place in 1..=set.slots.len() {
+            let width = if set.slots.len() * twists <= 62 { 1 } else { 2 };
+            let value = (0..width).try_fold(0, |value, _| Some(62 * value + digits.next()??));
+            match value
+                .and_then(|value| Some((*known.get(value / twists)?, (value % twists) as u8)))
+            {
+                Some((kind, twist)) => written.push((kind, twist % kind.1)),
+                None => invalid!(
+                    "`CPOS` has no valid piece for slot {place} of set {}",
+                    quoted(&set.name)
+                ),
+            }
+        }
+    }
+    if digits.next().is_some() {
+        invalid!("`CPOS` has more digits than the puzzle has slots");
+    }
+    Ok(written)
+}

@@ -1,0 +1,197 @@
+//! Additive pattern databases towards any goal (Felner, Korf and Hanan, 2004).
+//!
+//! The moves of a group of discs would be legal if the other discs were not there, so the
+//! distances of disjoint groups add up. Hanoi's graph is full of short cycles, so the searches
+//! that use them remember states.
+
+use antipode_search::deepening::Deepening;
+use antipode_search::path::{self, Outcome};
+use antipode_search::pattern::{Cache, Table};
+use antipode_search::{Budget, Stop};
+
+use super::block_kernel::Layout;
+use super::block_space::Blocks;
+use super::peg_classes::PegClasses;
+use super::{Encoded, Hanoi, Move, Position, Rules};
+use crate::Error;
+use crate::optimal::{Heuristic, Ladder, Optimal, Rung, Settings, fingerprint};
+
+/// The sizes of tables that are offered: each about sixteen times the last, until they are large.
+const LOG2_STATES: [u32; 7] = [16, 20, 24, 28, 30, 32, 34];
+/// About what A* holds for a state that it has expanded.
+const BYTES_PER_EXPANSION: u64 = 200;
+
+/// Some neighbouring discs as a puzzle of their own.
+struct Group {
+    discs: std::ops::Range<usize>,
+    hanoi: Hanoi,
+    goal: Position,
+    layout: Layout,
+    classes: PegClasses,
+}
+
+struct Additive {
+    graph: Encoded,
+    hanoi: Hanoi,
+    goal: Position,
+    is_best_first: bool,
+    /// The groups of each rung above the first.
+    partitions: Vec<Vec<Group>>,
+    rung: usize,
+    tables: Vec<Table>,
+}
+
+/// Tables grow outward from the goal. Under the cyclic rules, the way to the goal is the way from
+/// it with the pegs in the opposite order.
+fn as_searched(hanoi: Hanoi, peg: u8) -> u8 {
+    if hanoi.rules == Rules::Cyclic { hanoi.pegs - 1 - peg } else { peg }
+}
+
+impl Group {
+    fn new(whole: Hanoi, goal: &Position, discs: std::ops::Range<usize>) -> Self {
+        let hanoi = Hanoi { discs: discs.len(), ..whole };
+        let goal = Position {
+            pegs: goal.pegs[discs.clone()].iter().map(|&peg| as_searched(hanoi, peg)).collect(),
+        };
+        let layout = Layout::new(hanoi);
+        let classes = PegClasses::new(hanoi, &goal, hanoi.discs - layout.inner_discs(), true);
+        Group { discs, hanoi, goal, layout, classes }
+    }
+
+    fn name(&self) -> (String, u64) {
+        let Hanoi { discs, pegs, rules } = self.hanoi;
+        let print = fingerprint((pegs, rules as u8, &self.goal, self.layout.words()));
+        (format!("hanoi-{discs}-{pegs}-{print:016x}"), print)
+    }
+
+    fn words(&self) -> u64 {
+        self.classes.count() * self.layout.words() as u64
+    }
+
+    fn index(&self, pegs: &[u8]) -> usize {
+        let (inner, outer) = pegs[self.discs.clone()].split_at(self.layout.inner_discs());
+        let (block, names) = self.classes.rank(outer);
+        let digit =
+            |state, &peg: &u8| state * self.hanoi.pegs() + usize::from(names[usize::from(peg)]);
+        let (state, per_word) = (inner.iter().rev().fold(0, digit), self.layout.states_per_word());
+        (block as usize * self.layout.words() + state / per_word) * 64 + state % per_word
+    }
+}
+
+impl Encoded {
+    /// A solver by A* if `is_best_first`, and otherwise by IDA* with a table of transpositions.
+    /// Only IDA* finds every solution. Four or more pegs have additive pattern databases.
+    pub fn optimal(
+        &self,
+        goal: u64,
+        is_best_first: bool,
+        settings: Settings,
+    ) -> Result<Optimal<u64, Move>, Error> {
+        settings.require(&[Heuristic::Tables], "tables")?;
+        let (hanoi, goal) = (self.hanoi(), self.decode(goal));
+        let size = |log2: u32| ((1_u64 << log2).ilog(hanoi.pegs.into()) as usize).min(hanoi.discs);
+        let mut sizes: Vec<usize> =
+            LOG2_STATES.map(size).into_iter().filter(|_| hanoi.pegs > 3).collect();
+        sizes.dedup();
+        // The largest discs come first, since the smallest have the most freedom.
+        let partition = |size: usize| {
+            let ends = (1..=hanoi.discs).rev().step_by(size);
+            ends.map(|end| Group::new(hanoi, &goal, end.saturating_sub(size)..end)).collect()
+        };
+        let partitions = sizes.into_iter().map(partition).collect();
+        let is_best_first = is_best_first && !settings.all;
+        let graph = self.clone();
+        let ladder =
+            Additive { graph, hanoi, goal, is_best_first, partitions, rung: 0, tables: vec![] };
+        Ok(Optimal::new(ladder, settings))
+    }
+}
+
+impl Additive {
+    fn estimate(&self, state: u64, goal: u64) -> u64 {
+        if self.tables.is_empty() {
+            return self.graph.estimate(state, goal);
+        }
+        let (mut pegs, mut rest, base) = ([0; 64], state, u64::from(self.hanoi.pegs));
+        for peg in &mut pegs[..self.hanoi.discs] {
+            let (higher, digit) =
+                if base == 4 { (rest >> 2, rest & 3) } else { (rest / base, rest % base) };
+            (*peg, rest) = (as_searched(self.hanoi, digit as u8), higher);
+        }
+        let groups = self.partitions[self.rung - 1].iter().zip(&self.tables);
+        groups
+            .map(|(group, table)| u64::from(table.at_least::<Blocks>(group.index(&pegs), 0)))
+            .sum()
+    }
+}
+
+impl Ladder<u64, Move> for Additive {
+    fn rungs(&self, cache: &Cache) -> Vec<Rung> {
+        let rung = |groups: &Vec<Group>| {
+            let words: u64 = groups.iter().map(Group::words).sum();
+            Rung {
+                table_bytes: 64 * words,
+                building_bytes: 24 * groups[0].words(),
+                building_seconds: 2e-7 * words as f64,
+                is_cached: groups.iter().all(|group| cache.has(&group.name().0)),
+            }
+        };
+        [Rung::default()].into_iter().chain(self.partitions.iter().map(rung)).collect()
+    }
+
+    fn climb(&mut self, rung: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
+        self.tables.clear();
+        let mut tables: Vec<Table> = Vec::new();
+        for group in &self.partitions[rung - 1] {
+            let (budget, (name, print)) =
+                (budget.less(tables.iter().map(Table::memory).sum()), group.name());
+            let build = || {
+                let blocks = Blocks::new(group.hanoi, &group.goal, true, &budget)?;
+                Table::build(&blocks, &budget.less(blocks.table_bytes()))
+            };
+            tables.push(cache.table(&name, print, &budget, build)?);
+        }
+        (self.rung, self.tables) = (rung, tables);
+        Ok(())
+    }
+
+    fn heuristic(&self) -> (String, u64) {
+        if self.tables.is_empty() {
+            return ("misplaced discs".to_owned(), 0);
+        }
+        let sizes: Vec<_> =
+            self.partitions[self.rung - 1].iter().map(|g| g.discs.len().to_string()).collect();
+        (
+            format!("additive tables of {} discs", sizes.join("+")),
+            self.tables.iter().map(Table::memory).sum(),
+        )
+    }
+
+    fn run(
+        &self,
+        start: &u64,
+        search: &mut Deepening<Move>,
+        patience: u64,
+        budget: &Budget,
+    ) -> bool {
+        let goal = self.graph.encode(&self.goal);
+        let estimate = |&state: &u64| self.estimate(state, goal);
+        if !self.is_best_first {
+            return search.run_on_graph(&self.graph, start, &goal, estimate, patience, budget);
+        }
+        let memory = patience.saturating_mul(BYTES_PER_EXPANSION).min(budget.memory());
+        let started = std::time::Instant::now();
+        let found =
+            path::astar(&self.graph, start, &goal, estimate, &budget.clone().with_memory(memory));
+        let is_over = patience == u64::MAX
+            || !matches!(found.outcome, Outcome::Stopped { stop: Stop::Memory { .. }, .. });
+        search.lower_bound = search.lower_bound.max(estimate(start));
+        search.record(found, started.elapsed());
+        search.stopped = search.stopped.filter(|_| is_over);
+        is_over
+    }
+
+    fn seconds_per_node(&self) -> f64 {
+        8e-7
+    }
+}

@@ -1,0 +1,290 @@
+//! A group of tiles alone on the board, where only their own moves count (Korf and Felner, 2002).
+//!
+//! The blank roams freely among the other cells, so a state is a *zone* (the cells that the group
+//! fills, and the region of the rest that holds the blank) and an order of the group's tiles.
+//! Keeping the region makes every move change the distance by exactly one, so a table needs one
+//! bit a state (Clausecker and Reinefeld, 2019). A zone is a block, and an order a bit in it.
+
+use antipode_search::bfs::{Block, BlockSpace, Sources};
+use antipode_search::pattern::{Abstraction, Encoding};
+
+use super::Tiles;
+use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
+
+pub(super) const MAX_TILES: usize = 8;
+/// Sets of cells are the bits of a word.
+pub(super) const MAX_CELLS: usize = 64;
+
+const FACTORIALS: [usize; MAX_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 40320];
+
+/// The zones of any group of one size.
+pub(super) struct Zones {
+    shape: Tiles,
+    tiles: usize,
+    /// `binomials[cell][i]` is `cell` choose `i + 1`.
+    binomials: [[u32; MAX_TILES]; MAX_CELLS],
+    /// The cells that are not in the first column, and those not in the last.
+    inner_cells: [u64; 2],
+    /// The first zone of each set of cells.
+    first_zones: Vec<u32>,
+    /// For each set and each other cell, its region's number among those of the set.
+    regions: Vec<u8>,
+    /// The filled cells and the blank's region.
+    zones: Vec<(u64, u64)>,
+}
+
+pub(super) fn binomial(n: usize, k: usize) -> u64 {
+    (0..k).fold(1, |product, i| product * n.saturating_sub(i) as u64 / (i as u64 + 1))
+}
+
+/// The words of a block's bits for so many tiles.
+pub(super) fn order_words(tiles: usize) -> usize {
+    FACTORIALS[tiles].div_ceil(64)
+}
+
+/// The set of `cells`, and the number of their order.
+#[inline(always)]
+fn set_and_order(cells: impl Iterator<Item = u8>) -> (u64, usize) {
+    let (mut set, mut order) = (0_u64, 0);
+    for (cell, factorial) in cells.zip(FACTORIALS) {
+        order += (set & ((1 << cell) - 1)).count_ones() as usize * factorial;
+        set |= 1 << cell;
+    }
+    (set, order)
+}
+
+impl Zones {
+    pub(super) fn new(shape: Tiles, tiles: usize) -> Self {
+        let cells = shape.cells();
+        let without =
+            |column| (0..cells).filter(|cell| cell % shape.width != column).map(|c| 1 << c).sum();
+        let sets = binomial(cells, tiles) as usize;
+        let mut zones = Zones {
+            shape,
+            tiles,
+            binomials: std::array::from_fn(|n| std::array::from_fn(|i| binomial(n, i + 1) as u32)),
+            inner_cells: [without(0), without(shape.width - 1)],
+            first_zones: Vec::with_capacity(sets),
+            regions: vec![0; sets * cells],
+            zones: Vec::new(),
+        };
+        let mut set = (1_u64 << tiles) - 1;
+        for rank in 0..sets {
+            zones.first_zones.push(zones.zones.len() as u32);
+            let (mut free, mut number) = (u64::MAX >> (64 - cells) & !set, 0);
+            while free != 0 {
+                let mut region = free & free.wrapping_neg();
+                while zones.around(region) & free & !region != 0 {
+                    region |= zones.around(region) & free;
+                }
+                set_bits(region).for_each(|cell| zones.regions[rank * cells + cell] = number);
+                zones.zones.push((set, region));
+                (free, number) = (free ^ region, number + 1);
+            }
+            // The next larger word with as many bits.
+            let carried = set.wrapping_add(set & set.wrapping_neg());
+            set = carried | (carried ^ set) >> 2 >> set.trailing_zeros();
+        }
+        zones
+    }
+
+    /// About the number of zones, without listing them: a little more than there are.
+    pub(super) fn estimate(shape: Tiles, tiles: usize) -> u64 {
+        let crowding = tiles as f64 / shape.cells() as f64;
+        let narrowness = if shape.width.min(shape.height) == 2 { 2.0 } else { 1.0 };
+        let regions = 1.0 + narrowness * 0.62 * tiles as f64 * crowding.powi(2);
+        (binomial(shape.cells(), tiles) as f64 * regions) as u64
+    }
+
+    pub(super) fn tiles(&self) -> usize {
+        self.tiles
+    }
+
+    pub(super) fn memory(&self) -> u64 {
+        (self.regions.len() + 4 * self.first_zones.len() + 16 * self.zones.len()) as u64
+    }
+
+    /// The neighbours of some cells, and perhaps cells below the board.
+    #[inline(always)]
+    fn around(&self, cells: u64) -> u64 {
+        let sideways = (cells & self.inner_cells[0]) >> 1 | (cells & self.inner_cells[1]) << 1;
+        sideways | cells >> self.shape.width | cells << self.shape.width
+    }
+
+    #[inline(always)]
+    fn zone(&self, set: u64, blank: usize) -> usize {
+        let (mut rank, mut rest) = (0, set);
+        for i in 0..self.tiles.min(MAX_TILES) {
+            rank += self.binomials[rest.trailing_zeros() as usize % MAX_CELLS][i] as usize;
+            rest &= rest.wrapping_sub(1);
+        }
+        self.first_zones[rank] as usize
+            + usize::from(self.regions[rank * self.shape.cells() + blank])
+    }
+
+    /// The index in a table of the state with the group's tiles on `cells`.
+    #[inline(always)]
+    pub(super) fn index(&self, cells: impl Iterator<Item = u8>, blank: u8) -> usize {
+        let (set, order) = set_and_order(cells);
+        self.zone(set, blank.into()) * order_words(self.tiles) * 64 + order
+    }
+
+    /// Each move out of a zone: the cell that a tile leaves, and the one that it enters.
+    #[inline(always)]
+    fn moves(&self, zone: usize) -> impl Iterator<Item = (usize, usize)> {
+        let (set, region) = self.zones[zone];
+        let entered =
+            move |from: usize| set_bits(self.around(1 << from) & region).map(move |to| (from, to));
+        set_bits(set & self.around(region)).flat_map(entered)
+    }
+
+    /// The states one move from the one with the tiles on `cells`, each with its index.
+    pub(super) fn neighbours(&self, cells: &[u8], blank: u8) -> Vec<((Vec<u8>, u8), usize)> {
+        let moved = |(from, to): (usize, usize)| {
+            let cells =
+                cells.iter().map(|&cell| if usize::from(cell) == from { to as u8 } else { cell });
+            ((cells.clone().collect(), from as u8), self.index(cells, from as u8))
+        };
+        self.moves(self.zone(set_and_order(cells.iter().copied()).0, blank.into()))
+            .map(moved)
+            .collect()
+    }
+}
+
+/// One group, to be searched from its goal. A block holds its states and then, since they are
+/// carried one by one, those that it gained last.
+pub(super) struct GroupSpace<'a> {
+    zones: &'a Zones,
+    goal: usize,
+    /// At `tiles · a + b`, the order after the `a`th tile in reading order becomes the `b`th.
+    reorderings: Vec<Vec<u16>>,
+}
+
+impl<'a> GroupSpace<'a> {
+    pub(super) fn new(zones: &'a Zones, homes: &[u8], blank: u8) -> Self {
+        let tiles = zones.tiles;
+        let mut reorderings = vec![Vec::new(); tiles * tiles];
+        for order in 0..FACTORIALS[tiles] {
+            let mut ranks: Vec<u8> = Vec::new();
+            for (tile, factorial) in FACTORIALS[..tiles].iter().enumerate() {
+                let rank = (order / factorial % (tile + 1)) as u8;
+                ranks.iter_mut().for_each(|other| *other += u8::from(*other >= rank));
+                ranks.push(rank);
+            }
+            for (pair, table) in reorderings.iter_mut().enumerate() {
+                let (a, b) = ((pair / tiles) as u8, (pair % tiles) as u8);
+                // Odd numbers leave room between the others.
+                let moved =
+                    |&rank: &u8| if rank == a { 2 * b + 2 * u8::from(b > a) } else { 2 * rank + 1 };
+                if a != b && usize::from(a.abs_diff(b)) < zones.shape.width {
+                    table.push(set_and_order(ranks.iter().map(moved)).1 as u16);
+                }
+            }
+        }
+        GroupSpace { zones, goal: zones.index(homes.iter().copied(), blank), reorderings }
+    }
+}
+
+struct Grow<'a> {
+    space: &'a GroupSpace<'a>,
+    zone: usize,
+    before: Block<'a>,
+    sources: &'a Sources<'a>,
+    after: &'a mut [u64],
+}
+
+impl Kernel for Grow<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> u32 {
+        let (zones, words) = (self.space.zones, self.space.state_words());
+        let (ball, gained) = self.after.split_at_mut(words);
+        gained.fill(0);
+        let set = zones.zones[self.zone].0;
+        for (from, to) in zones.moves(self.zone) {
+            let other = set ^ (1 << from | 1 << to);
+            let Some(source) = self.sources.grown(zones.zone(other, from)) else { continue };
+            let rank = |set: u64, cell: usize| (set & ((1 << cell) - 1)).count_ones() as usize;
+            let table = &self.space.reorderings[zones.tiles * rank(other, to) + rank(set, from)];
+            let arriving = &source.words[words..];
+            if table.is_empty() {
+                gained.iter_mut().zip(arriving).for_each(|(word, new)| *word |= new);
+                continue;
+            }
+            for (&word, images) in arriving.iter().zip(table.chunks(64)) {
+                for bit in set_bits(word) {
+                    gained[usize::from(images[bit] / 64)] |= 1 << (images[bit] % 64);
+                }
+            }
+        }
+        for ((ball, gained), old) in ball.iter_mut().zip(gained.iter_mut()).zip(self.before.words) {
+            (*ball, *gained) = (old | *gained, *gained & !old);
+        }
+        self.before.states + count_bits(gained)
+    }
+}
+
+impl BlockSpace for GroupSpace<'_> {
+    type State = ();
+    type Scratch = ();
+
+    fn block_count(&self) -> usize {
+        self.zones.zones.len()
+    }
+
+    fn block_words(&self) -> usize {
+        2 * self.state_words()
+    }
+
+    fn block_states(&self) -> u32 {
+        FACTORIALS[self.zones.tiles] as u32
+    }
+
+    fn weight(&self, _: usize) -> u64 {
+        1
+    }
+
+    fn start_block(&self) -> usize {
+        self.goal / 64 / self.state_words()
+    }
+
+    fn write_start(&self, words: &mut [u64]) {
+        for half in words.chunks_mut(self.state_words()) {
+            half[self.goal / 64 % self.state_words()] = 1 << (self.goal % 64);
+        }
+    }
+
+    fn scratch(&self) {}
+
+    fn grow(
+        &self,
+        zone: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        (): &mut (),
+    ) -> u32 {
+        simd::run(Grow { space: self, zone, before, sources, after })
+    }
+
+    fn dependents(&self, zone: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
+        let (zones, set) = (self.zones, self.zones.zones[zone].0);
+        zones
+            .moves(zone)
+            .map(|(from, to)| zones.zone(set ^ (1 << from | 1 << to), from))
+            .for_each(wake);
+    }
+
+    fn state(&self, _: usize, _: usize) -> Option<()> {
+        None
+    }
+}
+
+impl Abstraction for GroupSpace<'_> {
+    const ENCODING: Encoding = Encoding::Alternating;
+
+    fn state_words(&self) -> usize {
+        order_words(self.zones.tiles)
+    }
+}

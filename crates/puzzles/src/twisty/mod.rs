@@ -1,0 +1,224 @@
+//! Any puzzle whose moves permute and twist pieces: puzzle files, and cuboids.
+//!
+//! A [`Model`] keeps only what moves can change. It has a *point* for each way that a piece can sit
+//! in each place, so a move is a permutation of points and a state is a label on each.
+
+mod group;
+mod isomorphism;
+mod ladder;
+mod pattern;
+mod product;
+mod reach;
+mod tree;
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use crate::permutation::{Description, Generator, Label, MAX_SLOTS, classes, inverse};
+pub(crate) use group::Group;
+pub(crate) use isomorphism::{Isomorphism, isomorphisms};
+pub(crate) use ladder::{Translation, optimal};
+pub(crate) use reach::Reach;
+
+/// A permutation as a gather: point `i` receives what point `self[i]` held.
+pub(crate) type Points = Vec<u16>;
+/// A state: the label on each point.
+pub(crate) type Labels = Vec<u16>;
+
+/// The most points, before those that never change are left out.
+pub(crate) const MAX_POINTS: usize = 1 << 14;
+/// The most symmetries that are looked for.
+const MAX_SYMMETRIES: usize = 240;
+
+pub(crate) fn identity(len: usize) -> Points {
+    (0..len as u16).collect()
+}
+
+/// Pieces that can change places. Their points lie together, piece after piece.
+#[derive(Clone)]
+pub(crate) struct Orbit {
+    points: Range<usize>,
+    twists: usize,
+    /// Each kind of piece, how many there are of it, and its period.
+    kinds: Vec<(usize, usize, usize)>,
+}
+
+impl Orbit {
+    fn pieces(&self) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
+        let twists = self.twists;
+        self.points.clone().step_by(twists).map(move |first| first..first + twists)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Model {
+    orbits: Vec<Orbit>,
+    pub(crate) moves: Vec<Points>,
+    pub(crate) labels: Vec<Label>,
+    /// Points, each with a label that no move may bring there.
+    forbidden: Vec<(u16, u16)>,
+    /// The state that the model was made for.
+    pub(crate) reference: Labels,
+    /// The puzzle's own number for each point, and its own colour for each label.
+    sources: Vec<u16>,
+    colours: Vec<u32>,
+    label_of: HashMap<(usize, u32), u16>,
+    /// The puzzle's points that were left out because their colours never change.
+    still: Vec<(u16, u32)>,
+}
+
+impl Model {
+    /// The model of a puzzle in the state with these `colours`, in which two points have the same
+    /// colour just if they are the same facet of identical pieces.
+    ///
+    /// A piece that can turn without showing it must list its points in the order of turning.
+    pub(crate) fn new(pieces: &[Points], moves: &[Points], colours: &[u32]) -> Self {
+        let links = moves.iter().flat_map(|step| step.iter().map(|&from| from.into()).enumerate());
+        let orbit_of = classes(colours.len(), links);
+        let mut piece_of = vec![0; colours.len()];
+        for (piece, points) in pieces.iter().enumerate() {
+            points.iter().for_each(|&point| piece_of[usize::from(point)] = piece);
+        }
+        let (mut model, mut is_seen) = (Model::default(), vec![false; pieces.len()]);
+        for piece in pieces {
+            // One orbit of points tells all about its pieces. Moves carry its order to the others.
+            let is_alike =
+                |point: &u16| orbit_of[usize::from(*point)] == orbit_of[usize::from(piece[0])];
+            let first: Points = piece.iter().copied().filter(is_alike).collect();
+            let (twists, mut pending, mut found) = (first.len(), vec![first], Vec::new());
+            while let Some(points) = pending.pop() {
+                if !std::mem::replace(&mut is_seen[piece_of[usize::from(points[0])]], true) {
+                    pending.extend(
+                        moves.iter().map(|step| crate::permutation::gathered(step, &points)),
+                    );
+                    found.push(points);
+                }
+            }
+            found.sort_by_key(|points| piece_of[usize::from(points[0])]);
+            model.add_orbit(&found.concat(), twists, colours);
+        }
+        let mut numbers = vec![0; colours.len()];
+        model
+            .sources
+            .iter()
+            .zip(0..)
+            .for_each(|(&source, point)| numbers[usize::from(source)] = point);
+        let restricted = |step: &Points| -> Points {
+            model
+                .sources
+                .iter()
+                .map(|&source| numbers[usize::from(step[usize::from(source)])])
+                .collect()
+        };
+        model.moves = moves.iter().map(restricted).collect();
+        model
+    }
+
+    fn add_orbit(&mut self, points: &[u16], twists: usize, colours: &[u32]) {
+        let colour = |point: &u16| colours[usize::from(*point)];
+        if points.iter().all(|point| colour(point) == colour(&points[0])) {
+            return self.still.extend(points.iter().map(|point| (*point, colour(point))));
+        }
+        let (orbit, mut kinds) = (self.orbits.len(), Vec::new());
+        let first_kind = self.labels.last().map_or(0, |label| label.kind + 1);
+        for piece in points.chunks(twists) {
+            let period =
+                (1..twists).find(|&j| colour(&piece[j]) == colour(&piece[0])).unwrap_or(twists);
+            if !self.label_of.contains_key(&(orbit, colour(&piece[0]))) {
+                let kind = first_kind + kinds.len();
+                kinds.push((kind, 0, period));
+                for (facet, point) in piece[..period].iter().enumerate() {
+                    self.label_of.insert((orbit, colour(point)), self.labels.len() as u16);
+                    self.labels.push(Label { orbit, kind, facet, period });
+                    self.colours.push(colour(point));
+                }
+            }
+            self.reference.extend(piece.iter().map(|point| self.label_of[&(orbit, colour(point))]));
+            kinds[self.labels[usize::from(self.reference[self.reference.len() - 1])].kind
+                - first_kind]
+                .1 += 1;
+        }
+        let first = self.sources.len();
+        self.sources.extend(points);
+        self.orbits.push(Orbit { points: first..self.sources.len(), twists, kinds });
+    }
+
+    pub(crate) fn points(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// Forbids each move that ends with a colour that `is_barred` on one of the puzzle's points.
+    pub(crate) fn forbid(&mut self, is_barred: impl Fn(u16, u32) -> bool) {
+        for (number, orbit) in self.orbits.iter().enumerate() {
+            let labels = (0..self.labels.len()).filter(|&label| self.labels[label].orbit == number);
+            for point in orbit.pieces().map(|piece| piece.start) {
+                let barred = labels
+                    .clone()
+                    .filter(|&label| is_barred(self.sources[point], self.colours[label]));
+                self.forbidden.extend(barred.map(|label| (point as u16, label as u16)));
+            }
+        }
+    }
+
+    /// The state with these colours, unless a piece lies where no move can take one like it.
+    pub(crate) fn state(&self, colours: &[u32]) -> Option<Labels> {
+        let points =
+            self.orbits.iter().enumerate().flat_map(|(n, o)| o.points.clone().map(move |p| (n, p)));
+        let label = |(orbit, point): (usize, usize)| {
+            self.label_of.get(&(orbit, colours[usize::from(self.sources[point])])).copied()
+        };
+        let is_still =
+            self.still.iter().all(|&(point, colour)| colours[usize::from(point)] == colour);
+        points.map(label).collect::<Option<_>>().filter(|_| is_still)
+    }
+
+    /// Some points of each piece that can change, with their colours in a state.
+    pub(crate) fn colours<'a>(&'a self, state: &'a [u16]) -> impl Iterator<Item = (u16, u32)> + 'a {
+        self.sources
+            .iter()
+            .zip(state)
+            .map(|(&point, &label)| (point, self.colours[usize::from(label)]))
+    }
+
+    /// Whether some move has no inverse among the moves.
+    fn is_directed(&self) -> bool {
+        let moves: hashbrown::HashSet<&Points> = self.moves.iter().collect();
+        self.moves.iter().any(|step| !moves.contains(&inverse(step)))
+    }
+
+    /// Ways to rearrange the points that keep the moves and, up to names, the state `fixed`.
+    fn symmetries(&self, fixed: &[u16]) -> Vec<Isomorphism> {
+        isomorphisms(&self.moves, &self.moves, Some(fixed), MAX_SYMMETRIES)
+    }
+
+    /// The search from the reference state, for the bitmap and block engines, if they can take it.
+    pub(crate) fn describe(&self, use_symmetry: bool) -> Option<Description> {
+        let is_directed = self.is_directed();
+        if !(1..=MAX_SLOTS).contains(&self.points()) || (is_directed && !self.forbidden.is_empty())
+        {
+            return None;
+        }
+        let narrowed =
+            |points: &Points| points.iter().map(|&point| point as u8).collect::<Vec<_>>();
+        let inverses = self.moves.iter().filter(|_| is_directed).map(|step| inverse(step));
+        let generator = |step: Points| Generator { gather: narrowed(&step), needs: None };
+        let symmetries = if use_symmetry { self.symmetries(&self.reference) } else { Vec::new() };
+        Some(Description {
+            start: narrowed(&self.reference),
+            labels: self.labels.clone(),
+            twists: self.orbits.iter().map(|orbit| orbit.twists).collect(),
+            generators: self.moves.iter().cloned().chain(inverses).map(generator).collect(),
+            is_directed,
+            forbidden: self
+                .forbidden
+                .iter()
+                .map(|&(point, label)| (point as u8, label as u8))
+                .collect(),
+            symmetry_candidates: symmetries
+                .iter()
+                .map(|symmetry| narrowed(&symmetry.points))
+                .collect(),
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! Parallel iterative-deepening A* (Korf, 1985) over a [`Tree`].
+//!
+//! A node carries whatever lets its children's estimates be updated rather than recomputed, and
+//! whatever says which moves are worth trying. Nodes are expanded a batch at a time, so that the
+//! cache misses of their table look-ups overlap, into buffers that are reused.
+//!
+//! The first solution is the first in the order of the tree, whatever the number of threads.
+
+mod children;
+mod move_order;
+mod walk;
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+pub use children::Children;
+pub use move_order::MoveOrder;
+
+use crate::path::{Outcome, Search};
+use crate::{Budget, Stop};
+
+/// The sequences of moves from a start, with an admissible estimate at each. Moves are numbers.
+pub trait Tree: Sync {
+    /// Where a sequence has led.
+    type Node: Clone + Send + Sync;
+    /// Buffers that one thread reuses from batch to batch.
+    type Scratch: Default;
+
+    /// Adds, in order, each child of `parents` whose estimate is at most `moves_left`.
+    fn expand(
+        &self,
+        parents: &[Self::Node],
+        moves_left: u32,
+        children: &mut Children<Self::Node>,
+        scratch: &mut Self::Scratch,
+    );
+
+    /// Whether a node, whose estimate is zero, is a goal.
+    fn is_goal(&self, node: &Self::Node) -> bool;
+
+    /// 2 if every solution from a root has the parity of that root's estimate, and otherwise 1.
+    fn stride(&self) -> u32 {
+        1
+    }
+
+    /// The solution that a path stands for, if that is not the path itself.
+    fn spell(&self, path: Vec<u16>) -> Vec<u16> {
+        path
+    }
+
+    /// The other pairs of moves that do what `pair` does, if the tree keeps only one of them.
+    fn equivalents(&self, _pair: [u16; 2]) -> &[[u16; 2]] {
+        &[]
+    }
+
+    /// The bytes that one node owns on the heap, so that memory budgets can count them.
+    fn heap_bytes_per_node(&self) -> usize {
+        0
+    }
+}
+
+/// One pass over the paths whose estimated length is within a bound.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Iteration {
+    /// The bound.
+    pub bound: u64,
+    /// The nodes generated. In a pass that ends early, this depends on the timing of threads.
+    pub nodes: u64,
+    /// How long it took.
+    pub time: Duration,
+}
+
+/// A search in progress. It can go on with a better heuristic, keeping the bound proved so far.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Deepening<Move> {
+    /// Whether every shortest solution is wanted, not just one.
+    pub wants_all: bool,
+    /// Proved: no solution is shorter.
+    pub lower_bound: u64,
+    /// The passes so far.
+    pub iterations: Vec<Iteration>,
+    /// The shortest solutions found.
+    pub solutions: Vec<Vec<Move>>,
+    /// Why the search ended without all that was wanted.
+    pub stopped: Option<Stop>,
+}
+
+impl<Move: Copy> Deepening<Move> {
+    /// A search that knows nothing yet.
+    pub fn new(wants_all: bool) -> Self {
+        Deepening {
+            wants_all,
+            lower_bound: 0,
+            iterations: vec![],
+            solutions: vec![],
+            stopped: None,
+        }
+    }
+
+    /// The nodes generated so far.
+    pub fn nodes(&self) -> u64 {
+        self.iterations.iter().map(|iteration| iteration.nodes).sum()
+    }
+
+    /// How a search that is over ended. One with neither a solution nor a stop ran out of states.
+    pub fn outcome(&self) -> Outcome<Move> {
+        match (self.solutions.first(), self.stopped) {
+            (Some(moves), _) => Outcome::Solved(moves.clone()),
+            (None, Some(stop)) => Outcome::Stopped { stop, lower_bound: self.lower_bound },
+            (None, None) => Outcome::Unsolvable,
+        }
+    }
+
+    /// Takes in what another kind of search found, as one pass.
+    pub fn record(&mut self, search: Search<Move>, time: Duration) {
+        match search.outcome {
+            Outcome::Solved(moves) => {
+                (self.lower_bound, self.stopped) = (moves.len() as u64, None);
+                self.solutions = vec![moves];
+            }
+            Outcome::Unsolvable => self.stopped = None,
+            Outcome::Stopped { stop, lower_bound } => {
+                (self.lower_bound, self.stopped) = (self.lower_bound.max(lower_bound), Some(stop));
+            }
+        }
+        self.iterations.push(Iteration { bound: self.lower_bound, nodes: search.expanded, time });
+    }
+
+    /// The same search with its solutions in another form.
+    pub fn map<Other>(self, convert: impl FnMut(Vec<Move>) -> Vec<Other>) -> Deepening<Other> {
+        let Deepening { wants_all, lower_bound, iterations, solutions, stopped } = self;
+        let solutions = solutions.into_iter().map(convert).collect();
+        Deepening { wants_all, lower_bound, iterations, solutions, stopped }
+    }
+
+    /// The nodes that the passes since `first` and the next one are likely to take in all.
+    pub(crate) fn forecast(&self, first: usize) -> u64 {
+        let passes = &self.iterations[first..];
+        let next = match passes {
+            [.., before, last] => {
+                last.nodes.saturating_mul((last.nodes / before.nodes.max(1)).min(16))
+            }
+            _ => 0,
+        };
+        passes.iter().fold(next, |sum, pass| sum.saturating_add(pass.nodes))
+    }
+}
+
+impl Deepening<u16> {
+    /// Searches from `roots`, each given with its estimate, for the nearest goal.
+    ///
+    /// Returns false, with the search not over, rather than begin a pass that would take this call
+    /// past about `patience` nodes. A goal that cannot be reached is sought until the budget ends.
+    pub fn run<T: Tree>(
+        &mut self,
+        tree: &T,
+        roots: &[(T::Node, u32)],
+        patience: u64,
+        budget: &Budget,
+    ) -> bool {
+        let first = self.iterations.len();
+        while let Some(bound) = roots.iter().map(|root| self.next_bound(tree, root.1)).min() {
+            self.lower_bound = bound;
+            if self.forecast(first) >= patience {
+                return false;
+            }
+            let is_due = |root: &&(T::Node, u32)| self.next_bound(tree, root.1) == bound;
+            let due = roots.iter().filter(is_due).map(|root| root.0.clone()).collect();
+            let started = Instant::now();
+            let pass = walk::Pass::new(tree, bound as u32, self.wants_all, self.nodes(), budget);
+            let (paths, nodes, stopped) = pass.run(due);
+            self.iterations.push(Iteration { bound, nodes, time: started.elapsed() });
+            self.solutions = paths.into_iter().map(|path| tree.spell(path)).collect();
+            self.stopped = stopped.filter(|_| self.wants_all || self.solutions.is_empty());
+            if self.wants_all {
+                self.stopped = self.add_equivalents(tree, budget).err().or(self.stopped);
+            }
+            if self.stopped.is_some() || !self.solutions.is_empty() {
+                break;
+            }
+            self.lower_bound += 1;
+        }
+        true
+    }
+
+    fn next_bound(&self, tree: &impl Tree, estimate: u32) -> u64 {
+        let excess = self.lower_bound.saturating_sub(estimate.into());
+        u64::from(estimate) + excess.next_multiple_of(tree.stride().into())
+    }
+
+    /// Restores the solutions that the tree's order of moves left out.
+    fn add_equivalents(&mut self, tree: &impl Tree, budget: &Budget) -> Result<(), Stop> {
+        let mut pending = std::mem::take(&mut self.solutions);
+        let mut known: BTreeSet<Vec<u16>> = pending.iter().cloned().collect();
+        let mut outcome = Ok(());
+        while let (Some(path), Ok(())) = (pending.pop(), outcome) {
+            for (index, pair) in path.windows(2).enumerate() {
+                for other in tree.equivalents([pair[0], pair[1]]) {
+                    let mut path = path.clone();
+                    path[index..index + 2].copy_from_slice(other);
+                    if known.insert(path.clone()) {
+                        pending.push(path);
+                    }
+                }
+            }
+            let bytes = known.len() as u64 * solution_bytes(self.lower_bound);
+            outcome = budget.check().and(budget.check_memory(bytes));
+        }
+        self.solutions = known.into_iter().collect();
+        outcome
+    }
+}
+
+/// What a listed solution holds, with room for the forms that a caller turns it into.
+pub(crate) fn solution_bytes(length: u64) -> u64 {
+    256 + 96 * length
+}

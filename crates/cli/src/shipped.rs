@@ -11,7 +11,7 @@ macro_rules! shipped {
     };
 }
 
-const SHIPPED: &[(&str, &str)] = &shipped!("main", "seven", "hanoi", "pancakes", "cuboids");
+const SHIPPED: &[(&str, &str)] = &shipped!("main", "seven", "hanoi", "pancakes", "cuboids", "korf");
 
 fn names() -> String {
     SHIPPED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
@@ -53,7 +53,10 @@ mod tests {
         let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
         assert_eq!(files.len(), SHIPPED.len());
         for name in files.iter().map(|path| path.file_stem().unwrap()) {
-            assert_eq!(load(Path::new(name), &Budget::unlimited()).unwrap().name(), name);
+            match load(Path::new(name), &Budget::unlimited()) {
+                Ok(experiment) => assert_eq!(experiment.name(), name),
+                Err(error) => assert!(error.to_string().contains("ANTIPODE_SAMPLES is not set")),
+            }
         }
     }
 }

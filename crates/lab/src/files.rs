@@ -48,7 +48,12 @@ impl Text {
     }
 
     pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
-        Ok(Text::typed(&read_text(path, budget)?, display_name(path)))
+        // Old puzzle files have authors' names in other encodings, which do no harm in a comment.
+        let is_in_comment = |before: &str| {
+            before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'))
+        };
+        let name = display_name(path);
+        Ok(Text::typed(&decode(&read_bytes(path, budget)?, is_in_comment).at(&name)?, name))
     }
 
     pub(crate) fn is_file(value: &str) -> bool {
@@ -73,6 +78,10 @@ impl Text {
 /// Reads UTF-8 or, given a byte order mark, UTF-16. Every line then ends in a line feed, and
 /// unusual spaces are plain ones.
 pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String, Error> {
+    decode(&read_bytes(path, budget)?, |_| false).at(display_name(path))
+}
+
+fn read_bytes(path: &Path, budget: &Budget) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let source: io::Result<Box<dyn Read>> = match path == "-" {
         true => Ok(Box::new(io::stdin())),
@@ -88,18 +97,23 @@ pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String, Error> {
         return Err(Error::limit(format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
     budget.check_memory(COPIES * bytes.len() as u64).at(format_args!("reading {name}"))?;
-    decode(&bytes).at(name)
+    Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> Result<String, Error> {
+/// `is_harmless` is given the text before the first damage on each line.
+fn decode(bytes: &[u8], is_harmless: fn(&str) -> bool) -> Result<String, Error> {
     let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let line_of = |offset: usize| text[..offset].matches('\n').count() + 1;
+    let mut offsets = text.split_inclusive('\n').filter(|_| is_damaged).filter_map(|line| {
+        Some(line.as_ptr().addr() - text.as_ptr().addr() + line.find('\u{fffd}')?)
+    });
+    let damage = offsets.find(|&offset| !is_harmless(&text[..offset]));
     if let Some(line) = text.find('\0').map(line_of) {
         let cause = "a NUL byte; if this is UTF-16, save it with a byte order mark or as UTF-8";
         return Err(Error::bad_input(format!("line {line}: {cause}")));
-    } else if let Some(line) = text.find('\u{fffd}').filter(|_| is_damaged).map(line_of) {
+    } else if let Some(line) = damage.map(line_of) {
         let cause = format!("not valid {}; save the file as UTF-8", encoding.name());
         return Err(Error::bad_input(format!("line {line}: {cause}")));
     }

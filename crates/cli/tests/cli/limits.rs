@@ -23,7 +23,7 @@ fn a_stopped_search_prints_what_it_knows_and_claims_no_more() {
         json!([found["complete"], found["eccentricity"], found["layers"][1]]),
         json!([false, null, 13])
     );
-    let found = json("solve cube:3 --random 1 --memory 30M", 3);
+    let found = json("solve cube:3 --random 1 --solver bidirectional --memory 30M", 3);
     assert!(
         found["length"].is_null()
             && found["optimal"] == false
@@ -41,7 +41,8 @@ fn the_memory_limit_is_not_passed() {
         "bfs pancake:14 --engine hash --max-depth 14",
         "bfs cube:3 --max-depth 9",
         "bfs hanoi:20,pegs=8,rules=cyclic --max-depth 900",
-        "solve cube:3 --random 1",
+        "solve cube:3 --random 1 --solver bidirectional",
+        "solve cube:4 --random 1 --heuristic tables --time-limit 4s",
         "solve tiles:5x5 --random 1 --solver astar",
     ];
     for line in lines {

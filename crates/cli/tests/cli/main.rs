@@ -4,6 +4,7 @@ mod contest;
 mod experiments;
 mod limits;
 mod program;
+mod puzzle_files;
 mod reference;
 mod results;
 mod solving;

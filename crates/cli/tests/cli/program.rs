@@ -37,6 +37,7 @@ impl Desk {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_antipode"));
         command.args(line.split(' ').map(|word| word.replace('_', " "))).current_dir(self.0.path());
+        command.env("ANTIPODE_CACHE", self.path("cache")).env_remove("ANTIPODE_SAMPLES");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

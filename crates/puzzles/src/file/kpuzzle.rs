@@ -32,13 +32,20 @@ fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Er
     items.into_iter().map(number).collect()
 }
 
-/// The orbits that an object describes. Keys such as `$schema` describe none.
+/// The orbits that an object describes. As in cubing.js, other keys are ignored, but only
+/// once every orbit is there: until then one may be a misspelt name.
 fn orbits<'a>(
     definition: &'a Definition,
     object: Json<'a>,
 ) -> Result<Vec<(&'a Set, Json<'a>)>, Error> {
     let mut orbits: Vec<(&Set, Json)> = Vec::new();
-    for (name, value) in object.members()?.into_iter().filter(|(name, _)| !name.starts_with('$')) {
+    let members = object.members()?;
+    let is_whole =
+        definition.sets.iter().all(|set| members.iter().any(|(name, _)| *name == set.name));
+    let is_orbit = |name: &str| {
+        !name.starts_with('$') && (!is_whole || definition.sets.iter().any(|set| set.name == name))
+    };
+    for (name, value) in members.into_iter().filter(|(name, _)| is_orbit(name)) {
         let set = at_line(value.line, definition.set(&name))?;
         if orbits.iter().any(|(known, _)| known.name == set.name) {
             invalid!("line {}: orbit {} is given twice", value.line, quoted(&name));
@@ -151,6 +158,10 @@ pub(super) fn definition(text: &str) -> Result<Definition, Error> {
     }
     let derived = root.optional(&["derivedMoves", "experimentalDerivedMoves"])?;
     for (name, alg) in derived.map(Json::members).transpose()?.unwrap_or_default() {
+        // As in cubing.js, a move that is given in full is not derived.
+        if definition.named.iter().any(|named| named.name == name) {
+            continue;
+        }
         let body = Body::Derived(at_line(alg.line, Alg::parse(&alg.string()?))?);
         at_line(alg.line, definition.add_move(&name, Role::of(&name), body, alg.line))?;
     }

@@ -13,8 +13,18 @@ use crate::error::{invalid, quoted};
 const UNSUPPORTED: [&str; 4] = ["Block", "ForbiddenPairs", "ForbiddenGroups", "MoveLimits"];
 /// ksolve+ itself reads past these, up to their `End`.
 const DEPRECATED: [&str; 2] = ["multiplicators", "parallelmoves"];
-const BLOCKS: [&str; 7] =
-    ["solved", "startstate", "move", "movetransformation", "scramble", "scramblestate", "ignore"];
+const BLOCKS: [&str; 10] = [
+    "solved",
+    "startstate",
+    "move",
+    "movetransformation",
+    "scramble",
+    "scramblestate",
+    "ignore",
+    "movesequence",
+    "movealias",
+    "illegal",
+];
 
 type Line<'a> = (usize, Vec<&'a str>);
 

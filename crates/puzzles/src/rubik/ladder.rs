@@ -13,7 +13,7 @@ use crate::permutation::widened;
 use crate::twisty::{Isomorphism, Labels, Model, isomorphisms};
 
 /// About 48 MiB, 230 MiB, 840 MiB, 2.3 GiB and 6.9 GiB.
-const DETAILS: [Detail; 5] = [
+pub(super) const DETAILS: [Detail; 5] = [
     Detail { edge_colours: 1, corners: Corners::Nothing },
     Detail { edge_colours: 2, corners: Corners::Nothing },
     Detail { edge_colours: 4, corners: Corners::Nothing },

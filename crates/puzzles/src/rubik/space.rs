@@ -140,3 +140,62 @@ impl BlockSpace for Space<'_> {
 impl Abstraction for Space<'_> {
     const ENCODING: Encoding = Encoding::Window;
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::permutation::inverse;
+    use crate::rubik::cubies::Cubies;
+    use crate::rubik::ladder::DETAILS;
+    use crate::rubik::stickers::{AxialTurn, axial_symmetries, conjugate};
+
+    struct Look<'a>(&'a Index, &'a [u8]);
+
+    impl Kernel for Look<'_> {
+        type Output = usize;
+
+        fn run<V: Vector>(self) -> usize {
+            let [position, undo] = [self.1, &inverse(self.1)].map(Cubies::from_stickers);
+            self.0.of::<V>(position.load(), undo.load())
+        }
+    }
+
+    /// The larger tables take too long to build here, so their indices and moves are checked.
+    #[test]
+    fn every_size_of_table_indexes_and_moves_as_the_stickers_do() {
+        let moves: Vec<Gather> =
+            AxialTurn::metric(true, true).into_iter().map(AxialTurn::gather).collect();
+        let (symmetries, mut rng) = (axial_symmetries(), crate::seeded(1));
+        for (detail, placements) in DETAILS.into_iter().zip([495, 2970, 11880, 34650, 103_950]) {
+            let index = Index::new(detail);
+            let space = Space::new(&index, &moves);
+            assert!(index.classes.len() as u64 <= detail.classes_at_most(), "{detail:?}");
+            assert_eq!(
+                (0..space.block_count()).map(|block| space.weight(block)).sum::<u64>(),
+                placements
+            );
+            let mut position = identity(STICKERS);
+            for _ in 0..500 {
+                let step = rng.random_range(0..moves.len());
+                let (class, symmetry, _) = index.reduction(&position).parts();
+                let upright = conjugate(&position, &symmetries[symmetry]);
+                let (twist, flip) = orientation(&upright);
+                let cell = |class, twist, flip| class * GRID.words() * 64 + GRID.bit(twist, flip);
+                assert_eq!(simd::run(Look(&index, &position)), cell(class, twist, flip));
+
+                let ((class, symmetry, added), [twists, flips]) =
+                    (space.targets[class][step].parts(), &space.moves[step]);
+                let twist = index.twists[symmetry][usize::from(twists[twist])];
+                let flip = index.flips[symmetry][usize::from(flips[flip])] ^ added;
+                position = gathered(&upright, &moves[step]);
+                assert_eq!(
+                    simd::run(Look(&index, &position)),
+                    cell(class, twist.into(), flip.into())
+                );
+                position = conjugate(&position, &symmetries[rng.random_range(0..16)]);
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The heuristics for tiles: linear conflicts, and then ever larger groups.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use antipode_search::deepening::Deepening;
 use antipode_search::pattern::{Cache, Table};
@@ -24,6 +24,8 @@ struct Groups {
     heuristic: Heuristic,
     /// The groups of each rung above the first.
     partitions: Vec<Vec<Vec<u8>>>,
+    /// The estimated zones for each size of group, once they are asked for.
+    zone_counts: [OnceLock<u64>; MAX_TILES + 1],
     groups: Vec<Group>,
 }
 
@@ -56,7 +58,16 @@ impl Tiles {
         let sizes = (LEAST_TILES..=MAX_TILES.min(self.cells() - 1))
             .filter(|&size| has_tables && binomial(self.cells(), size) <= MAX_SETS);
         let partitions = sizes.map(|size| partition(&board, size)).collect();
-        Ok(Optimal::new(Groups { board, heuristic, partitions, groups: Vec::new() }, settings))
+        Ok(Optimal::new(
+            Groups {
+                board,
+                heuristic,
+                partitions,
+                zone_counts: Default::default(),
+                groups: Vec::new(),
+            },
+            settings,
+        ))
     }
 }
 
@@ -92,7 +103,9 @@ impl Ladder<Arrangement, Slide> for Groups {
     fn rungs(&self, cache: &Cache) -> Vec<Rung> {
         let shape = self.board.shape;
         let rung = |partition: &Vec<Vec<u8>>| {
-            let zones = |homes: &Vec<u8>| Zones::estimate(shape, homes.len());
+            let zones = |homes: &Vec<u8>| {
+                *self.zone_counts[homes.len()].get_or_init(|| Zones::estimate(shape, homes.len()))
+            };
             let bytes = |homes: &Vec<u8>| 8 * zones(homes) * order_words(homes.len()) as u64;
             let (largest, tables) = (&partition[0], partition.iter().map(bytes).sum::<u64>());
             Rung {

@@ -8,6 +8,8 @@
 use antipode_search::bfs::{Block, BlockSpace, Sources};
 use antipode_search::pattern::{Abstraction, Encoding};
 
+use rand::seq::SliceRandom;
+
 use super::Tiles;
 use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
 
@@ -54,32 +56,31 @@ fn set_and_order(cells: impl Iterator<Item = u8>) -> (u64, usize) {
 }
 
 impl Zones {
-    pub(super) fn new(shape: Tiles, tiles: usize) -> Self {
-        let cells = shape.cells();
-        let without =
-            |column| (0..cells).filter(|cell| cell % shape.width != column).map(|c| 1 << c).sum();
-        let sets = binomial(cells, tiles) as usize;
-        let mut zones = Zones {
+    fn unlisted(shape: Tiles, tiles: usize) -> Self {
+        let without = |column| {
+            (0..shape.cells()).filter(|cell| cell % shape.width != column).map(|c| 1 << c).sum()
+        };
+        Zones {
             shape,
             tiles,
             binomials: std::array::from_fn(|n| std::array::from_fn(|i| binomial(n, i + 1) as u32)),
             inner_cells: [without(0), without(shape.width - 1)],
-            first_zones: Vec::with_capacity(sets),
-            regions: vec![0; sets * cells],
+            first_zones: Vec::new(),
+            regions: Vec::new(),
             zones: Vec::new(),
-        };
+        }
+    }
+
+    pub(super) fn new(shape: Tiles, tiles: usize) -> Self {
+        let (board, mut zones) = (Zones::unlisted(shape, tiles), Zones::unlisted(shape, tiles));
+        let (cells, sets) = (shape.cells(), binomial(shape.cells(), tiles) as usize);
+        zones.regions = vec![0; sets * cells];
         let mut set = (1_u64 << tiles) - 1;
         for rank in 0..sets {
             zones.first_zones.push(zones.zones.len() as u32);
-            let (mut free, mut number) = (u64::MAX >> (64 - cells) & !set, 0);
-            while free != 0 {
-                let mut region = free & free.wrapping_neg();
-                while zones.around(region) & free & !region != 0 {
-                    region |= zones.around(region) & free;
-                }
+            for (region, number) in board.regions_beside(set).zip(0..) {
                 set_bits(region).for_each(|cell| zones.regions[rank * cells + cell] = number);
                 zones.zones.push((set, region));
-                (free, number) = (free ^ region, number + 1);
             }
             // The next larger word with as many bits.
             let carried = set.wrapping_add(set & set.wrapping_neg());
@@ -88,12 +89,33 @@ impl Zones {
         zones
     }
 
-    /// About the number of zones, without listing them: a little more than there are.
+    /// A little more than the number of zones, from the regions of a few sets.
     pub(super) fn estimate(shape: Tiles, tiles: usize) -> u64 {
-        let crowding = tiles as f64 / shape.cells() as f64;
-        let narrowness = if shape.width.min(shape.height) == 2 { 2.0 } else { 1.0 };
-        let regions = 1.0 + narrowness * 0.62 * tiles as f64 * crowding.powi(2);
-        (binomial(shape.cells(), tiles) as f64 * regions) as u64
+        const SAMPLE: u64 = 400;
+        let (zones, mut rng) = (Zones::unlisted(shape, tiles), crate::seeded(0));
+        let mut cells: Vec<usize> = (0..shape.cells()).collect();
+        let regions = |_| {
+            zones
+                .regions_beside(
+                    cells.partial_shuffle(&mut rng, tiles).0.iter().map(|cell| 1 << cell).sum(),
+                )
+                .count() as u64
+        };
+        (0..SAMPLE).map(regions).sum::<u64>() * binomial(shape.cells(), tiles) / SAMPLE * 11 / 10
+            + 1
+    }
+
+    /// The connected parts of the cells that are not in `set`.
+    fn regions_beside(&self, set: u64) -> impl Iterator<Item = u64> {
+        let mut free = u64::MAX >> (64 - self.shape.cells()) & !set;
+        std::iter::from_fn(move || {
+            let mut region = free & free.wrapping_neg();
+            while self.around(region) & free & !region != 0 {
+                region |= self.around(region) & free;
+            }
+            free ^= region;
+            (region != 0).then_some(region)
+        })
     }
 
     pub(super) fn tiles(&self) -> usize {
@@ -286,5 +308,22 @@ impl Abstraction for GroupSpace<'_> {
 
     fn state_words(&self) -> usize {
         order_words(self.zones.tiles)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_of_zones_is_close_and_not_too_low() {
+        for (width, height, tiles) in
+            [(4, 4, 8), (4, 4, 5), (5, 5, 6), (8, 2, 7), (6, 3, 8), (8, 8, 4)]
+        {
+            let shape = Tiles::new(width, height).unwrap();
+            let ratio =
+                Zones::estimate(shape, tiles) as f64 / Zones::new(shape, tiles).zones.len() as f64;
+            assert!((1.0..1.2).contains(&ratio), "{width}x{height}, {tiles} tiles: {ratio}");
+        }
     }
 }

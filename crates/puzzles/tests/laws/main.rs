@@ -1,6 +1,9 @@
 //! Laws that every puzzle must keep, and every fast path against a plain search.
 
 mod cuboid;
+mod formats;
 mod hanoi;
+mod optimal;
 mod plain;
+mod random_files;
 mod stacks_and_boards;

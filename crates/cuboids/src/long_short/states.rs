@@ -1,0 +1,254 @@
+//! Every state of a cluster of c1×c2×n, and what a long word costs each of them.
+//!
+//! There are up to three kinds of cluster: the two ends, an inner pair of slices, and the middle
+//! slice. Their states are numbered in one range. The costs of a long word are, for each state, the
+//! fewest short moves that solve it when inserted into the word: one byte a state.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use antipode_puzzles::cuboid::geometry::{Point, Rotation};
+use antipode_search::{Budget, Stop};
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::Bar;
+use crate::slices::Slice;
+
+pub(super) type State = u32;
+
+/// The fewest short moves for each state.
+pub(super) type Costs = Vec<u8>;
+
+/// The cost of a state that a word cannot solve.
+pub(super) const IMPOSSIBLE: u8 = 100;
+
+/// The colourings of one kind of cluster.
+struct Kind {
+    /// The stickers of the outermost cluster of this kind.
+    stickers: Vec<Point>,
+    first: State,
+    /// The colourings, one after another.
+    colourings: Vec<u8>,
+    numbers: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Kind {
+    fn colouring(&self, number: u32) -> &[u8] {
+        &self.colourings[number as usize * self.stickers.len()..][..self.stickers.len()]
+    }
+
+    fn find(&self, colouring: &[u8]) -> Option<State> {
+        let hash = self.hasher.hash_one(colouring);
+        self.numbers.find(hash, |&n| self.colouring(n) == colouring).map(|n| self.first + n)
+    }
+
+    fn intern(&mut self, colouring: &[u8]) -> State {
+        self.find(colouring).unwrap_or_else(|| {
+            let mut numbers = std::mem::take(&mut self.numbers);
+            let number = numbers.len() as u32;
+            let rehash = |&n: &u32| self.hasher.hash_one(self.colouring(n));
+            numbers.insert_unique(self.hasher.hash_one(colouring), number, rehash);
+            self.numbers = numbers;
+            self.colourings.extend_from_slice(colouring);
+            self.first + number
+        })
+    }
+}
+
+pub(super) struct States {
+    bar: Bar,
+    kinds: Vec<Kind>,
+    /// The solved state of each kind.
+    pub solved: Vec<State>,
+    /// The state that each long move makes of each state.
+    pub long: Vec<Vec<State>>,
+    /// The same for the smallest turn of each of the two slices.
+    pub short: [Vec<State>; 2],
+    /// The cost of making that turn no times, once, and so on until the slice is back.
+    pub prices: &'static [u8],
+    /// The cycles of those two turns, one after another, each as long as `prices`.
+    cycles: [Vec<State>; 2],
+    /// The rotations that keep the long axis. Each gives a way up in which the puzzle can end.
+    pub renamings: Vec<Rotation>,
+}
+
+impl States {
+    pub fn new(bar: Bar, counts_quarters: bool, budget: &Budget) -> Result<Self, Stop> {
+        let mut renamings = bar.shape.rotations();
+        renamings.retain(|rotation| rotation.image(bar.axis).0 == bar.axis);
+        let mut states = States {
+            bar,
+            kinds: Vec::new(),
+            solved: Vec::new(),
+            long: vec![Vec::new(); bar.slabs().len()],
+            short: Default::default(),
+            prices: match (bar.shape.is_square(bar.axis), counts_quarters) {
+                (false, _) => &[0, 1],
+                (true, false) => &[0, 1, 1, 1],
+                (true, true) => &[0, 1, 2, 1],
+            },
+            cycles: Default::default(),
+            renamings,
+        };
+        for cluster in 0..bar.clusters() {
+            if states.kind_of(cluster) == states.kinds.len() {
+                states.add_kind(cluster, budget)?;
+            }
+        }
+        states.cycles = states.short.each_ref().map(|turn| {
+            let cycle = |state| {
+                std::iter::successors(Some(state), |&s| Some(turn[s as usize]))
+                    .take(states.prices.len())
+            };
+            let leaders = (0..turn.len() as State).filter(|&s| cycle(s).all(|other| other >= s));
+            leaders.flat_map(cycle).collect()
+        });
+        Ok(states)
+    }
+
+    fn add_kind(&mut self, cluster: usize, budget: &Budget) -> Result<(), Stop> {
+        let (bar, shape) = (self.bar, self.bar.shape);
+        let mut layers = vec![cluster, bar.length() - 1 - cluster];
+        layers.dedup();
+        let slice = |&layer: &usize| {
+            let mut layers = shape.sizes().map(|size| 0..size);
+            layers[bar.axis] = layer..layer + 1;
+            shape.stickers_in(layers)
+        };
+        let stickers: Vec<Point> = layers.iter().flat_map(slice).collect();
+        // A middle slice has no second side, so that turn is made no times.
+        let shorts =
+            [0, 1].map(|side| bar.short_move(cluster, side, u8::from(side < layers.len())));
+        let sources = |turn: Slice| -> Vec<usize> {
+            let find = |&to| stickers.iter().position(|&from| turn.carry(shape, from) == to);
+            stickers.iter().map(|to| find(to).expect("turns keep to the cluster")).collect()
+        };
+        let gathers: Vec<Vec<usize>> = shorts.into_iter().chain(bar.slabs()).map(sources).collect();
+        let (first, hasher) = (self.len() as State, DefaultHashBuilder::default());
+        let mut kind =
+            Kind { stickers, first, colourings: Vec::new(), numbers: HashTable::new(), hasher };
+        for renaming in &self.renamings {
+            let colour = |&sticker: &Point| renaming.face(shape.face(sticker)) as u8;
+            kind.intern(&kind.stickers.iter().map(colour).collect::<Vec<_>>());
+        }
+        let (mut visited, mut next) = (0, Vec::new());
+        while (visited as usize) < kind.numbers.len() {
+            if visited % 4096 == 0 {
+                budget.report(self.len() as u64, None, "cluster states", None);
+                budget.check()?;
+                budget.check_memory(self.bytes() + 2 * kind.colourings.len() as u64)?;
+            }
+            for (table, gather) in self.short.iter_mut().chain(&mut self.long).zip(&gathers) {
+                let colouring = kind.colouring(visited);
+                next.clear();
+                next.extend(gather.iter().map(|&source| colouring[source]));
+                table.push(kind.intern(&next));
+            }
+            visited += 1;
+        }
+        self.solved.push(first);
+        self.kinds.push(kind);
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.short[0].len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let colourings: usize = self.kinds.iter().map(|kind| kind.colourings.len()).sum();
+        (colourings + 4 * self.len() * (self.long.len() + 8)) as u64
+    }
+
+    pub fn kind_of(&self, cluster: usize) -> usize {
+        let is_middle = 2 * cluster + 1 == self.bar.length();
+        if is_middle { cluster.min(2) } else { cluster.min(1) }
+    }
+
+    pub fn of_kind(&self, kind: usize) -> Range<State> {
+        self.kinds[kind].first..self.kinds[kind].first + self.kinds[kind].numbers.len() as State
+    }
+
+    /// The numbers of a cluster's stickers, in the order of its kind's colourings.
+    fn stickers(&self, cluster: usize) -> impl Iterator<Item = usize> {
+        let Bar { shape, axis } = self.bar;
+        self.kinds[self.kind_of(cluster)].stickers.iter().map(move |&(mut sticker)| {
+            if cluster > 0 {
+                sticker[axis] = -sticker[axis].signum() * shape.centre(axis, cluster);
+            }
+            shape.index(sticker)
+        })
+    }
+
+    /// A cluster's state, if its colours are one.
+    pub fn read(&self, cluster: usize, colours: &[u8]) -> Option<State> {
+        let colouring: Vec<u8> = self.stickers(cluster).map(|index| colours[index]).collect();
+        self.kinds[self.kind_of(cluster)].find(&colouring)
+    }
+
+    pub fn paint(&self, cluster: usize, state: State, colours: &mut [u8]) {
+        let kind = &self.kinds[self.kind_of(cluster)];
+        let colouring = kind.colouring(state - kind.first);
+        self.stickers(cluster).zip(colouring).for_each(|(index, &colour)| colours[index] = colour);
+    }
+
+    pub fn renamed(&self, state: State, renaming: Rotation) -> State {
+        let kind = &self.kinds[self.kinds.partition_point(|kind| kind.first <= state) - 1];
+        let names: [u8; 6] = std::array::from_fn(|face| renaming.face(face) as u8);
+        let colouring = kind.colouring(state - kind.first).iter().map(|&c| names[usize::from(c)]);
+        kind.find(&colouring.collect::<Vec<_>>()).expect("renaming commutes with turns")
+    }
+
+    /// How often to turn each of the two slices, what that costs, and the state that it leaves.
+    pub fn short_moves(&self, state: State) -> impl Iterator<Item = ([u8; 2], u8, State)> {
+        let turning = move |side: usize, state: State| {
+            let states =
+                std::iter::successors(Some(state), move |&s| Some(self.short[side][s as usize]));
+            (0..).zip(self.prices).zip(states)
+        };
+        turning(0, state).flat_map(move |((near, price), state)| {
+            turning(1, state).map(move |((far, more), state)| ([near, far], price + more, state))
+        })
+    }
+
+    pub fn costs_of_empty_word(&self) -> Costs {
+        self.costs_to(&self.solved)
+    }
+
+    /// The fewest short moves from each state to one of `ends`.
+    pub fn costs_to(&self, ends: &[State]) -> Costs {
+        let mut costs = vec![IMPOSSIBLE; self.len()];
+        ends.iter().for_each(|&state| costs[state as usize] = 0);
+        self.allow_short_moves(&mut costs);
+        costs
+    }
+
+    /// The costs of a long move followed by a word.
+    pub fn prepend(&self, letter: u8, costs: &[u8]) -> Costs {
+        let after = &self.long[usize::from(letter)];
+        let mut costs: Costs = after.iter().map(|&state| costs[state as usize]).collect();
+        self.allow_short_moves(&mut costs);
+        costs
+    }
+
+    fn allow_short_moves(&self, costs: &mut [u8]) {
+        for cycles in &self.cycles {
+            match *self.prices {
+                [_, _, half_turn, _] => relax(cycles, [0, 1, half_turn, 1], costs),
+                _ => relax(cycles, [0, 1], costs),
+            }
+        }
+    }
+}
+
+#[inline]
+fn relax<const N: usize>(cycles: &[State], prices: [u8; N], costs: &mut [u8]) {
+    for cycle in cycles.as_chunks::<N>().0 {
+        let before = cycle.map(|state| costs[state as usize]);
+        for (i, &state) in cycle.iter().enumerate() {
+            let turned = |times: usize| prices[times] + before[(i + times) % N];
+            costs[state as usize] = (1..N).fold(before[i], |least, times| least.min(turned(times)));
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Choosing a solver, and checking what it finds.
+
+use antipode_puzzles::cuboid::{Cuboid, Turn};
+use antipode_puzzles::{Arrangement, Error};
+use antipode_search::{Budget, Stop};
+use num_bigint::BigUint;
+
+use crate::cube::Cube;
+use crate::flat::Flat;
+use crate::long_short::{Bar, LongShort};
+use crate::slices::{self, Slice};
+use crate::{Violation, colours, is_solved, replay};
+
+/// A way to solve a cuboid from its colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solver {
+    /// One cluster at a time, in Θ(n²) moves. For a×b×1 and n×n×n.
+    Cluster,
+    /// Many clusters by one commutator, in O(n²/log n) moves. For a×b×1 and n×n×n.
+    Bulk,
+    /// Rows that share a fixed tour of columns; the shortest on a large a×b×1, and only for that.
+    ColumnTour,
+    /// An optimal solution of c1×c2×n in the slice metrics, or the best one found within the
+    /// budget. From a cross-section of 1×5 or 2×3 on, give it a time limit.
+    LongShort,
+}
+
+impl Solver {
+    /// Every solver.
+    pub const ALL: [Solver; 4] =
+        [Solver::Cluster, Solver::Bulk, Solver::ColumnTour, Solver::LongShort];
+
+    /// The name by which users know it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Solver::Cluster => "cluster",
+            Solver::Bulk => "bulk",
+            Solver::ColumnTour => "column-tour",
+            Solver::LongShort => "long-short",
+        }
+    }
+
+    /// Fails, naming the shapes that the solver takes, unless this is one.
+    pub fn applies_to(self, cuboid: Cuboid) -> Result<(), Error> {
+        let shape = cuboid.shape();
+        let (applies, shapes) = match self {
+            Solver::Cluster | Solver::Bulk => (
+                Flat::of(shape).is_some() || Cube::of(shape).is_some(),
+                "n×n×n, n×n×1 and a×b×1, with n, a and b at least 2",
+            ),
+            Solver::ColumnTour => {
+                (Flat::of(shape).is_some(), "n×n×1 and a×b×1, with n, a and b at least 2")
+            }
+            Solver::LongShort => (Bar::of(shape).is_some(), Bar::SHAPES),
+        };
+        let ([a, b, c], name) = (shape.sizes(), self.name());
+        let refusal =
+            || format!("the solver `{name}` does not take {a}x{b}x{c}; it takes {shapes}");
+        applies.then_some(()).ok_or_else(|| Error::Invalid(refusal()))
+    }
+}
+
+/// Moves that have been replayed, and solve the position as it is held.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Each is one move of the cuboid's metric.
+    pub moves: Vec<Turn>,
+    /// The number of moves.
+    pub length: u64,
+    /// Proved: no solution of this position is shorter, in the cuboid's metric.
+    pub lower_bound: u64,
+    /// From [`Solver::LongShort`] only.
+    pub long_moves: Option<LongMoves>,
+    /// The limit that ended a search for a shorter solution, if one did.
+    pub stopped: Option<Stop>,
+}
+
+impl Solution {
+    /// Whether it is proved that no solution is shorter.
+    pub fn is_optimal(&self) -> bool {
+        self.length == self.lower_bound
+    }
+
+    pub(crate) fn new(cuboid: Cuboid, word: Vec<Slice>, lower_bound: u64) -> Self {
+        let moves = slices::to_turns(cuboid, word);
+        Solution { length: moves.len() as u64, moves, lower_bound, long_moves: None, stopped: None }
+    }
+}
+
+/// The flips of slabs that run the length of a c1×c2×n cuboid.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LongMoves {
+    /// How many slabs the solution flips.
+    pub used: u64,
+    /// The paper's bound for an optimal solution: (c1·c2)!·2^(1 + 3·c1·c2 + 8(c1 + c2)).
+    pub paper_bound: BigUint,
+}
+
+enum Method {
+    Flat(Flat),
+    Cube(Cube),
+    LongShort(Box<LongShort>),
+}
+
+/// A solver with the tables that it needs for one cuboid, to solve many positions.
+pub struct Prepared {
+    cuboid: Cuboid,
+    solver: Solver,
+    method: Method,
+}
+
+impl Prepared {
+    /// Fails if the solver [does not apply](Solver::applies_to) or the budget runs out.
+    pub fn new(cuboid: Cuboid, solver: Solver, budget: &Budget) -> Result<Self, Error> {
+        solver.applies_to(cuboid)?;
+        let shape = cuboid.shape();
+        let method = match (Bar::of(shape), Flat::of(shape), Cube::of(shape)) {
+            (Some(bar), ..) if solver == Solver::LongShort => {
+                Method::LongShort(Box::new(LongShort::new(bar, cuboid, budget)?))
+            }
+            (_, Some(flat), _) => Method::Flat(flat),
+            (.., cube) => Method::Cube(cube.expect("the solver applies")),
+        };
+        Ok(Prepared { cuboid, solver, method })
+    }
+
+    fn violation(&self, colours: &[u8]) -> Option<Violation> {
+        match &self.method {
+            Method::Flat(flat) => flat.violation(colours),
+            Method::Cube(cube) => cube.violation(colours),
+            Method::LongShort(tables) => tables.violation(colours),
+        }
+    }
+
+    /// As [`solve`].
+    pub fn solve(&self, position: &Arrangement, budget: &Budget) -> Result<Solution, Error> {
+        let (cuboid, colours) = (self.cuboid, self.cuboid.colours(position));
+        budget.check_memory(replay::BYTES_PER_STICKER * colours.len() as u64)?;
+        if let Some(violation) = self.violation(colours) {
+            return Err(violation.into());
+        }
+        let cut_bound = colours::cut_bound(cuboid, colours);
+        let plain = |word| Solution::new(cuboid, word, cut_bound);
+        let solution = match &self.method {
+            Method::Flat(flat) => plain(flat.solve(self.solver, colours, budget)?),
+            Method::Cube(cube) => plain(cube.solve(self.solver, colours, budget)?),
+            Method::LongShort(tables) => {
+                let found = tables.solve(colours, budget)?;
+                let paper_bound = tables.bar.long_move_bound();
+                let lower_bound = found.lower_bound.div_ceil(slices_per_move(cuboid));
+                Solution {
+                    long_moves: Some(LongMoves { used: found.long_moves, paper_bound }),
+                    stopped: found.stopped,
+                    ..Solution::new(cuboid, found.word, cut_bound.max(lower_bound))
+                }
+            }
+        };
+        // A search that a limit ended still has its answer checked.
+        let untimed = Budget::unlimited().with_memory(budget.memory());
+        let budget = if solution.long_moves.is_some() { &untimed } else { budget };
+        let end = replay(cuboid, position, &solution.moves, budget)?;
+        assert!(is_solved(cuboid, &end), "the moves of `{}` do not solve it", self.solver.name());
+        Ok(solution)
+    }
+}
+
+/// The most single slices that one move of the metric stands for.
+fn slices_per_move(cuboid: Cuboid) -> u64 {
+    let longest = cuboid.shape().sizes().into_iter().fold(2, usize::max);
+    if cuboid.metric().turns_blocks() { longest as u64 / 2 } else { 1 }
+}
+
+/// Solves a position, held any way up, and replays the moves before it returns them.
+///
+/// An impossible position is [`Error::Invalid`]; [`check`](crate::check) tells it apart beforehand.
+pub fn solve(
+    cuboid: Cuboid,
+    solver: Solver,
+    position: &Arrangement,
+    budget: &Budget,
+) -> Result<Solution, Error> {
+    Prepared::new(cuboid, solver, budget)?.solve(position, budget)
+}

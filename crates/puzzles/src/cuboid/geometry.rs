@@ -112,9 +112,15 @@ impl Shape {
     /// A sticker's number.
     #[inline]
     pub fn index(&self, sticker: Point) -> usize {
-        let [face, row, column] = self.cell(sticker);
-        let earlier: usize = (0..face).map(|face| self.face_len(face)).sum();
-        earlier + row * self.face_sizes(face)[1] + column
+        let mut earlier = 0;
+        for [(normal, sign), row, column] in FACES {
+            if sticker[normal] * sign == self.sizes[normal] as i32 {
+                let along = |(axis, sign): Direction| self.layer(axis, sticker[axis] * sign);
+                return earlier + along(row) * self.sizes[column.0] + along(column);
+            }
+            earlier += self.sizes[row.0] * self.sizes[column.0];
+        }
+        unreachable!("a sticker lies on a face")
     }
 
     /// The centre of the cubie that a sticker is on.
@@ -258,8 +264,9 @@ impl Rotation {
     /// Where a point goes.
     #[inline]
     pub fn apply(self, point: Point) -> Point {
-        let mut image = [0; 3];
-        (0..3).for_each(|axis| image[self.0[axis].0] = point[axis] * self.0[axis].1);
-        image
+        // Sums in place of stores at computed places keep the point in registers.
+        let part =
+            |from: usize, to| if self.0[from].0 == to { point[from] * self.0[from].1 } else { 0 };
+        [0, 1, 2].map(|to| part(0, to) + part(1, to) + part(2, to))
     }
 }

@@ -147,6 +147,7 @@ impl Cuboid {
             invalid!("no corner has the colours of the down-left-back corner in their order");
         };
         self.check_cubies(|sticker| position.0[self.shape.index(homing.apply(sticker))])?;
+        // Following the moves is the plain way to the same orbits, and too dear for large shapes.
         debug_assert!(
             stickers > 256
                 || pieces::Pieces::new(*self).check(&self.held_upright(&position)).is_ok()

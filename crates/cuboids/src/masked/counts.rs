@@ -79,13 +79,20 @@ impl Counts {
         let spare = (length - self.least) as usize / 2 * 2;
         let most = |tally| least_flips(tally) + if is_open(tally) { spare } else { 0 };
         let mut ranges = vec![(usize::MAX, 0); self.tallies.len()];
-        for (pair, tally) in (0..ranges.len()).flat_map(|p| (0..TALLIES).map(move |t| (p, t))) {
-            let is_news = least_flips(tally) < ranges[pair].0 || most(tally) > ranges[pair].1;
-            let assumptions = [self.at_most(length), self.tallies[pair][tally]];
-            if is_news && self.sat.is_satisfiable(&assumptions)? {
-                for (range, tally) in ranges.iter_mut().zip(self.model()) {
-                    *range = (range.0.min(least_flips(tally)), range.1.max(most(tally)));
-                }
+        loop {
+            // Ask for any tally outside the ranges so far, so that one refutation closes them all.
+            let is_asked = self.sat.variable();
+            let news = self.tallies.iter().zip(&ranges).flat_map(|(choices, range)| {
+                let is_news =
+                    |&tally: &Tally| least_flips(tally) < range.0 || most(tally) > range.1;
+                (0..TALLIES).filter(is_news).map(|tally| choices[tally]).collect::<Vec<_>>()
+            });
+            self.sat.add(news.chain([!is_asked]))?;
+            if !self.sat.is_satisfiable(&[self.at_most(length), is_asked])? {
+                break;
+            }
+            for (range, tally) in ranges.iter_mut().zip(self.model()) {
+                *range = (range.0.min(least_flips(tally)), range.1.max(most(tally)));
             }
         }
         Ok(ranges.into_iter().map(|(least, most)| least..=most.min(length as usize)).collect())

@@ -11,7 +11,7 @@ mod machines;
 mod order;
 mod sat;
 
-use antipode_puzzles::cuboid::geometry::Point;
+use antipode_puzzles::cuboid::geometry::{Point, face_towards};
 use antipode_puzzles::cuboid::{Cuboid, Turn};
 use antipode_puzzles::{Arrangement, Error};
 use antipode_search::{Budget, Stop};
@@ -40,7 +40,7 @@ fn flat_of(cuboid: Cuboid) -> Result<Flat, Error> {
 
 /// The large face on which a mask is written: R, U or F.
 fn shown_face(flat: Flat) -> usize {
-    antipode_puzzles::cuboid::geometry::face_towards((flat.thin, 1))
+    face_towards((flat.thin, 1))
 }
 
 impl Mask {

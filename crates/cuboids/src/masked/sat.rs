@@ -52,23 +52,22 @@ impl Sat {
         Ok(())
     }
 
-    /// Adds numbers in unary, where literal i says "more than i". The first `limit` literals of the
+    /// Adds numbers in unary by a balanced tree, where literal i says "more than i". The first `limit` literals of the
     /// sum are returned; each is forced true by the numbers, and never forced false.
     pub fn sum(&mut self, numbers: &[Vec<Lit>], limit: usize) -> Result<Vec<Lit>, Stop> {
-        let mut sum: Vec<Lit> = Vec::new();
-        for number in numbers.iter().filter(|number| !number.is_empty()) {
-            let length = limit.min(sum.len() + number.len());
-            let next: Vec<Lit> = (0..length).map(|_| self.variable()).collect();
-            let truth = self.truth;
-            let at_least = |n: &[Lit], i: usize| if i == 0 { truth } else { n[i - 1] };
-            for (i, j) in (0..=sum.len()).flat_map(|i| (0..=number.len()).map(move |j| (i, j))) {
-                self.add([
-                    !at_least(&sum, i),
-                    !at_least(number, j),
-                    at_least(&next, limit.min(i + j)),
-                ])?;
+        if numbers.len() <= 1 {
+            return Ok(numbers.iter().flatten().copied().take(limit).collect());
+        }
+        let (left, right) = numbers.split_at(numbers.len() / 2);
+        let (left, right) = (self.sum(left, limit)?, self.sum(right, limit)?);
+        let sum: Vec<Lit> =
+            (0..limit.min(left.len() + right.len())).map(|_| self.variable()).collect();
+        let truth = self.truth;
+        let at_least = |number: &[Lit], i: usize| if i == 0 { truth } else { number[i - 1] };
+        for i in 0..=left.len() {
+            for j in 0..=right.len().min(limit - i) {
+                self.add([!at_least(&left, i), !at_least(&right, j), at_least(&sum, i + j)])?;
             }
-            sum = next;
         }
         Ok(sum)
     }

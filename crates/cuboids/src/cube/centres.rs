@@ -13,10 +13,13 @@ use crate::slices::Slice;
 /// The colours of an orbit. Slot `s` lies on face `s / 4`.
 type Colours = [u8; 24];
 
+/// A family's number of set-up turns, and its own number.
+type Choice = (u8, u16);
+
 struct Slots {
     roles: Vec<Role>,
-    /// For three slots, the number of set-up turns and the family that cycles them with fewest.
-    cycles: Vec<[[Option<(u8, u16)>; 24]; 24]>,
+    /// For three slots, the family that cycles them with the fewest set-up turns.
+    cycles: Vec<[[Option<Choice>; 24]; 24]>,
 }
 
 impl Slots {
@@ -32,7 +35,7 @@ impl Slots {
             let [p, q, r] = family.roles.map(|role| roles.partition_point(|r| key(r) < key(&role)));
             let entry = (family.set_up.len() as u8, number);
             for [p, q, r] in [[p, q, r], [q, r, p], [r, p, q]] {
-                let known: &mut Option<(u8, u16)> = &mut cycles[p][q][r];
+                let known: &mut Option<Choice> = &mut cycles[p][q][r];
                 *known = Some(known.map_or(entry, |known| known.min(entry)));
             }
         }

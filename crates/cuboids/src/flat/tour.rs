@@ -42,7 +42,7 @@ struct Tour {
 /// The rounds of a tour, each of which flips one column of every pair. More rows repay a longer
 /// tour, in which each needs fewer flips.
 fn rounds(width: usize, rows: usize) -> usize {
-    if width == 1 { 2 } else { 2 * (2.2 + 0.33 * (rows as f64).sqrt()) as usize }
+    if width == 1 { 2 } else { 2 * (2.2 + 0.33 * (rows.min(4096) as f64).sqrt()) as usize }
 }
 
 fn bytes(width: usize, rounds: usize) -> u64 {

@@ -5,11 +5,14 @@
 //! g·s needs conjugates. A word that tours the group often enough offers every conjugate at every
 //! step, and reaches that floor in all clusters at once; this is why a bounded word is optimal.
 
+use std::collections::VecDeque;
+
 use antipode_search::{Budget, Stop};
 use hashbrown::{HashMap, HashSet};
 
 use super::Bar;
 use super::states::{Costs, IMPOSSIBLE, State, States};
+use crate::slices::Slice;
 
 pub(super) struct Group {
     /// For each element and long move, the element that is the move and then that one. The identity
@@ -29,7 +32,7 @@ impl Group {
             layers[bar.axis] = layer..layer + 1;
             ends.extend(shape.stickers_in(layers));
         }
-        let images = |slab: &crate::slices::Slice| -> Vec<usize> {
+        let images = |slab: &Slice| -> Vec<usize> {
             let find = |&from| ends.iter().position(|&to| to == slab.carry(shape, from));
             ends.iter().map(|from| find(from).expect("ends go to ends")).collect()
         };
@@ -66,7 +69,7 @@ impl Group {
     pub fn routes_to(&self, target: usize) -> Vec<Vec<u8>> {
         let mut routes = vec![None; self.prepended.len()];
         routes[target] = Some(Vec::new());
-        let mut queue = std::collections::VecDeque::from([(target, Vec::new())]);
+        let mut queue = VecDeque::from([(target, Vec::new())]);
         while let Some((element, route)) = queue.pop_front() {
             // Each long move undoes itself.
             for (&next, letter) in self.prepended[element].iter().zip(0..) {

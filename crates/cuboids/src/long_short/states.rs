@@ -213,13 +213,8 @@ impl States {
     }
 
     pub fn costs_of_empty_word(&self) -> Costs {
-        self.costs_to(&self.solved)
-    }
-
-    /// The fewest short moves from each state to one of `ends`.
-    pub fn costs_to(&self, ends: &[State]) -> Costs {
         let mut costs = vec![IMPOSSIBLE; self.len()];
-        ends.iter().for_each(|&state| costs[state as usize] = 0);
+        self.solved.iter().for_each(|&state| costs[state as usize] = 0);
         self.allow_short_moves(&mut costs);
         costs
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use antipode_cuboids::{Prepared, Solver, random_position, solve};
-use antipode_puzzles::cuboid::{Cuboid, Metric, StateGraph};
+use antipode_puzzles::cuboid::{Cuboid, Metric, StateGraph, Turn};
 use antipode_search::path::{self, Outcome};
 use antipode_search::{Budget, Stop};
 
@@ -35,8 +35,9 @@ fn positions_at_every_depth_of_larger_shapes_get_their_distance() {
     check_against_bfs([1, 4, 4], Metric::Slice, 97);
     check_against_bfs([4, 1, 5], Metric::Slice, 1999);
     check_against_bfs([1, 3, 6], Metric::Slice, 101);
-    check_against_bfs([2, 2, 3], Metric::Slice, 9973);
-    check_against_bfs([2, 3, 2], Metric::SliceQuarter, 19997);
+    check_against_bfs([2, 2, 3], Metric::Slice, 19997);
+    check_against_bfs([2, 3, 4], Metric::Slice, 4999);
+    check_against_bfs([2, 3, 2], Metric::SliceQuarter, 39989);
 }
 
 #[test]
@@ -72,7 +73,7 @@ fn long_shapes_are_solved_optimally_with_few_long_moves() {
         plain::check_solution(cuboid, &position, &solution.moves);
         assert!(solution.is_optimal() && solution.stopped.is_none(), "{sizes:?}");
         let long_moves = solution.long_moves.unwrap();
-        let is_long = |turn: &&antipode_puzzles::cuboid::Turn| sizes[turn.axis()] <= 4;
+        let is_long = |turn: &&Turn| sizes[turn.axis()] <= 4;
         assert_eq!(solution.moves.iter().filter(is_long).count() as u64, long_moves.used);
         assert!(long_moves.used < 16 && long_moves.paper_bound >= (1_u64 << 32).into());
     }

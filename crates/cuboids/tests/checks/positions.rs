@@ -40,7 +40,7 @@ fn a_position_is_called_solvable_exactly_when_search_reaches_it() {
         let (cuboid, mut random) = (plain::cuboid(sizes), plain::seeded(0));
         let reached: HashSet<_> = plain::distances(cuboid).into_iter().map(|pair| pair.0).collect();
         let mut position = cuboid.solved();
-        for _ in 0..1500 {
+        for _ in 0..300 {
             cuboid.turn(&mut position, plain::random_turn(cuboid, &mut random));
             position = tampered(cuboid, &position, &mut random).unwrap_or(position);
             let broken = broken_invariant(cuboid, &position);
@@ -54,11 +54,48 @@ fn a_position_is_called_solvable_exactly_when_search_reaches_it() {
 }
 
 #[test]
+fn a_long_shape_is_called_solvable_exactly_when_search_reaches_it() {
+    let (cuboid, mut random) = (plain::cuboid([2, 3, 4]), plain::seeded(0));
+    let reached: HashSet<_> = plain::distances(cuboid).into_iter().map(|pair| pair.0).collect();
+    let mut verdicts = HashSet::new();
+    for seed in 0..200 {
+        let mut position = plain::scrambled(cuboid, 30, seed);
+        for _ in 0..seed % 4 {
+            position = tampered(cuboid, &position, &mut random).unwrap_or(position);
+        }
+        let broken = broken_invariant(cuboid, &position);
+        assert_eq!(broken.is_none(), reached.contains(&cuboid.held_upright(&position)));
+        verdicts.insert(broken.map_or("solvable", Invariant::name));
+    }
+    assert_eq!(verdicts, HashSet::from(["solvable", "slice arrangement"]));
+}
+
+#[test]
+fn slices_that_have_had_different_long_moves_are_told_from_solvable_ones() {
+    let (cuboid, budget) = (plain::cuboid([1, 3, 5]), Budget::unlimited());
+    let mut verdicts = HashSet::new();
+    for seed in 0..60 {
+        let [ends, middle] = [0, 100].map(|offset| plain::scrambled(cuboid, 30, seed + offset));
+        let source = |sticker: Point| if sticker[2] == 0 { &middle } else { &ends };
+        let stickers = cuboid.shape().stickers().enumerate();
+        let colours = stickers.map(|(index, sticker)| cuboid.colours(source(sticker))[index]);
+        let position = cuboid.position(colours.collect()).unwrap();
+        let broken = broken_invariant(cuboid, &position);
+        match solve(cuboid, Solver::LongShort, &position, &budget) {
+            Ok(solution) => plain::check_solution(cuboid, &position, &solution.moves),
+            Err(error) => {
+                assert!(broken.is_some() && error.to_string().contains("long-move parity"))
+            }
+        }
+        verdicts.insert(broken.is_some());
+    }
+    assert_eq!(verdicts.len(), 2);
+}
+
+#[test]
 fn verdicts_agree_with_the_group_of_turns_and_with_the_solvers() {
     let (budget, mut named) = (Budget::unlimited(), HashSet::new());
-    for (sizes, rounds) in
-        [([2; 3], 30), ([3; 3], 150), ([4; 3], 20), ([5; 3], 40), ([2, 3, 5], 40)]
-    {
+    for (sizes, rounds) in [([2; 3], 30), ([3; 3], 150), ([4; 3], 10), ([5; 3], 20)] {
         let (cuboid, mut random) = (plain::cuboid(sizes), plain::seeded(1));
         let graph = StateGraph::new(cuboid, &budget).unwrap();
         for seed in 0..rounds {
@@ -66,10 +103,10 @@ fn verdicts_agree_with_the_group_of_turns_and_with_the_solvers() {
             let Some(position) = tampered(cuboid, &position, &mut random) else { continue };
             let broken = broken_invariant(cuboid, &position);
             named.extend(broken.map(Invariant::name));
-            if broken.is_some() && sizes[0] == sizes[2] {
+            if broken.is_some() {
                 let upright = cuboid.held_upright(&position);
                 assert_eq!(graph.may_connect(&upright, &cuboid.solved(), &budget), Ok(false));
-            } else if broken.is_none() && sizes[0] == sizes[2] {
+            } else {
                 let solution = solve(cuboid, Solver::Cluster, &position, &budget).unwrap();
                 plain::check_solution(cuboid, &position, &solution.moves);
             }

@@ -1,0 +1,185 @@
+//! A smaller game with the same winner as bishops, which brings 56 squares within reach of search.
+//!
+//! A square that the opponent can neither take nor attack is a spare move, and only the difference
+//! between the players' spare moves matters. The other squares are contested. Playing one of them
+//! costs the mover one move, as a spare would, and can only harm the opponent. So spare moves wait
+//! until nothing is contested, when the player with more of them wins.
+
+use antipode_search::Budget;
+use smallvec::SmallVec;
+
+use super::bit_map::{BitMap, members};
+use super::{Board, Layout};
+use crate::error::{Error, too_large};
+use crate::family::{Family, Judge, QUICK_MOVES, grouped};
+use crate::{Game, Minimax, Solution};
+
+const MAX_SQUARES: usize = 56;
+/// The length of play needs the whole game, whose search gives up on larger boards.
+const MAX_SQUARES_FOR_LENGTH: usize = 24;
+/// Where the search of one first move gives up.
+const MAX_MOVES: u64 = 2_000_000;
+
+/// A position from the side of the player to move.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Contest {
+    mine: u64,
+    theirs: u64,
+    /// My spare moves less theirs.
+    spare: i32,
+}
+
+struct Bishops {
+    /// Each square, and those that it attacks.
+    reach: Vec<u64>,
+    spread: BitMap<u64>,
+    symmetries: Vec<BitMap<u64>>,
+}
+
+impl Bishops {
+    fn new(board: &Board) -> Option<Self> {
+        let squares = 0..board.points.len();
+        if squares.len() > u64::BITS as usize {
+            return None;
+        }
+        let attacked =
+            |from| squares.clone().filter(|&to| board.conflict(from, to)).map(|to| 1 << to).sum();
+        let reach: Vec<u64> = squares.clone().map(attacked).collect();
+        let as_map = |images: Vec<usize>| {
+            BitMap::new(&images.iter().map(|image| 1 << image).collect::<Vec<_>>())
+        };
+        let symmetries = board.symmetries().map(as_map).collect();
+        Some(Bishops { spread: BitMap::new(&reach), reach, symmetries })
+    }
+
+    fn contest(&self, mine: u64, theirs: u64, spare: i32) -> Contest {
+        let (my_spare, their_spare) =
+            (mine & !self.spread.of(theirs), theirs & !self.spread.of(mine));
+        let spare = spare + my_spare.count_ones() as i32 - their_spare.count_ones() as i32;
+        Contest { mine: mine ^ my_spare, theirs: theirs ^ their_spare, spare }
+    }
+
+    fn contest_of(&self, layout: &Layout) -> Contest {
+        let open_to = |player| layout.open_to(player).map(|square| 1 << square).sum();
+        self.contest(open_to(layout.mover), open_to(layout.mover.other()), 0)
+    }
+
+    /// How good the position looks for the player to move. It only orders the moves.
+    fn promise(&self, contest: &Contest) -> i32 {
+        let lead = contest.mine.count_ones() as i32 - contest.theirs.count_ones() as i32;
+        // To be left a mirrored position is nearly always to lose.
+        let mirrored = lead == 0
+            && contest.spare == 0
+            && self.symmetries.iter().any(|symmetry| {
+                symmetry.of(contest.mine) == contest.theirs
+                    && members(contest.mine)
+                        .all(|square| self.reach[square] & symmetry.of(1 << square) == 0)
+            });
+        if mirrored { i32::MIN } else { lead + 2 * contest.spare }
+    }
+}
+
+impl Game for Bishops {
+    type Position = Contest;
+    /// The position that the move leaves.
+    type Move = Contest;
+
+    fn moves(&self, &Contest { mine, theirs, spare }: &Contest) -> Vec<Contest> {
+        // The game is as good as over once spare moves outnumber all that the other side has.
+        if spare >= theirs.count_ones() as i32 || -spare >= mine.count_ones() as i32 {
+            return vec![];
+        }
+        let harms: SmallVec<[(usize, u64); 64]> =
+            members(mine).map(|square| (square, self.reach[square] & theirs)).collect();
+        let mut moves: SmallVec<[(i32, Contest); 64]> = SmallVec::new();
+        for &(square, harm) in &harms {
+            // A move that does all this harm and more is no worse: it makes this square a spare.
+            let outdone = harms
+                .iter()
+                .any(|&(other, more)| harm & !more == 0 && (harm != more || other < square));
+            let next = self.contest(theirs & !harm, mine ^ (1 << square), -spare);
+            let promise = self.promise(&next);
+            if !outdone || promise == i32::MIN {
+                moves.push((promise, next));
+            }
+        }
+        moves.sort_by_key(|&(promise, _)| promise);
+        moves.iter().map(|&(_, next)| next).collect()
+    }
+
+    fn play(&self, _: &Contest, next: &Contest) -> Contest {
+        *next
+    }
+
+    fn score(&self, end: &Contest) -> i32 {
+        if end.spare > 0 { 1 } else { -1 }
+    }
+
+    fn canonical(&self, contest: Contest) -> Contest {
+        let images =
+            self.symmetries.iter().map(|map| (map.of(contest.mine), map.of(contest.theirs)));
+        let (mine, theirs) = images.fold((contest.mine, contest.theirs), Ord::min);
+        Contest { mine, theirs, ..contest }
+    }
+}
+
+pub(super) fn search(board: &Board, budget: &Budget) -> Result<Solution, Error> {
+    let squares = board.points.len();
+    let Some(game) = Bishops::new(board).filter(|_| squares <= MAX_SQUARES) else {
+        too_large!("{squares} squares is past the limit of {MAX_SQUARES} for a search");
+    };
+    let mut search = Minimax::new(&game).with_move_limit(MAX_MOVES);
+    let start = board.start();
+    let mut winning = Vec::new();
+    for square in board.moves(&start) {
+        if !search.wins(&game.contest_of(&board.play(&start, &square)), budget)? {
+            winning.push(square);
+        }
+    }
+    let solution = Solution {
+        positions: search.positions(),
+        proof: format!("By search of {} positions.", grouped(search.positions())),
+        ..board.solution(!winning.is_empty(), &winning)
+    };
+    Ok(if squares <= MAX_SQUARES_FOR_LENGTH {
+        board.with_length(solution, budget)
+    } else {
+        solution
+    })
+}
+
+pub(super) fn judge(board: &Board) -> Option<Judge<'_, Board>> {
+    let game = Bishops::new(board)?;
+    Some(Box::new(move |layout, budget| {
+        Minimax::new(&game).with_move_limit(QUICK_MOVES).wins(&game.contest_of(layout), budget)
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn the_smaller_game_has_the_winner_of_the_whole_one_in_mid_play() {
+        let (mut random, budget) = (ChaCha8Rng::seed_from_u64(1), Budget::unlimited());
+        let mut outcomes = [0, 0];
+        for (width, height) in [(5, 5), (6, 5), (7, 4), (3, 9)].repeat(15) {
+            let board = Board::bishops(width, height).unwrap();
+            let (mut fast, mut plain) = (judge(&board).unwrap(), Minimax::new(&board));
+            let mut layout = board.start();
+            while let Some(square) = board.moves(&layout).choose(&mut random) {
+                layout = board.play(&layout, square);
+                if layout.open_to(layout.mover).count() <= 11 {
+                    let wins = plain.wins(&layout, &budget).unwrap();
+                    assert_eq!(fast(&layout, &budget), Ok(wins), "{}", board.show(&layout));
+                    outcomes[usize::from(wins)] += 1;
+                }
+            }
+        }
+        assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+    }
+}

@@ -1,0 +1,127 @@
+//! Mark one to three of an odd number of cells. Whoever has marked an even total at the end wins.
+
+use antipode_search::Budget;
+
+use super::{Family, Judge, Plan, Truth, grouped};
+use crate::error::{Error, invalid, within};
+use crate::{Game, Minimax, Player, Shown, Solution};
+
+const MAX_CELLS: u64 = 1_000_001;
+const MAX_MARK: u64 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Tally {
+    left: u64,
+    /// Whether the total of the player to move is odd. The other's follows, as the cells are odd.
+    odd: bool,
+}
+
+impl Tally {
+    fn opponent_is_odd(self) -> bool {
+        self.left.is_multiple_of(2) != self.odd
+    }
+}
+
+pub(crate) struct EvenTotal {
+    cells: u64,
+}
+
+impl EvenTotal {
+    pub(crate) fn new(cells: u64) -> Result<Self, Error> {
+        if cells.is_multiple_of(2) {
+            invalid!(
+                "the number of cells must be odd, so that exactly one total is even; {cells} is not"
+            );
+        }
+        within(cells as f64, MAX_CELLS as f64, "cells")?;
+        Ok(EvenTotal { cells })
+    }
+}
+
+impl Game for EvenTotal {
+    type Position = Tally;
+    type Move = u64;
+
+    fn moves(&self, tally: &Tally) -> Vec<u64> {
+        (1..=tally.left.min(MAX_MARK)).collect()
+    }
+
+    fn play(&self, tally: &Tally, marked: &u64) -> Tally {
+        Tally { left: tally.left - marked, odd: tally.opponent_is_odd() }
+    }
+
+    fn score(&self, tally: &Tally) -> i32 {
+        if tally.odd { -1 } else { 1 }
+    }
+}
+
+impl Family for EvenTotal {
+    fn spec(&self) -> String {
+        format!("even-total:{}", self.cells)
+    }
+
+    fn start(&self) -> Tally {
+        Tally { left: self.cells, odd: false }
+    }
+
+    fn show(&self, tally: &Tally) -> Shown {
+        Shown::text(format!("{},{}", tally.left, if tally.odd { "odd" } else { "even" }))
+    }
+
+    fn action(&self, marked: &u64) -> String {
+        marked.to_string()
+    }
+
+    fn picture(&self, tally: &Tally) -> String {
+        let total = if tally.odd { "odd" } else { "even" };
+        format!("Cells left: {}. The player to move has an {total} total.", tally.left)
+    }
+
+    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
+        let mut search = Minimax::new(self);
+        let value = search.value(&self.start(), budget)?;
+        let winning = search.winning_moves(&self.start(), budget)?;
+        Ok(Solution {
+            length: Some(value.length),
+            positions: search.positions(),
+            proof: format!("By search of all {} positions.", grouped(search.positions())),
+            ..self.solution(value.score > 0, &winning)
+        })
+    }
+
+    fn judge(&self) -> Judge<'_, Self> {
+        let mut search = Minimax::new(self);
+        Box::new(move |tally, budget| search.wins(tally, budget))
+    }
+
+    /// `table`: the lesson's two lists of cells to leave, which repeat every eight.
+    fn plan(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
+        Ok(Plan::new(Player::Second, |tally: &Tally, _| {
+            let targets = if tally.opponent_is_odd() { [0, 5] } else { [1, 4] };
+            let mut moves = self.moves(tally);
+            moves.retain(|marked| targets.contains(&((tally.left - marked) % 8)));
+            moves
+        }))
+    }
+
+    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+        Box::new((self.cells % 8..=self.cells).step_by(8).map(|cells| EvenTotal { cells }))
+    }
+
+    fn branching(&self) -> f64 {
+        MAX_MARK as f64
+    }
+
+    fn variables(&self) -> Option<Vec<u64>> {
+        Some(vec![self.cells])
+    }
+
+    /// A rule speaks of starts: odd numbers of cells, with nothing marked.
+    fn truth(&self, budget: &Budget) -> Result<Truth<'_>, Error> {
+        let mut search = Minimax::new(self);
+        let starts = (1..=self.cells).step_by(2).map(|left| Tally { left, odd: false });
+        let wins =
+            starts.map(|start| search.wins(&start, budget)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Box::new(move |cells| (cells[0] % 2 == 1).then(|| !wins[cells[0] as usize / 2])))
+    }
+}

@@ -1,0 +1,329 @@
+//! Nim, and the three games of tokens on a spiral track, in which a token's cell is a heap.
+//!
+//! Each has a known rule for its Grundy value. The rule answers at any size, and is checked
+//! against retrograde analysis of every position where that is in reach.
+
+use antipode_search::Budget;
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::heap_space::HeapSpace;
+use super::{Family, Judge, MAX_BRANCHING, Plan, Truth, check_heap_count, grouped, smallest_heaps};
+use crate::error::{Error, invalid, within};
+use crate::report::joined;
+use crate::retrograde::{Ranked, Table};
+use crate::{Ending, Game, Player, Shown, Solution, nim};
+
+/// How the tokens of the spiral game get in each other's way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Track {
+    /// Tokens may share a cell and jump, so the game is Nim.
+    Nim,
+    /// One token to a cell, the end cell 0 included.
+    Welter,
+    /// One token to a cell, and no jumping.
+    SilverDollar,
+}
+
+impl Track {
+    /// The least distance between two tokens.
+    pub(super) fn gap(self) -> usize {
+        usize::from(self != Track::Nim)
+    }
+}
+
+/// The most pairs of tokens that a rule may look at to judge every first move.
+const MAX_RULE_WORK: f64 = 2e8;
+
+type Sizes = SmallVec<[u64; 4]>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Shrink {
+    heap: usize,
+    from: u64,
+    to: u64,
+}
+
+impl Shrink {
+    fn new(sizes: &[u64], heap: usize, to: u64) -> Self {
+        Shrink { heap, from: sizes[heap], to }
+    }
+}
+
+pub(crate) struct Heaps {
+    start: Sizes,
+    /// `None` for Nim under its own name.
+    spiral: Option<Track>,
+    ending: Ending,
+}
+
+impl Heaps {
+    pub(crate) fn new(heaps: &[u64], spiral: Option<Track>, ending: Ending) -> Result<Self, Error> {
+        check_heap_count(heaps, if spiral.is_some() { "spiral:11,31,60" } else { "nim:7,8,9" })?;
+        let game = Heaps { start: heaps.into(), spiral, ending };
+        match game.shared_cell(heaps) {
+            Some(cell) => invalid!("two tokens are on cell {cell}, and these rules allow one"),
+            None => Ok(game),
+        }
+    }
+
+    fn track(&self) -> Track {
+        self.spiral.unwrap_or(Track::Nim)
+    }
+
+    fn shared_cell(&self, cells: &[u64]) -> Option<u64> {
+        let exclusive = if self.track() == Track::Nim { 0 } else { cells.len() };
+        (1..exclusive)
+            .find(|&index| cells[..index].contains(&cells[index]))
+            .map(|index| cells[index])
+    }
+
+    /// Whether play can lead to these sizes, none of which is larger than at the start.
+    fn can_arise(&self, sizes: &[u64]) -> bool {
+        let in_order =
+            |i: usize| (0..i).all(|j| (sizes[j] < sizes[i]) == (self.start[j] < self.start[i]));
+        self.shared_cell(sizes).is_none()
+            && (self.track() != Track::SilverDollar || (0..sizes.len()).all(in_order))
+    }
+
+    /// The Grundy value under normal play, by the known rule.
+    fn rule_value(&self, sizes: &[u64]) -> u64 {
+        match self.track() {
+            Track::Nim => nim::nim_sum(sizes),
+            Track::Welter => (0..sizes.len()).fold(nim::nim_sum(sizes), |value, index| {
+                let distances = sizes[..index].iter().map(|other| other.abs_diff(sizes[index]));
+                distances.fold(value, |value, distance| value ^ distance ^ (distance - 1))
+            }),
+            // Every second gap, from the farthest token inwards, is a Nim heap.
+            Track::SilverDollar => {
+                self.canonical(sizes.into()).rchunks(2).fold(0, |value, pair| {
+                    value ^ if let [near, far] = pair { far - near - 1 } else { pair[0] }
+                })
+            }
+        }
+    }
+
+    fn is_lost_by_rule(&self, sizes: &[u64]) -> bool {
+        match self.track() {
+            Track::Nim => nim::is_lost(sizes, self.ending),
+            _ => self.rule_value(sizes) == 0,
+        }
+    }
+
+    fn winning_moves_by_rule(&self, budget: &Budget) -> Result<Vec<Shrink>, Error> {
+        let start = &self.start;
+        if self.track() == Track::Nim {
+            let changed = |left: Vec<u64>| {
+                let heap = (0..left.len()).find(|&heap| left[heap] != start[heap])?;
+                Some(Shrink::new(start, heap, left[heap]))
+            };
+            return Ok(nim::winning_moves(start, self.ending)
+                .into_iter()
+                .filter_map(changed)
+                .collect());
+        }
+        within(self.branching(), MAX_BRANCHING, "moves")?;
+        within(self.branching() * start.len().pow(2) as f64, MAX_RULE_WORK, "pairs of tokens")?;
+        budget.check()?;
+        let mut moves = self.moves(start);
+        moves.retain(|choice| self.is_lost_by_rule(&self.play(start, choice)));
+        Ok(moves)
+    }
+
+    fn analyse(&self, budget: &Budget) -> Result<(HeapSpace, Table), Error> {
+        let space = HeapSpace::new(&self.start, self.track(), self.ending == Ending::Misere)?;
+        Table::solve(&space, budget).map(|table| (space, table))
+    }
+
+    /// Solves every position, and notes in `solution` whether the rule was right about all.
+    fn check_rule(&self, solution: &mut Solution, budget: &Budget) -> Result<(), Error> {
+        let (space, table) = self.analyse(budget)?;
+        let agrees = |rank: u32| {
+            let sizes: Sizes = space.unrank(rank).iter().map(|&size| size as u64).collect();
+            table.wins(rank) != self.is_lost_by_rule(&sizes)
+                && (self.ending != Ending::Normal || table.value(rank) == self.rule_value(&sizes))
+        };
+        let blocks = (0..space.positions()).into_par_iter().step_by(4096).map(|first| {
+            budget.check().map(|()| (first..space.positions().min(first + 4096)).all(agrees))
+        });
+        let same_values = blocks.try_reduce(|| true, |one, other| Ok(one && other))?;
+        let mut moves = self.moves(&self.start);
+        moves.retain(|choice| !table.wins(space.rank(&self.play(&self.start, choice))));
+        let by_search = self.solution(table.wins(space.rank(&self.start)), &moves);
+        if solution.winning_move_count.is_none() {
+            solution.winning_move_count = by_search.winning_move_count;
+            solution.winning_moves.clone_from(&by_search.winning_moves);
+        }
+        solution.rule_agrees =
+            Some(same_values && by_search.winning_moves == solution.winning_moves);
+        solution.positions = space.positions().into();
+        solution.length = Some(table.length(space.rank(&self.start)));
+        Ok(())
+    }
+
+    /// The lesson's moves: to two equal heaps and an empty one, or to two odd heaps that differ by
+    /// the third. A missing heap counts as empty.
+    fn odd_even_sum_moves(sizes: &[u64]) -> Vec<Shrink> {
+        let mut moves = Vec::new();
+        for heap in 0..sizes.len() {
+            let other = |step: usize| sizes.get((heap + step) % 3).copied().unwrap_or(0);
+            let (one, two) = (other(1), other(2));
+            // Either way the largest heap is the sum of the others, which leaves two sizes to try.
+            let mut tries = vec![one.abs_diff(two), one + two];
+            tries.dedup();
+            for size in tries {
+                // An odd sum has one odd part and one even.
+                let left = [one, two, size];
+                if left.contains(&0) || one.max(two).max(size) % 2 == 1 {
+                    moves.push(Shrink::new(sizes, heap, size));
+                }
+            }
+        }
+        moves
+    }
+}
+
+impl Game for Heaps {
+    type Position = Sizes;
+    type Move = Shrink;
+
+    fn moves(&self, sizes: &Sizes) -> Vec<Shrink> {
+        let all = (0..sizes.len())
+            .flat_map(|heap| (0..sizes[heap]).rev().map(move |to| Shrink::new(sizes, heap, to)));
+        all.filter(|choice| self.is_legal(sizes, choice)).collect()
+    }
+
+    fn play(&self, sizes: &Sizes, &Shrink { heap, to, .. }: &Shrink) -> Sizes {
+        let mut sizes = Sizes::from_slice(sizes);
+        sizes[heap] = to;
+        sizes
+    }
+
+    fn score(&self, _: &Sizes) -> i32 {
+        if self.ending == Ending::Misere { 1 } else { -1 }
+    }
+
+    fn canonical(&self, mut sizes: Sizes) -> Sizes {
+        sizes.sort_unstable();
+        sizes
+    }
+
+    fn is_legal(&self, sizes: &Sizes, &Shrink { heap, to, .. }: &Shrink) -> bool {
+        to < sizes[heap]
+            && match self.track() {
+                Track::Nim => true,
+                Track::Welter => !sizes.contains(&to),
+                Track::SilverDollar => !sizes.iter().any(|cell| (to..sizes[heap]).contains(cell)),
+            }
+    }
+
+    fn is_over(&self, sizes: &Sizes) -> bool {
+        let farthest_when_packed = (self.track().gap() * (sizes.len() - 1)) as u64;
+        sizes.iter().all(|&size| size <= farthest_when_packed)
+    }
+
+    fn heap_bytes(&self, sizes: &Sizes) -> usize {
+        if sizes.spilled() { size_of_val(&sizes[..]) + 16 } else { 0 }
+    }
+}
+
+impl Family for Heaps {
+    fn spec(&self) -> String {
+        let (name, option) = match (self.spiral, self.ending) {
+            (None, Ending::Normal) => ("nim", ""),
+            (None, Ending::Misere) => ("nim", ",misere=true"),
+            (Some(Track::Nim), _) => ("spiral", ""),
+            (Some(Track::Welter), _) => ("spiral", ",rules=welter"),
+            (Some(Track::SilverDollar), _) => ("spiral", ",rules=silver-dollar"),
+        };
+        format!("{name}:{}{option}", joined(&self.start, ","))
+    }
+
+    fn start(&self) -> Sizes {
+        self.start.clone()
+    }
+
+    fn show(&self, sizes: &Sizes) -> Shown {
+        Shown::heaps(sizes)
+    }
+
+    fn action(&self, &Shrink { from, to, .. }: &Shrink) -> String {
+        format!("{from}->{to}")
+    }
+
+    fn word(&self, sizes: &Sizes, choice: &Shrink) -> String {
+        joined(self.play(sizes, choice), ",")
+    }
+
+    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
+        let (rule, alone, checked) = match self.track() {
+            Track::Nim => ("Bouton's rule", "bouton", "search+bouton"),
+            Track::Welter => ("Welter's function", "welter", "search+welter"),
+            Track::SilverDollar => ("the rule of gaps", "gaps", "search+gaps"),
+        };
+        let moves = self.winning_moves_by_rule(budget).ok();
+        let first_wins = !self.is_lost_by_rule(&self.start);
+        let mut solution = self.solution(first_wins, moves.as_deref().unwrap_or_default());
+        if moves.is_none() && first_wins {
+            solution.winning_move_count = None;
+        }
+        solution.grundy = (self.ending == Ending::Normal).then(|| self.rule_value(&self.start));
+        let check = self.check_rule(&mut solution, budget);
+        solution.stopped = check.err().filter(|error| !matches!(error, Error::TooLarge(_)));
+        let both = format!("{}{} and exhaustive search", rule[..1].to_uppercase(), &rule[1..]);
+        (solution.method, solution.proof) = match solution.rule_agrees {
+            Some(true) => {
+                (checked, format!("{both} agree on all {} positions.", grouped(solution.positions)))
+            }
+            Some(false) => (checked, format!("{both} DISAGREE; the above is the rule's answer.")),
+            None => (
+                alone,
+                format!("By {rule} alone: there are too many positions to check by search."),
+            ),
+        };
+        Ok(solution)
+    }
+
+    fn judge(&self) -> Judge<'_, Self> {
+        Box::new(|sizes, _| Ok(!self.is_lost_by_rule(sizes)))
+    }
+
+    /// Both strategies say what to leave, so they serve whichever player can win.
+    fn plan(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
+        let side = Player::first_if(!self.is_lost_by_rule(&self.start));
+        if name == "xor" {
+            return Ok(Plan::new(side, |sizes: &Sizes, _| {
+                let sum = nim::nim_sum(sizes);
+                (0..sizes.len()).map(|heap| Shrink::new(sizes, heap, sizes[heap] ^ sum)).collect()
+            }));
+        } else if self.start.len() > 3 {
+            invalid!("`{name}` is a rule for three heaps, and this game has {}", self.start.len());
+        }
+        Ok(Plan::new(side, |sizes: &Sizes, _| Heaps::odd_even_sum_moves(sizes)))
+    }
+
+    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+        let starts = smallest_heaps(&self.start).into_iter().filter(|sizes| self.can_arise(sizes));
+        Box::new(starts.map(|sizes| Heaps { start: sizes.into(), ..*self }))
+    }
+
+    fn branching(&self) -> f64 {
+        self.start.iter().map(|&size| size as f64).sum()
+    }
+
+    /// In a lost position the other heaps decide the largest.
+    fn audit_estimate(&self) -> f64 {
+        let sorted = self.canonical(self.start());
+        let lost: f64 = sorted.iter().rev().skip(1).map(|&size| size as f64 + 1.0).product();
+        lost * self.branching() / 2.0
+    }
+
+    fn variables(&self) -> Option<Vec<u64>> {
+        Some(self.start.to_vec())
+    }
+
+    fn truth(&self, budget: &Budget) -> Result<Truth<'_>, Error> {
+        let (space, table) = self.analyse(budget)?;
+        Ok(Box::new(move |sizes| self.can_arise(sizes).then(|| !table.wins(space.rank(sizes)))))
+    }
+}

@@ -70,6 +70,17 @@ impl From<antipode_puzzles::Error> for Error {
     }
 }
 
+impl From<antipode_games::Error> for Error {
+    fn from(error: antipode_games::Error) -> Self {
+        match error {
+            antipode_games::Error::Invalid(message) => Error::bad_input(message),
+            antipode_games::Error::Io(message) => Error::new(Status::MachineFailed, message),
+            antipode_games::Error::Stopped(stop) => stop.into(),
+            other => Error::limit(other.to_string()),
+        }
+    }
+}
+
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         Error::limit(match stop {

@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::error::{At, Error, Status};
 
 /// The largest text file that is read.
-pub(crate) const MAX_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_BYTES: u64 = 128 << 20;
 /// The copies of a file that decoding and then parsing it can hold at once.
 const COPIES: u64 = 6;
 
@@ -48,9 +48,17 @@ impl Text {
     }
 
     pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
-        // Old puzzle files have authors' names in other encodings, which do no harm in a comment.
+        Text::read_with_comments(path, '#', budget)
+    }
+
+    /// Old files have authors' names in other encodings, which do no harm on a line of comment.
+    pub(crate) fn read_with_comments(
+        path: &Path,
+        mark: char,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let is_in_comment = |before: &str| {
-            before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('#'))
+            before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with(mark))
         };
         let name = display_name(path);
         Ok(Text::typed(&decode(&read_bytes(path, budget)?, is_in_comment).at(&name)?, name))
@@ -101,7 +109,7 @@ fn read_bytes(path: &Path, budget: &Budget) -> Result<Vec<u8>, Error> {
 }
 
 /// `is_harmless` is given the text before the first damage on each line.
-fn decode(bytes: &[u8], is_harmless: fn(&str) -> bool) -> Result<String, Error> {
+fn decode(bytes: &[u8], is_harmless: impl Fn(&str) -> bool) -> Result<String, Error> {
     let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");

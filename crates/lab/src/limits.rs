@@ -86,7 +86,7 @@ fn parse_bytes(text: &str) -> Result<u64, String> {
     }
 }
 
-fn parse_duration(text: &str) -> Result<Duration, String> {
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|s| Duration::try_from_secs_f64(s).ok());
     let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
     duration.ok_or_else(|| "write a time such as 90s, 10m or 2h".to_owned())

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use antipode_cuboids::Facelets;
+use antipode_puzzles::cuboid;
 use antipode_puzzles::file::{Definition, FilePuzzle, Metric};
 use antipode_search::Budget;
 
 use crate::error::{At, Error, printable};
 use crate::family::{Instance, names_family};
 use crate::files::{Text, narrow, resolved};
+use crate::subject::cuboid::facelets::{self, is_facelet_file};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
 enum MetricChoice {
@@ -68,6 +71,15 @@ impl PuzzleOptions {
             None if names_file(&self.spec) => Text::read(Path::new(&self.spec), budget)?,
             None => return self.built_in(),
         };
+        if is_facelet_file(&source.text) {
+            let spec = facelets::spec(
+                Facelets::parse(&source.text).at(&source.origin)?.cuboid(cuboid::Metric::Slice),
+            );
+            return Err(Error::bad_input(format!(
+                "this is a position, not a puzzle; give it as `{spec} --from FILE`"
+            ))
+            .at(source.origin));
+        }
         let mut definition = Definition::parse(&source.text).at(&source.origin)?;
         let goal = goal
             .filter(|_| self.pattern.is_none())

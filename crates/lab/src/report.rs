@@ -66,6 +66,20 @@ impl Report {
         report
     }
 
+    /// The report of `solve` or `verify` on a position that is no arrangement of the pieces.
+    pub(crate) fn impossible(fields: &[&'static str], cause: &Error) -> Self {
+        let mut report = Report::new(Status::No);
+        report.say(format!("Impossible: {cause}."));
+        for &name in fields {
+            match name {
+                "optimal" | "solvable" | "valid" => report.set(name, false),
+                "reason" | "error" => report.set(name, cause.to_string()),
+                _ => report.set(name, Value::Null),
+            }
+        }
+        report
+    }
+
     /// How the task ended, unless writing a long list of moves is itself stopped.
     pub fn status(&self) -> Status {
         self.status
@@ -190,8 +204,10 @@ impl Report {
         budget: &Budget,
         mut write: impl FnMut(usize, String) -> io::Result<()>,
     ) -> io::Result<()> {
+        // The best solution at a limit is held whole, and is no use in part.
+        let may_stop = self.status != Status::Stopped;
         for (index, step) in moves.enumerate() {
-            if let Some(Err(stop)) = (index % 4096 == 4095).then(|| budget.check()) {
+            if let Some(Err(stop)) = (may_stop && index % 4096 == 4095).then(|| budget.check()) {
                 self.fields.retain(|(name, _)| *name != "stopped");
                 self.set_stopped(Some(
                     Error::from(stop).at(format!("only {index} moves are listed")),

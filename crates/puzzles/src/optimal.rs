@@ -55,11 +55,19 @@ pub struct Settings {
     pub cache: Cache,
     /// How many positions will be solved. More of them repay larger tables.
     pub positions: usize,
+    /// About the nodes after which to give up on a position, as if time had run out.
+    pub patience: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings { heuristic: Heuristic::Auto, all: false, cache: Cache::none(), positions: 1 }
+        Settings {
+            heuristic: Heuristic::Auto,
+            all: false,
+            cache: Cache::none(),
+            positions: 1,
+            patience: u64::MAX,
+        }
     }
 }
 
@@ -192,12 +200,25 @@ impl<State, Move: Copy> Optimal<State, Move> {
         let mut search = Deepening::new(self.settings.all);
         loop {
             let next = self.next_rung(budget);
-            let (patience, before) = (next.map_or(u64::MAX, |next| next.1), search.nodes());
+            let before = search.nodes();
+            let unspent = self
+                .settings
+                .patience
+                .saturating_sub(if self.settings.patience == u64::MAX { 0 } else { before });
+            let next = next.filter(|next| next.1 < unspent);
+            let patience = next.map_or(unspent, |next| next.1);
             // Even with no patience the root is estimated, so that a stop has a bound to report.
             let left = budget.less(self.table_bytes());
+            // A few cheap passes again tell what the next will cost with these tables.
+            let proved = search.lower_bound;
+            search.lower_bound = proved.saturating_sub(if patience < u64::MAX { 4 } else { 0 });
             let is_over = self.ladder.run(start, &mut search, patience, &left);
+            search.lower_bound = search.lower_bound.max(proved);
             self.nodes_on_rung += search.nodes() - before;
-            let Some((rung, _)) = next.filter(|_| !is_over) else { return search };
+            let Some((rung, _)) = next.filter(|_| !is_over) else {
+                search.stopped = search.stopped.or((!is_over).then_some(Stop::Time));
+                return search;
+            };
             (self.rung, self.nodes_on_rung) = (rung, 0);
             match self.ladder.climb(rung, &self.settings.cache, budget) {
                 Ok(()) => {}

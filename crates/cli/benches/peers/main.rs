@@ -4,6 +4,7 @@
 
 mod baselines;
 mod measure;
+mod solving;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -22,11 +23,17 @@ enum Peer {
     Baseline(&'static str, &'static str),
 }
 
-/// A peer, and the commands that race it. Those that begin as the first does compute what the peer
+/// A peer, and the commands that race it. Those that read a file, or begin as the first does, compute what the peer
 /// does, and are checked against it.
-const RACES: [(Peer, &[&str]); 7] = [
+const RACES: [(Peer, &[&str]); 10] = [
     (Peer::Twsearch("nn1_6.tws"), &["bfs cuboid:6x6x1", "bfs cuboid:7x7x1"]),
     (Peer::Twsearch("domino.tws"), &["bfs cuboid:3x3x2,metric=htm"]),
+    (Peer::Twsearch("domino.tws"), &["bfs $ANTIPODE_SAMPLES/bench/domino.tws"]),
+    (Peer::Twsearch("corners.tws"), &["bfs $ANTIPODE_SAMPLES/bench/corners.tws"]),
+    (
+        Peer::Twsearch("UR.tws"),
+        &["bfs $ANTIPODE_SAMPLES/bench/UR.tws", "bfs $ANTIPODE_SAMPLES/tws/3x3x3.tws --moves U,R"],
+    ),
     (Peer::Twsearch("pancake11.tws"), &["bfs pancake:11"]),
     (Peer::Baseline("plain bitmap BFS", "hanoi-bitmap 15"), &["bfs hanoi:15,pegs=4"]),
     (
@@ -59,6 +66,16 @@ fn antipode(work: &str, threads: usize) -> Command {
     command
 }
 
+fn baseline(words: &str) -> Command {
+    let mut command = Command::new(std::env::current_exe().expect("this program has a path"));
+    command.arg("--baseline").args(words.split(' '));
+    command
+}
+
+fn setting(name: &str) -> Result<std::ffi::OsString, String> {
+    std::env::var_os(name).ok_or(format!("skipped: {name} is not set"))
+}
+
 impl Peer {
     fn name(&self) -> String {
         match self {
@@ -68,7 +85,6 @@ impl Peer {
     }
 
     fn command(&self) -> Result<Command, String> {
-        let setting = |name| std::env::var_os(name).ok_or(format!("skipped: {name} is not set"));
         let mut command;
         match self {
             Peer::Twsearch(file) => {
@@ -76,10 +92,7 @@ impl Peer {
                 let file = PathBuf::from(setting("ANTIPODE_SAMPLES")?).join("bench").join(file);
                 command.args(["-t", &THREADS.to_string(), "-g"]).arg(file);
             }
-            Peer::Baseline(_, words) => {
-                command = Command::new(std::env::current_exe().expect("this program has a path"));
-                command.arg("--baseline").args(words.split(' '));
-            }
+            Peer::Baseline(_, words) => command = baseline(words),
         }
         Ok(command)
     }
@@ -103,6 +116,10 @@ fn races(is_wanted: &dyn Fn(&str) -> bool) {
         let mut theirs = Runs::default();
         let mut peer_command = peer.command();
         for work in *works {
+            if let (true, Err(reason)) = (work.contains('$'), setting("ANTIPODE_SAMPLES")) {
+                println!("| `{work}` | {reason} | | | | | |");
+                continue;
+            }
             let (mut ours, mut command) = (Runs::default(), antipode(work, THREADS));
             while ours.wants_more() {
                 ours.add(&mut command);
@@ -120,7 +137,7 @@ fn races(is_wanted: &dyn Fn(&str) -> bool) {
                 println!("{reason} | | |");
                 continue;
             }
-            if work.starts_with(works[0]) {
+            if work.starts_with(works[0]) || work.contains('$') {
                 for (field, value) in
                     peer.answer(&theirs).as_object().expect("an answer has fields")
                 {
@@ -225,8 +242,15 @@ fn main() {
         return;
     }
     type Section = fn(&dyn Fn(&str) -> bool);
-    let sections: [(&str, Section); 4] =
-        [("peers", races), ("threads", threads), ("depth", depth), ("bandwidth", bandwidth)];
+    let sections: [(&str, Section); 7] = [
+        ("peers", races),
+        ("optimal", solving::optimal),
+        ("cuboids", solving::cuboids),
+        ("games", solving::games),
+        ("threads", threads),
+        ("depth", depth),
+        ("bandwidth", bandwidth),
+    ];
     let (names, works): (Vec<&str>, Vec<&str>) = words
         .into_iter()
         .filter(|word| *word != "--bench")

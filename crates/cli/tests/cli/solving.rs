@@ -137,6 +137,7 @@ fn mistakes_get_exit_2_their_cause_and_a_suggestion() {
 fn list_names_every_family_with_its_solvers() {
     let families = json("list", 0)["families"].clone();
     let names: Vec<_> = families.as_array().unwrap().iter().map(|family| &family["name"]).collect();
-    assert_eq!(json!(names), json!(["hanoi", "cuboid", "cube", "tiles", "pancake", "nim"]));
+    assert_eq!(json!(names[..6]), json!(["hanoi", "cuboid", "cube", "tiles", "pancake", "nim"]));
+    assert_eq!((names.len(), &families[5]["strategies"]), (13, &json!(["odd-even-sum", "xor"])));
     assert!(families[0]["solvers"].as_array().unwrap().contains(&json!("frame-stewart")));
 }

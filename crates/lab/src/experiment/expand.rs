@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 
 use super::document::{Document, plain_key};
 use super::store::Entry;
-use super::{BYTES_PER_JOB, Experiment, PlannedJob};
+use super::{BYTES_PER_JOB, Experiment, PlannedJob, later_names};
 use crate::error::{At, Error, Status, printable, unknown};
-use crate::family::{FAMILIES, names_family};
+use crate::family::{families, names_family};
 use crate::files::SAMPLES;
 use crate::limits::Limits;
 use crate::puzzle_options::names_file;
@@ -22,13 +22,6 @@ const MAX_JOBS: usize = 100_000;
 const JOB_KEYS: [&str; 5] = ["task", "spec", "title", "sweep", "expect"];
 /// The options that go to the runner, which decides what the task is given.
 const LIMIT_KEYS: [&str; 4] = ["threads", "memory", "table-memory", "time-limit"];
-/// The options and columns of the first release. A sweep key that is used as a placeholder keeps
-/// that meaning alone when a later release adds an option or a column of its name.
-const FIRST_NAMES: &str = "from to max-depth engine no-symmetry scramble scramble-file random solver \
-    length-only moves-file sample seed replay counterexample-file threads memory time-limit";
-/// The columns that later releases added to the tasks of the first.
-const LATER_FIELDS: &str = "solutions solution_count heuristic table_memory nodes nodes_per_second \
-    iterations rows solved unsolvable mismatched total_length";
 /// The columns that every row has.
 const ROW_KEYS: [&str; 6] = ["task", "spec", "status", "problem", "seconds", "peak_memory"];
 
@@ -172,7 +165,7 @@ impl<'a> Group<'a> {
 
     /// Whether a sweep key sets the option of its name.
     fn is_option(&self, key: &str) -> bool {
-        let is_first = FIRST_NAMES.split(' ').any(|name| name == plain_key(key));
+        let is_first = !later_names::is_option(&plain_key(key));
         self.options.iter().any(|(name, _)| *name == plain_key(key))
             && (is_first || self.keys.contains_key(&plain_key(key)) || !self.uses(key))
     }
@@ -186,13 +179,13 @@ impl<'a> Group<'a> {
     /// Refuses a key that would label rows with values that the jobs did not use.
     fn check_sweep_key(&self, key: &str) -> Result<(), Error> {
         let uses = |value: &Value| has_placeholder(value, key);
-        let is_column = self.fields.contains(&key)
-            && !(self.task == "solve" && LATER_FIELDS.split(' ').any(|name| name == key));
+        let is_column = self.fields.contains(&key) && !later_names::is_column(self.task, key);
         let is_file =
             self.keys.get("spec").and_then(Value::as_str).is_none_or(|spec| !names_family(spec));
         let is_setting = key == "spec" || self.is_option(key);
         let is_spec_option =
-            FAMILIES.iter().flat_map(|family| family.options).any(|(name, _)| *name == key);
+            families().flat_map(|family| family.options).any(|(name, _)| *name == key)
+                && !later_names::is_spec_option(key);
         let problem = if self.keys.get(&plain_key(key)).is_some_and(|fixed| !uses(fixed)) {
             "also has a fixed value in this job; remove one".to_owned()
         } else if !is_setting && (ROW_KEYS.contains(&key) || is_column) {
@@ -263,7 +256,8 @@ impl<'a> Group<'a> {
             let Some(value) = self.value(name, &point)? else { continue };
             let words = if LIMIT_KEYS.contains(&&name[..]) { &mut limits } else { &mut command };
             let may_be_path = ["from", "to", "pattern"].contains(&&name[..]) && is_here(&value);
-            let is_path = name.ends_with("-file") || name == "instances" || may_be_path;
+            let is_path =
+                name.ends_with("-file") || name == "instances" || name == "out" || may_be_path;
             match (takes_value, &value.to_lowercase()[..]) {
                 (true, "-") if is_path => {
                     return Err(
@@ -305,7 +299,7 @@ impl<'a> Group<'a> {
         let is_light = match line.task.prepare(budget) {
             Ok(job) => job.is_light,
             // A refusal is that job's result, and no reason to hold up the others.
-            Err(error) if error.status() == Status::Stopped => true,
+            Err(error) if matches!(error.status(), Status::Stopped | Status::No) => true,
             Err(error) => return Err(placed(error)),
         };
         let title = self

@@ -2,6 +2,7 @@
 
 mod document;
 mod expand;
+mod later_names;
 mod results;
 mod runner;
 mod store;

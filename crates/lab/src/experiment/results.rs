@@ -11,8 +11,19 @@ use crate::error::{Error, Status, printable};
 use crate::table::{Format, Table, markdown_text};
 
 /// Columns that say how a result was reached, which the tables for reading leave out.
-const DETAIL: [&str; 7] =
-    ["task", "estimated_memory", "block_traffic", "peak_memory", "stopped", "sources", "oracle"];
+const DETAIL: [&str; 11] = [
+    "task",
+    "estimated_memory",
+    "block_traffic",
+    "peak_memory",
+    "stopped",
+    "sources",
+    "oracle",
+    "from",
+    "to",
+    "heuristic",
+    "solvable",
+];
 
 pub(super) struct Row {
     pub(super) status: Status,
@@ -80,6 +91,10 @@ impl Row {
                     "solutions",
                     "iterations",
                     "rows",
+                    "losing_move",
+                    "values",
+                    "assignment",
+                    "generators",
                 ]
                 .contains(&name)
         };
@@ -139,9 +154,14 @@ impl Results {
         table(&self.rows, |_| true)
     }
 
-    /// A title and a table for each `[[job]]`, without the columns that tell a reader nothing.
+    /// A title and a table for each `[[job]]`, or for neighbours with one title, without the
+    /// columns that tell a reader nothing.
     fn sections(&self) -> impl Iterator<Item = (String, Table)> {
-        self.rows.chunk_by(|a, b| a.entry.group == b.entry.group).map(|rows| {
+        let is_together = |a: &Row, b: &Row| {
+            a.entry.group == b.entry.group
+                || (a.entry.title.is_some() && a.entry.title == b.entry.title)
+        };
+        self.rows.chunk_by(is_together).map(|rows| {
             let entry = &rows[0].entry;
             let is_wanted = |name: &String| {
                 let is_detail = DETAIL.contains(&&name[..]) && !entry.sweep.contains_key(name);

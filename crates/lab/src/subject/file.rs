@@ -110,10 +110,10 @@ impl Subject for FilePuzzle {
         from: &Arrangement,
         to: &Arrangement,
         budget: &Budget,
-    ) -> Result<Option<&'static str>, Error> {
+    ) -> Result<Option<String>, Error> {
         if let Some(connects) = self.connects(from, to, budget)? {
             return Ok((!connects).then_some(
-                "no product of the generators moves and twists the pieces in that way",
+                "no product of the generators moves and twists the pieces in that way".into(),
             ));
         }
         let probe = path::bidirectional(
@@ -122,7 +122,7 @@ impl Subject for FilePuzzle {
             to,
             &budget.clone().with_memory(budget.memory().min(PROBE_BYTES)),
         );
-        Ok((probe.outcome == Outcome::Unsolvable).then_some("the search ran out of states"))
+        Ok((probe.outcome == Outcome::Unsolvable).then_some("the search ran out of states".into()))
     }
 
     fn representatives(&self, _: &Self) -> Option<Vec<Arrangement>> {

@@ -4,7 +4,7 @@ use antipode_puzzles::hanoi::{
 use antipode_puzzles::optimal::Settings;
 use antipode_search::Budget;
 
-use super::{Informed, Scope, Solution, Subject};
+use super::{Informed, Rule, Scope, Solution, Subject};
 use crate::error::{At, Error, unknown};
 
 /// About the most states in which a bidirectional search ends within ten seconds.
@@ -102,16 +102,25 @@ impl Subject for Hanoi {
         }
     }
 
-    fn apply_rule(
+    fn check_rule(
         &self,
-        name: &str,
-        from: &Position,
+        name: &'static str,
+        from: Option<&Position>,
         to: &Position,
-    ) -> Result<Solution<Move>, Error> {
-        let solver = rule(name).ok_or_else(|| unknown("solver", name, &Self::solver_names()))?;
-        let found = self.solve(solver, from, to).at(format_args!("--solver {name}"))?;
-        let moves = Box::new(found.moves);
-        Ok(Solution { length: found.length, lower_bound: found.lower_bound, moves })
+    ) -> Result<(), Error> {
+        // A rule costs little, and trying it is how to learn whether it applies.
+        let budget = Budget::unlimited();
+        Subject::rule(self, name, &budget)?(from.unwrap_or(&self.random_position(0)), to, &budget)
+            .map(drop)
+    }
+
+    fn rule(&self, name: &'static str, _: &Budget) -> Result<Rule<Self>, Error> {
+        let (hanoi, solver) =
+            (*self, rule(name).ok_or_else(|| unknown("solver", name, &Self::solver_names()))?);
+        Ok(Box::new(move |from, to, _| {
+            let found = hanoi.solve(solver, from, to).at(format_args!("--solver {name}"))?;
+            Ok(Solution::new(found.length, found.lower_bound, found.moves))
+        }))
     }
 
     fn diameter_sources(&self, graph: &Encoded, states: &[u64]) -> Vec<u32> {

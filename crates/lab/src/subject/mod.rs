@@ -1,17 +1,19 @@
 //! What the tasks need to know about a puzzle: its notation, its referee and its state graph.
 
-mod cuboid;
+pub(crate) mod cuboid;
 mod file;
 mod hanoi;
+mod solution;
 mod stacks_and_boards;
 
 use antipode_puzzles::hanoi::LengthTable;
 use antipode_puzzles::optimal::{Optimal, Settings};
 use antipode_search::bfs::Tiered;
 use antipode_search::{Budget, Puzzle, Reversible};
-use num_bigint::BigUint;
+use serde_json::Value;
 
 use crate::error::Error;
+pub(crate) use solution::{Rule, Solution, Stage};
 
 /// The solvers that every puzzle has.
 pub(crate) const SEARCHES: [&str; 4] = ["bfs", "bidirectional", "astar", "ida"];
@@ -21,13 +23,6 @@ const LOG10_QUICK_STATES: f64 = 7.5;
 
 pub(crate) type Informed<S> = Optimal<StateOf<S>, <S as Subject>::Move>;
 pub(crate) type StateOf<S> = <<S as Subject>::Graph as Puzzle>::State;
-
-/// A solution, whose moves may be too many to hold.
-pub(crate) struct Solution<Move> {
-    pub(crate) length: BigUint,
-    pub(crate) lower_bound: BigUint,
-    pub(crate) moves: Box<dyn Iterator<Item = Move>>,
-}
 
 /// Which pairs of positions a solver is compared on.
 pub(crate) enum Scope<Position> {
@@ -46,6 +41,8 @@ pub(crate) trait Subject: Clone + Send + Sync + 'static {
     /// The solvers that need no search.
     const RULES: &'static [&'static str] = &[];
     const IS_FILE: bool = false;
+    /// Whether no move is ever illegal, so that [`Subject::play_all`] can take many at once.
+    const PLAYS_AT_ONCE: bool = false;
 
     fn goal(&self) -> Self::Position;
     fn read_position(&self, text: &str) -> Result<Self::Position, Error>;
@@ -119,18 +116,48 @@ pub(crate) trait Subject: Clone + Send + Sync + 'static {
         _from: &Self::Position,
         _to: &Self::Position,
         _budget: &Budget,
-    ) -> Result<Option<&'static str>, Error> {
+    ) -> Result<Option<String>, Error> {
         Ok(None)
     }
 
-    /// Applies one of [`Subject::RULES`].
-    fn apply_rule(
+    /// The solvers to try in turn when none is named.
+    fn stages(&self, from: &Self::Position, to: &Self::Position) -> Vec<Stage> {
+        vec![Stage::new(self.best_solver(from, to))]
+    }
+
+    /// Fails if one of [`Subject::RULES`] does not apply. A start that is yet to be drawn is `None`.
+    fn check_rule(
         &self,
-        rule: &str,
-        _from: &Self::Position,
+        _rule: &'static str,
+        _from: Option<&Self::Position>,
         _to: &Self::Position,
-    ) -> Result<Solution<Self::Move>, Error> {
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Prepares one of [`Subject::RULES`].
+    fn rule(&self, rule: &'static str, _budget: &Budget) -> Result<Rule<Self>, Error> {
         Err(crate::error::unknown("solver", rule, &Self::solver_names()))
+    }
+
+    /// Makes some moves, and returns their cost.
+    fn play_all(
+        &self,
+        position: &mut Self::Position,
+        moves: &[Self::Move],
+        _budget: &Budget,
+    ) -> Result<u64, Error> {
+        moves.iter().map(|&step| self.referee(position, step)).sum()
+    }
+
+    /// Figures that put the length of a solution in proportion.
+    fn yardsticks(&self, _length: f64) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
+    /// Whether positions are too long to print beside an answer.
+    fn is_bulky(&self) -> bool {
+        false
     }
 
     /// A state of every symmetry class, if there are only a few.

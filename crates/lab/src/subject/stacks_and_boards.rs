@@ -113,8 +113,8 @@ impl Subject for Tiles {
         from: &Arrangement,
         to: &Arrangement,
         _: &Budget,
-    ) -> Result<Option<&'static str>, Error> {
-        Ok((!self.are_connected(from, to)).then_some("the two positions differ in parity"))
+    ) -> Result<Option<String>, Error> {
+        Ok((!self.are_connected(from, to)).then_some("the two positions differ in parity".into()))
     }
 
     fn representatives(&self, _: &Self) -> Option<Vec<Arrangement>> {

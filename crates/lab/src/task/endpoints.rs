@@ -1,6 +1,6 @@
 //! The start and the goal of `solve`, `verify` and `group`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use antipode_search::Budget;
 
@@ -98,6 +98,16 @@ pub(super) fn position<S: Subject>(
 impl Endpoints {
     pub(super) fn is_random(&self) -> bool {
         self.random.is_some()
+    }
+
+    pub(super) fn has_goal(&self) -> bool {
+        !self.to.is_empty() || self.any_rotation
+    }
+
+    /// The file that the start is in, if it can be read twice.
+    pub(super) fn start_file(&self) -> Option<&Path> {
+        let path = self.from.as_deref().map(Path::new).or(self.scramble_file.as_deref());
+        path.filter(|path| path.to_str().is_some_and(Text::is_file))
     }
 
     /// The value of `--to`, if there is just one.

@@ -1,11 +1,13 @@
-//! Files of positions: one to a line, or the blocks of a twsearch scramble file, or a KPuzzle pattern.
+//! Files of positions: one to a line, or the blocks of a twsearch scramble file, or one KPuzzle
+//! pattern or facelet file.
 
 use antipode_search::Budget;
 
 use super::move_list::MoveList;
-use crate::error::{At, Error, printable};
+use crate::error::{At, Error, Status, printable};
 use crate::files::Text;
 use crate::subject::Subject;
+use crate::subject::cuboid::facelets::is_facelet_file;
 
 const MAX_POSITIONS: usize = 100_000;
 const STATE_KEYWORDS: [&str; 4] = ["scramble", "scramblestate", "startstate", "solved"];
@@ -41,7 +43,8 @@ fn keyword(line: &str) -> String {
 /// Whether a text is made of blocks or is JSON, rather than being a list of moves.
 pub(super) fn is_structured(text: &str) -> bool {
     let first = text.lines().map(keyword).find(|word| !word.is_empty()).unwrap_or_default();
-    let mut keywords = STATE_KEYWORDS.iter().chain(&UNSUPPORTED).chain(&["scramblealg", "cpos"]);
+    let mut keywords =
+        STATE_KEYWORDS.iter().chain(&UNSUPPORTED).chain(&["scramblealg", "cpos", "facelets"]);
     first.starts_with('{') || keywords.any(|known| known.eq_ignore_ascii_case(&first))
 }
 
@@ -61,7 +64,9 @@ fn on_line<S: Subject>(
         return Ok(Instance { expected: Some(expected), ..Instance::new((position, false)) });
     }
     // A number may be a move, but a mistyped state must not pass for a scramble.
-    let is_move = first.parse::<i64>().is_err() && subject.read_move(first).is_ok();
+    let is_move = not_a_state.status() != Status::No
+        && first.parse::<i64>().is_err()
+        && subject.read_move(first).is_ok();
     if is_move
         || (S::IS_FILE && subject.without_brackets(&line.text).is_ok_and(|plain| plain.is_some()))
     {
@@ -83,7 +88,9 @@ pub(super) fn read<S: Subject>(
     file: &Text,
     budget: &Budget,
 ) -> Result<Vec<Instance<S::Position>>, Error> {
-    if S::IS_FILE && file.text.trim_start().starts_with('{') {
+    if (S::IS_FILE && file.text.trim_start().starts_with('{'))
+        || (S::PLAYS_AT_ONCE && is_facelet_file(&file.text))
+    {
         return Ok(vec![Instance::new((
             subject.read_position(&file.text).at(&file.origin)?,
             false,

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::error::Status;
-use crate::family::{FAMILIES, Family};
+use crate::family::{Family, families};
 use crate::report::Report;
 use crate::subject::SEARCHES;
 
@@ -16,7 +16,7 @@ const FILES: [(&str, &str); 5] = [
 fn describe(family: &Family) -> Value {
     let option = |(name, values): &(&str, &str)| {
         let values: Vec<&str> = values.split('|').collect();
-        json!({ "name": name, "values": values, "default": values[0] })
+        json!({ "name": name, "values": values, "default": (values.len() > 1).then(|| values[0]) })
     };
     json!({
         "name": family.name,
@@ -24,31 +24,34 @@ fn describe(family: &Family) -> Value {
         "example": family.example,
         "options": family.options.iter().map(option).collect::<Value>(),
         "solvers": (family.solvers)(),
-        "strategies": [],
+        "strategies": family.strategies,
     })
 }
 
 pub(super) fn report() -> Report {
     let mut report = Report::new(Status::Done);
-    for family in &FAMILIES {
-        report.say(format!("{:<16}{}", family.example, family.summary));
+    for family in families() {
+        report.say(format!("{:<29}{}", family.example, family.summary));
         for (name, values) in family.options {
-            report.say(format!("{:<16},{name}={values}", ""));
+            report.say(format!("{:<29},{name}={values}", ""));
         }
         let solvers = (family.solvers)();
         if !solvers.is_empty() {
-            report.say(format!("{:<16}solvers: {}", "", solvers.join(", ")));
+            report.say(format!("{:<29}solvers: {}", "", solvers.join(", ")));
+        }
+        if !family.strategies.is_empty() {
+            report.say(format!("{:<29}strategies: {}", "", family.strategies.join(", ")));
         }
         report.say("");
     }
     for (example, summary) in FILES {
-        report.say(format!("{example:<16}{summary}"));
+        report.say(format!("{example:<29}{summary}"));
     }
-    report.say(format!("{:<16}solvers: {}\n", "", SEARCHES.join(", ")));
-    report.say("The first value of each option is its default.");
+    report.say(format!("{:<29}solvers: {}\n", "", SEARCHES.join(", ")));
+    report.say("Where an option lists several values, the first is its default.");
     let format =
         |(example, summary)| json!({ "example": example, "summary": summary, "solvers": SEARCHES });
     report.set("files", FILES.map(format).to_vec());
-    report.set("families", FAMILIES.iter().map(describe).collect::<Value>());
+    report.set("families", families().map(describe).collect::<Value>());
     report
 }

@@ -1,6 +1,7 @@
 //! The commands that compute something, from their arguments to their answers.
 
 mod bfs;
+mod bounds;
 mod compare;
 mod contest;
 mod diameter;
@@ -10,7 +11,10 @@ mod graph;
 mod group;
 mod instances;
 mod list;
+mod masked;
 mod move_list;
+mod position;
+mod reduce;
 mod solve;
 mod verify;
 
@@ -21,6 +25,7 @@ use antipode_search::Budget;
 use crate::error::{Error, Status};
 use crate::limits::{format_bytes, format_log10, format_resident, resident};
 use crate::report::Report;
+use masked::Masked;
 
 /// A command and its arguments, as typed or as an experiment file gives them.
 #[derive(clap::Subcommand, Clone, Debug)]
@@ -79,6 +84,37 @@ pub enum Task {
   antipode group 3x3x3.tws --moves U,R
   antipode group \"cycles:(1 2 3 4 5),(1 2 3)\" --from \"(1 2)\"")]
     Group(group::Group),
+    /// Count the positions of an n×n×1 or an n×n×n, and the moves that some must need
+    #[command(after_help = "Examples:
+  antipode bounds cube:7
+  antipode bounds cuboid:1000000x1000000x1")]
+    Bounds(bounds::Bounds),
+    /// Write a position of a cuboid as a facelet file, or draw it
+    #[command(after_help = "Examples:
+  antipode position cube:100 --random 1 --out big.facelets
+  antipode position cube:3 --scramble \"R U\" --format text")]
+    Position(position::Position),
+    /// Turn a Not-All-Equal 3-SAT formula into a masked position, or a solution into an assignment
+    #[command(after_help = "Examples:
+  antipode reduce fano.cnf --out fano.facelets
+  antipode reduce fano.cnf --solve")]
+    Reduce(reduce::Reduce),
+    /// Check a strategy, a rule or a program against every reply
+    #[command(after_help = "Examples:
+  antipode audit coprime-cards:99 --strategy parity
+  antipode audit nim:7,8,9 --losing-if '(a ^ b ^ c) == 0'
+  antipode audit subtraction:40,take=1+2+3 --command ./matches.sh")]
+    Audit(game::audit::Audit),
+    /// Compute the Grundy values of a subtraction or octal game, and prove their period
+    #[command(after_help = "Examples:
+  antipode nimbers octal:1000,code=0.77
+  antipode nimbers subtraction:100,take=2+5+7")]
+    Nimbers(game::nimbers::Nimbers),
+    /// Play a game against the engine
+    #[command(after_help = "Examples:
+  antipode play nim:7,8,9
+  antipode play bishops:8x8 --second")]
+    Play(game::play::Play),
 }
 
 type WriteText = Box<dyn FnOnce(&mut dyn Write) -> io::Result<Result<(), Error>>>;
@@ -117,16 +153,30 @@ impl Task {
             Task::Bfs(task) => task.puzzle.load(budget)?.prepare(task, budget),
             Task::Diameter(task) => task.puzzle.load(budget)?.prepare(task, budget),
             Task::Solve(task) => {
-                task.puzzle.load_for_goal(task.endpoints.only_goal(), budget)?.prepare(task, budget)
+                let instance = task.puzzle.load_for_goal(task.endpoints.only_goal(), budget)?;
+                match Masked::find(&instance, &task.endpoints, budget)? {
+                    Some(start) => task.prepare_masked(start),
+                    None => instance.prepare(task, budget),
+                }
             }
             Task::Verify(task) => {
-                task.puzzle.load_for_goal(task.endpoints.only_goal(), budget)?.prepare(task, budget)
+                let instance = task.puzzle.load_for_goal(task.endpoints.only_goal(), budget)?;
+                match Masked::find(&instance, &task.endpoints, budget)? {
+                    Some(start) => task.prepare_masked(start, budget),
+                    None => instance.prepare(task, budget),
+                }
             }
             Task::Compare(task) => task.puzzle.load(budget)?.prepare(task, budget),
             Task::Graph(task) => task.puzzle.load(budget)?.prepare(task, budget),
             Task::Group(task) => task.prepare(budget),
             Task::Hanoi(task) => task.prepare(budget),
+            Task::Bounds(task) => task.prepare(),
+            Task::Position(task) => task.prepare(budget),
+            Task::Reduce(task) => task.prepare(budget),
             Task::Game(task) => task.prepare(),
+            Task::Audit(task) => task.prepare(),
+            Task::Nimbers(task) => task.prepare(),
+            Task::Play(task) => task.prepare(),
         }
     }
 
@@ -136,7 +186,10 @@ impl Task {
     /// fields and no claim in them.
     pub fn run(&self, budget: &Budget, on_prepared: impl FnOnce()) -> Result<Output, Error> {
         let job = self.prepare(budget);
-        on_prepared();
+        // A game waits on the terminal throughout, as other tasks do only while they read.
+        if !matches!(self, Task::Play(_)) {
+            on_prepared();
+        }
         let fields = match self {
             Task::Bfs(_) => bfs::FIELDS,
             Task::Diameter(_) => diameter::FIELDS,
@@ -145,11 +198,21 @@ impl Task {
             Task::Compare(_) => compare::FIELDS,
             Task::Group(_) => group::FIELDS,
             Task::Game(_) => game::FIELDS,
-            Task::List | Task::Hanoi(_) | Task::Graph(_) => &[],
+            Task::Bounds(_) => bounds::FIELDS,
+            Task::Reduce(_) => reduce::FIELDS,
+            Task::Audit(_) => game::audit::FIELDS,
+            Task::Nimbers(_) => game::nimbers::FIELDS,
+            Task::List | Task::Hanoi(_) | Task::Graph(_) | Task::Position(_) | Task::Play(_) => &[],
         };
         match job.and_then(|job| (job.work)(budget)) {
             Err(error) if error.status() == Status::Stopped && !fields.is_empty() => {
                 Ok(Output::Report(Report::refusal(fields, error)))
+            }
+            Err(error)
+                if error.status() == Status::No
+                    && matches!(self, Task::Solve(_) | Task::Verify(_)) =>
+            {
+                Ok(Output::Report(Report::impossible(fields, &error)))
             }
             outcome => outcome,
         }
@@ -157,14 +220,18 @@ impl Task {
 }
 
 /// The tasks that an experiment can run, with the JSON fields of each.
-pub(crate) const RECORDED: [(&str, &[&str]); 7] = [
+pub(crate) const RECORDED: [(&str, &[&str]); 11] = [
     ("bfs", bfs::FIELDS),
     ("diameter", diameter::FIELDS),
     ("solve", solve::FIELDS),
     ("verify", verify::FIELDS),
     ("compare", compare::FIELDS),
     ("group", group::FIELDS),
+    ("bounds", bounds::FIELDS),
+    ("reduce", reduce::FIELDS),
     ("game", game::FIELDS),
+    ("audit", game::audit::FIELDS),
+    ("nimbers", game::nimbers::FIELDS),
 ];
 
 /// Whether a puzzle has at most `10^log10_states` states.

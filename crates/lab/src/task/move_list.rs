@@ -71,8 +71,9 @@ impl MoveList {
         mut make: impl FnMut(S::Move) -> Result<(), Error>,
     ) -> Result<Option<Error>, Error> {
         for ((line, word), number) in self.words() {
-            // Each time, since one turn of a large cuboid can move millions of stickers.
-            budget.check()?;
+            if number % 256 == 1 {
+                budget.check()?;
+            }
             if let Err(foul) = make(subject.read_move(word)?) {
                 return Ok(Some(foul.at(format!(
                     "{}, `{}`",
@@ -84,6 +85,21 @@ impl MoveList {
         Ok(None)
     }
 
+    pub(super) fn moves<S: Subject>(
+        &self,
+        subject: &S,
+        budget: &Budget,
+    ) -> Result<Vec<S::Move>, Error> {
+        let count = self.words().count();
+        budget.check_memory((self.text.text.len() + count * size_of::<S::Move>()) as u64)?;
+        let mut moves = Vec::with_capacity(count);
+        self.each(subject, budget, |step| {
+            moves.push(step);
+            Ok(())
+        })?;
+        Ok(moves)
+    }
+
     /// Makes the moves, up to the first that is illegal where it stands.
     pub(super) fn replay<S: Subject>(
         &self,
@@ -91,6 +107,10 @@ impl MoveList {
         position: &mut S::Position,
         budget: &Budget,
     ) -> Result<Replay, Error> {
+        if S::PLAYS_AT_ONCE {
+            let length = subject.play_all(position, &self.moves(subject, budget)?, budget)?;
+            return Ok(Replay { length, foul: None });
+        }
         let mut length = 0;
         let foul = self.each(subject, budget, |step| {
             subject.referee(position, step).map(|cost| length += cost)
@@ -105,6 +125,9 @@ impl MoveList {
         budget: &Budget,
     ) -> Result<(S::Position, bool), Error> {
         let (mut position, mut is_undoable) = (subject.origin(), true);
+        if S::PLAYS_AT_ONCE {
+            return self.replay(subject, &mut position, budget).map(|_| (position, true));
+        }
         let foul = self.each(subject, budget, |step| {
             subject.scramble(&mut position, step).map(|can| is_undoable &= can)
         })?;

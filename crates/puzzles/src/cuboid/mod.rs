@@ -11,12 +11,15 @@
 mod flat;
 pub mod geometry;
 mod notation;
+mod optimal;
 mod pieces;
 mod state_graph;
+mod two_phase;
 
 use std::ops::Range;
 
 pub use state_graph::StateGraph;
+pub use two_phase::TwoPhase;
 
 use crate::error::{invalid, quoted};
 use crate::{Arrangement, Error};

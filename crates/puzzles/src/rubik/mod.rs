@@ -10,6 +10,8 @@ mod ladder;
 mod space;
 mod stickers;
 mod tree;
+mod two_phase;
 
 pub(crate) use ladder::Cube;
-pub(crate) use stickers::AxialTurn;
+pub(crate) use stickers::{AxialTurn, sticker_places};
+pub(crate) use two_phase::Phases;

@@ -27,6 +27,14 @@ static PLACES: LazyLock<Vec<Sticker>> = LazyLock::new(|| {
     outer.chain(middle).chain(corners).collect()
 });
 
+/// Where each sticker is, in the doubled coordinates of a cuboid.
+pub(crate) fn sticker_places() -> impl Iterator<Item = [i32; 3]> {
+    let place = |&(centre, facing): &Sticker| {
+        [0, 1, 2].map(|axis| i32::from(centre[axis]) * if axis == facing { 3 } else { 2 })
+    };
+    PLACES.iter().map(place)
+}
+
 /// The rearrangement that carries each sticker to where `map` sends it.
 fn carrying(map: impl Fn(Sticker) -> Sticker) -> Gather {
     let number =

@@ -16,13 +16,13 @@ pub(super) struct Node<const CELLS: usize> {
 pub(super) struct Counting<'a, const CELLS: usize, const CONFLICTS: bool> {
     board: &'a Board,
     /// `steps[tile][cell]`
-    steps: Vec<[u8; CELLS]>,
+    steps: Box<[[u8; CELLS]; CELLS]>,
 }
 
 impl<'a, const CELLS: usize, const CONFLICTS: bool> Counting<'a, CELLS, CONFLICTS> {
     pub(super) fn new(board: &'a Board) -> Self {
         let steps = |tile| std::array::from_fn(|cell| board.shape.steps_between(tile, cell) as u8);
-        Counting { board, steps: (0..CELLS).map(steps).collect() }
+        Counting { board, steps: Box::new(std::array::from_fn(steps)) }
     }
 
     pub(super) fn root(&self, tiles: &[u8]) -> (Node<CELLS>, u32) {
@@ -58,32 +58,46 @@ impl<'a, const CELLS: usize, const CONFLICTS: bool> Counting<'a, CELLS, CONFLICT
     }
 
     #[inline(always)]
+    fn steps_after(&self, parent: &Node<CELLS>, exits: &Exits, exit: usize) -> u16 {
+        let (blank, cell) =
+            (usize::from(exits.blank) % CELLS, usize::from(exits.cells[exit]) % CELLS);
+        let steps = &self.steps[usize::from(parent.tiles[cell]) % CELLS];
+        parent.estimate + u16::from(steps[blank]) - u16::from(steps[cell])
+    }
+
+    /// Writes a child, whose estimate but for a change in conflicts is known, and returns its slide.
+    #[inline(always)]
     fn slide(
         &self,
-        (index, parent): (usize, &Node<CELLS>),
-        (exits, exit): (&Exits, usize),
-        moves_left: u32,
-        children: &mut Children<Node<CELLS>>,
-    ) {
+        parent: &Node<CELLS>,
+        Choice { exit, estimate, .. }: Choice,
+        child: &mut Node<CELLS>,
+    ) -> u8 {
+        let (exits, exit) = (&self.board.exits[usize::from(parent.exits)], usize::from(exit % 4));
         let (blank, cell) =
             (usize::from(exits.blank) % CELLS, usize::from(exits.cells[exit]) % CELLS);
         let tile = parent.tiles[cell];
-        let steps = &self.steps[usize::from(tile)];
-        let mut estimate = parent.estimate + u16::from(steps[blank]) - u16::from(steps[cell]);
-        let child = children.draft(parent);
-        child.tiles = parent.tiles;
+        *child = Node { tiles: parent.tiles, exits: exits.then[exit], estimate };
         (child.tiles[blank], child.tiles[cell]) = (tile, self.board.blank);
         let axis = usize::from(exits.slides[exit] / 2);
         let line = |cell: usize| usize::from(self.board.coordinates[cell][axis]);
         if CONFLICTS && [line(blank), line(cell)].contains(&line(tile.into())) {
-            estimate += self.detours(&child.tiles, axis, line(tile.into()));
-            estimate -= self.detours(&parent.tiles, axis, line(tile.into()));
+            child.estimate += self.detours(&child.tiles, axis, line(tile.into()));
+            child.estimate -= self.detours(&parent.tiles, axis, line(tile.into()));
         }
-        (child.exits, child.estimate) = (exits.then[exit], estimate);
-        let is_kept = (exit < exits.count.into()) & (u32::from(estimate) <= moves_left);
-        children.keep_if(is_kept, index, exits.slides[exit].into());
+        exits.slides[exit]
     }
 }
+
+/// A child that may be kept.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    parent: u8,
+    exit: u8,
+    estimate: u16,
+}
+
+const PARENTS: usize = 32;
 
 impl<const CELLS: usize, const CONFLICTS: bool> Tree for Counting<'_, CELLS, CONFLICTS> {
     type Node = Node<CELLS>;
@@ -96,19 +110,37 @@ impl<const CELLS: usize, const CONFLICTS: bool> Tree for Counting<'_, CELLS, CON
         children: &mut Children<Self::Node>,
         (): &mut (),
     ) {
-        let mut generated = 0;
-        for parent in parents.iter().enumerate() {
-            let exits = &self.board.exits[usize::from(parent.1.exits)];
-            generated += usize::from(exits.count);
-            // Trying three exits, real or not, is cheaper than guessing how many there are.
-            for exit in 0..3 {
-                self.slide(parent, (exits, exit), left, children);
+        // A conflict that ends can make up for a step away from home.
+        let most = left + 2 * u32::from(CONFLICTS);
+        for (chunk, parents) in parents.chunks(PARENTS).enumerate() {
+            let (mut choices, mut chosen, mut generated) = ([Choice::default(); 4 * PARENTS], 0, 0);
+            for (node, parent) in parents.iter().zip(0..) {
+                let exits = &self.board.exits[usize::from(node.exits)];
+                generated += usize::from(exits.count);
+                let mut consider = |exit: u8| {
+                    let estimate = self.steps_after(node, exits, exit.into());
+                    choices[chosen % (4 * PARENTS)] = Choice { parent, exit, estimate };
+                    chosen += usize::from((exit < exits.count) & (u32::from(estimate) <= most));
+                };
+                // Trying three exits, real or not, is cheaper than guessing how many there are.
+                (0..3).for_each(&mut consider);
+                if exits.count == 4 {
+                    consider(3);
+                }
             }
-            if exits.count == 4 {
-                self.slide(parent, (exits, 3), left, children);
+            children.count(generated);
+            for &choice in &choices[..chosen] {
+                let parent = &parents[usize::from(choice.parent)];
+                let child = children.draft(parent);
+                let slide = self.slide(parent, choice, child);
+                let is_kept = !CONFLICTS || u32::from(child.estimate) <= left;
+                children.keep_if(
+                    is_kept,
+                    chunk * PARENTS + usize::from(choice.parent),
+                    slide.into(),
+                );
             }
         }
-        children.count(generated);
     }
 
     fn is_goal(&self, node: &Self::Node) -> bool {

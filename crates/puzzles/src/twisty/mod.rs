@@ -9,6 +9,7 @@ mod ladder;
 mod pattern;
 mod product;
 mod reach;
+mod staged;
 mod tree;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ pub(crate) use group::Group;
 pub(crate) use isomorphism::{Isomorphism, isomorphisms};
 pub(crate) use ladder::{Translation, optimal};
 pub(crate) use reach::Reach;
+pub(crate) use staged::{Projections, Stage};
 
 /// A permutation as a gather: point `i` receives what point `self[i]` held.
 pub(crate) type Points = Vec<u16>;

@@ -36,7 +36,7 @@ impl Symmetry {
 
 #[derive(Clone)]
 pub(super) struct Node {
-    state: Labels,
+    pub(super) state: Labels,
     cells: [Cell; MAX_LOOK_UPS],
     distances: [u16; MAX_LOOK_UPS],
     order: u32,

@@ -103,7 +103,7 @@ fn tiles_are_solved_under_every_heuristic_towards_any_goal() {
     }
     assert!(
         used.contains("additive tables of 8 tiles")
-            && used.contains("additive tables of 5+5+5 tiles"),
+            && used.contains("additive tables of 4+4+4+3 tiles"),
         "{used:?}"
     );
 }

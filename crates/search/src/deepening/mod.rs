@@ -140,7 +140,7 @@ impl<Move: Copy> Deepening<Move> {
         let passes = &self.iterations[first..];
         let next = match passes {
             [.., before, last] => {
-                last.nodes.saturating_mul((last.nodes / before.nodes.max(1)).min(16))
+                last.nodes.saturating_mul((last.nodes / before.nodes.max(1)).min(64))
             }
             _ => 0,
         };

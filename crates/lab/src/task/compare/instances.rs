@@ -1,11 +1,12 @@
 //! The ways to go through instances, each with its own source of true distances.
 
+use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use antipode_puzzles::optimal::Settings;
 use antipode_search::pattern::Cache;
-use antipode_search::{Budget, Graph, Reversible, Sweep};
+use antipode_search::{Budget, Graph, Sweep};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -188,26 +189,27 @@ impl<'a, S: Subject> Examiner<'a, S> {
     pub(super) fn all_to_goal(&self) -> Result<(), Error> {
         let (graph, whole) = self.whole_graph()?;
         let goal = self.subject.goal();
-        let node = |state: &_| {
-            whole.states().binary_search(state).expect("moves connect it with the goal")
-        };
+        let source = whole.states().binary_search(&self.subject.state(&graph, &goal));
+        let source = source.expect("the graph was explored from the goal") as u32;
         // Backward from the goal, since moves may have no inverses.
-        let mut optima = vec![u32::MAX; whole.states().len()];
-        let mut queue =
-            std::collections::VecDeque::from([node(&self.subject.state(&graph, &goal))]);
-        optima[queue[0]] = 0;
+        let nodes = 0..whole.states().len() as u32;
+        let mut arrivals: Vec<_> = nodes
+            .flat_map(|from| whole.successors(from).iter().map(move |&to| (to, from)))
+            .collect();
+        arrivals.par_sort_unstable();
+        let (mut optima, mut queue) =
+            (vec![u32::MAX; whole.states().len()], VecDeque::from([source]));
+        optima[source as usize] = 0;
         while let Some(later) = queue.pop_front() {
-            self.budget.check()?;
-            graph.predecessors(&whole.states()[later], |_, state| {
-                let earlier = whole
-                    .states()
-                    .binary_search(&state)
-                    .ok()
-                    .filter(|&node| optima[node] == u32::MAX);
-                earlier.into_iter().for_each(|earlier| optima[earlier] = optima[later] + 1);
-                queue.extend(earlier);
-            });
+            let first = arrivals.partition_point(|&(to, _)| to < later);
+            for &(_, earlier) in arrivals[first..].iter().take_while(|&&(to, _)| to == later) {
+                if optima[earlier as usize] == u32::MAX {
+                    optima[earlier as usize] = optima[later as usize] + 1;
+                    queue.push_back(earlier);
+                }
+            }
         }
+        drop(arrivals);
         self.each(optima.len() as u64, whole.memory(), |index, _| {
             let from = self.subject.position(&graph, &whole.states()[index as usize]);
             Ok(Case {

@@ -61,7 +61,7 @@ impl PuzzleTask for Compare {
         let name = solver_named::<S>(&self.solver)?;
         let (origin, goal) = (subject.origin(), subject.goal());
         if S::RULES.contains(&name) {
-            subject.apply_rule(name, &origin, &goal)?;
+            subject.check_rule(name, Some(&origin), &goal)?;
         }
         if self.counterexample_file.is_some() && subject.judge_input(&origin, &goal).is_none() {
             let cause =

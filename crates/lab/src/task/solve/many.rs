@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use serde_json::{Map, Value};
 
 use super::one::{describe_effort, speed, words};
+use super::session::{Found, Session};
 use super::solver::Answer;
-use super::{Found, Session};
 use crate::error::{Error, Status};
 use crate::report::{Report, integer};
 use crate::subject::Subject;
@@ -84,6 +84,7 @@ pub(super) fn report<S: Subject>(
                 mismatched += u64::from(answer.refutes(instance.expected));
                 match answer {
                     Answer::Solved(solution) => {
+                        stopped = stopped.or(solution.stopped.map(Error::from));
                         let is_listed = !length_only && solution.length <= MAX_LISTED_MOVES.into();
                         let moves = is_listed
                             .then(|| words(&session.subject, &solution.moves.collect::<Vec<_>>()));

@@ -1,25 +1,29 @@
 //! Shortest solutions, for one position or for a file of them.
 
 mod many;
+mod masked;
 mod one;
+mod session;
 pub(super) mod solver;
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use antipode_puzzles::optimal::{Heuristic, Settings};
 use antipode_search::Budget;
 use antipode_search::pattern::Cache;
 
+use super::bfs::count_layers;
 use super::endpoints::{Endpoints, Start};
-use super::instances::{self, Instance};
+use super::instances;
 use super::{Job, is_small};
 use crate::error::{At, Error};
 use crate::family::PuzzleTask;
 use crate::files::Text;
 use crate::puzzle_options::PuzzleOptions;
 use crate::subject::Subject;
-use solver::{Answer, Effort, Solver, solver_named};
+use session::Session;
+use solver::solver_named;
 
 pub(super) const FIELDS: &[&str] = &[
     "moves",
@@ -43,6 +47,16 @@ pub(super) const FIELDS: &[&str] = &[
     "unsolvable",
     "mismatched",
     "total_length",
+    "reason",
+    "long_moves",
+    "long_move_bound",
+    "counting_bound",
+    "times_counting_bound",
+    "moves_per_n2",
+    "moves_log_n_per_n2",
+    "gods_number",
+    "move_budget",
+    "within_budget",
 ];
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
@@ -81,54 +95,11 @@ pub struct Solve {
     /// Give the length without the moves
     #[arg(long)]
     length_only: bool,
+    /// Also find God's number, by breadth-first search from the solved state
+    #[arg(long, conflicts_with = "instances")]
+    gods_number: bool,
     #[command(flatten)]
     pub(super) puzzle: PuzzleOptions,
-}
-
-/// A goal, and the solvers that have been used for it.
-struct Session<S: Subject> {
-    subject: S,
-    goals: Vec<S::Position>,
-    named: Option<&'static str>,
-    settings: Settings,
-    solvers: HashMap<&'static str, Solver<S>>,
-}
-
-/// What came of one position.
-struct Found<Move> {
-    solver: &'static str,
-    answer: Answer<Move>,
-    effort: Option<Effort<Move>>,
-}
-
-impl<S: Subject> Session<S> {
-    fn solve(
-        &mut self,
-        start: &Instance<S::Position>,
-        budget: &Budget,
-    ) -> Result<Found<S::Move>, Error> {
-        let (subject, from) = (&self.subject, &start.position);
-        let name = self.named.unwrap_or_else(|| subject.best_solver(from, &self.goals[0]));
-        let (mut goals, mut reason) = (Vec::new(), None);
-        for goal in &self.goals {
-            let is_known = start.is_scrambled && subject.is_same(goal, &subject.origin());
-            match if is_known { None } else { subject.obstacle(from, goal, budget)? } {
-                None => goals.push(goal.clone()),
-                obstacle => reason = obstacle,
-            }
-        }
-        if let Some(reason) = reason.filter(|_| goals.is_empty()) {
-            return Ok(Found { solver: name, answer: Answer::Unsolvable(reason), effort: None });
-        }
-        let solver = match self.solvers.entry(name) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(Solver::new(subject, name, Some(self.settings.clone()), budget)?)
-            }
-        };
-        let (answer, effort) = solver.nearest(from, &goals, budget)?;
-        Ok(Found { solver: name, answer, effort })
-    }
 }
 
 impl Solve {
@@ -169,6 +140,9 @@ impl PuzzleTask for Solve {
         let start = match (listed, self.instance) {
             (Some(listed), None) => {
                 let mut session = self.session(&subject, budget)?;
+                if let Some(rule) = session.named.filter(|name| S::RULES.contains(name)) {
+                    subject.check_rule(rule, Some(&listed[0].position), &session.goals[0])?;
+                }
                 session.settings.positions = listed.len();
                 let work =
                     move |budget: &Budget| many::report(session, listed, self.length_only, budget);
@@ -188,25 +162,35 @@ impl PuzzleTask for Solve {
         let mut session = self.session(&subject, budget)?;
         let rule = session.named.filter(|name| S::RULES.contains(name));
         if let Some(rule) = rule {
-            // A rule costs little, and trying it is how to learn whether it applies.
-            let from = match &start {
-                Start::Given(instance) => instance.position.clone(),
-                Start::Random(seed) => subject.random(*seed, budget)?,
-            };
-            subject.apply_rule(rule, &from, &session.goals[0])?;
+            let from =
+                if let Start::Given(instance) = &start { Some(&instance.position) } else { None };
+            subject.check_rule(rule, from, &session.goals[0])?;
         }
-        Ok(Job::report(rule.is_some() || is_small(&subject, 6.0), move |budget| {
+        let is_light = (rule.is_some() && !S::PLAYS_AT_ONCE) || is_small(&subject, 6.0);
+        Ok(Job::report(is_light, move |budget| {
             let start = start.instance(&subject, budget)?;
-            let mut report = one::report(
-                &subject,
-                session.solve(&start, budget)?,
-                start.expected,
-                self.length_only,
-            );
-            report.set("from", subject.write_position(&start.position));
-            report.set("to", subject.write_position(&session.goals[0]));
-            if self.endpoints.is_random() {
+            let found = session.solve(&start, budget)?;
+            let is_printed = !subject.is_bulky() || !S::RULES.contains(&found.solver);
+            let mut report = one::report(&subject, found, start.expected, self.length_only);
+            report.set("from", is_printed.then(|| subject.write_position(&start.position)));
+            report.set("to", is_printed.then(|| subject.write_position(&session.goals[0])));
+            if self.endpoints.is_random() && is_printed {
                 report.say(format!("From: {}", subject.write_position(&start.position)));
+            }
+            if self.gods_number {
+                drop(session);
+                let (graph, bytes) = subject.graph(budget)?;
+                let goal = subject.state(&graph, &subject.goal());
+                let census = count_layers(
+                    &graph,
+                    &goal,
+                    Default::default(),
+                    &budget.less(bytes),
+                    "leave out --gods-number",
+                )?;
+                let farthest = census.layers.eccentricity();
+                farthest.iter().for_each(|moves| report.say(format!("God's number: {moves}")));
+                report.set("gods_number", farthest);
             }
             Ok(report)
         }))

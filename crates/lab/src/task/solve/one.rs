@@ -3,7 +3,7 @@
 use antipode_search::deepening::Iteration;
 use serde_json::{Value, json};
 
-use super::Found;
+use super::session::Found;
 use super::solver::{Answer, Effort};
 use crate::error::{Error, Status};
 use crate::limits::format_bytes;
@@ -59,6 +59,7 @@ pub(super) fn report<S: Subject>(
         Status::Done
     });
     let (mut moves, mut stopped, mut solvable) = (None, None, None);
+    let mut fields = Vec::new();
     let (length, lower_bound) = match answer {
         Answer::Solved(solution) => {
             let Solution { length, lower_bound, .. } = &solution;
@@ -68,12 +69,20 @@ pub(super) fn report<S: Subject>(
                     "Length: {length}; the optimum is at least {lower_bound} (solver: {solver})"
                 ),
             });
+            solution.note.iter().for_each(|note| report.say(note));
+            fields = [
+                subject.yardsticks(u64::try_from(length).unwrap_or(u64::MAX) as f64),
+                solution.fields,
+            ]
+            .concat();
+            stopped =
+                solution.stopped.map(|stop| Error::from(stop).at("a shorter solution may exist"));
             (moves, solvable) = (Some(solution.moves).filter(|_| !length_only), Some(true));
             (integer(solution.length), integer(solution.lower_bound))
         }
         Answer::Unsolvable(reason) => {
             report.say(format!("Unsolvable: {reason}."));
-            solvable = Some(false);
+            (solvable, fields) = (Some(false), vec![("reason", reason.into())]);
             (Value::Null, Value::Null)
         }
         Answer::Stopped { stop, lower_bound } => {
@@ -100,6 +109,7 @@ pub(super) fn report<S: Subject>(
     report.set("lower_bound", lower_bound);
     report.set("solvable", solvable);
     report.set("solver", solver);
+    fields.into_iter().for_each(|(name, value)| report.set(name, value));
 
     if let Some(effort) = &effort {
         describe_effort(&mut report, Some(effort), &effort.iterations);

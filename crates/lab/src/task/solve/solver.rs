@@ -8,11 +8,11 @@ use antipode_search::path::{self, Outcome};
 use antipode_search::{Budget, Stop};
 
 use crate::error::{At, Error, unknown};
-use crate::subject::{Informed, SEARCHES, Solution, StateOf, Subject};
+use crate::subject::{Informed, Rule, SEARCHES, Solution, StateOf, Subject};
 
 pub(in crate::task) enum Answer<Move> {
     Solved(Solution<Move>),
-    Unsolvable(&'static str),
+    Unsolvable(String),
     Stopped { stop: Stop, lower_bound: u64 },
 }
 
@@ -54,6 +54,7 @@ pub(in crate::task) struct Solver<S: Subject> {
     name: &'static str,
     /// The graph and its bytes, if the solver is a search.
     graph: Option<(S::Graph, u64)>,
+    rule: Option<Rule<S>>,
     /// Without these, searches make do with the puzzle's plain estimate.
     settings: Option<Settings>,
     prepared: Mutex<Prepared<S>>,
@@ -67,12 +68,29 @@ impl<S: Subject> Solver<S> {
         budget: &Budget,
     ) -> Result<Self, Error> {
         let graph = SEARCHES.contains(&name).then(|| subject.graph(budget)).transpose()?;
-        Ok(Solver { subject: subject.clone(), name, graph, settings, prepared: Mutex::new(None) })
+        let rule = graph.is_none().then(|| subject.rule(name, budget)).transpose()?;
+        Ok(Solver {
+            subject: subject.clone(),
+            name,
+            graph,
+            rule,
+            settings,
+            prepared: Mutex::new(None),
+        })
     }
 
     /// Whether it keeps tables and uses every thread, and so takes one position at a time.
     pub(in crate::task) fn is_exclusive(&self) -> bool {
         self.settings.is_some() && self.name == "ida"
+    }
+
+    pub(super) fn table_bytes(&self) -> u64 {
+        let prepared = self.prepared.lock().expect("no holder panics");
+        prepared
+            .iter()
+            .flat_map(|(_, informed)| informed)
+            .map(|informed| informed.table_bytes())
+            .sum()
     }
 
     pub(in crate::task) fn solve(
@@ -93,7 +111,8 @@ impl<S: Subject> Solver<S> {
     ) -> Result<Attempt<S::Move>, Error> {
         let subject = &self.subject;
         let Some((graph, bytes)) = &self.graph else {
-            return Ok((Answer::Solved(subject.apply_rule(self.name, from, &goals[0])?), None));
+            let rule = self.rule.as_ref().expect("a solver is a search or a rule");
+            return Ok((Answer::Solved(rule(from, &goals[0], budget)?), None));
         };
         let goals: Vec<_> = goals.iter().map(|goal| subject.state(graph, goal)).collect();
         let (start, budget) = (subject.state(graph, from), budget.less(*bytes));
@@ -106,12 +125,11 @@ impl<S: Subject> Solver<S> {
             *path = subject.moves_along(from, std::mem::take(path));
         }
         let answer = match outcome {
-            Outcome::Solved(path) => Answer::Solved(Solution {
-                length: path.len().into(),
-                lower_bound: path.len().into(),
-                moves: Box::new(subject.moves_along(from, path).into_iter()),
-            }),
-            Outcome::Unsolvable => Answer::Unsolvable("the search ran out of states"),
+            Outcome::Solved(path) => {
+                let length = path.len() as u64;
+                Answer::Solved(Solution::listed(subject.moves_along(from, path), length))
+            }
+            Outcome::Unsolvable => Answer::Unsolvable("the search ran out of states".into()),
             Outcome::Stopped { stop, lower_bound } => {
                 let estimate = goals.iter().map(|goal| subject.estimate(graph, &start, goal)).min();
                 Answer::Stopped { stop, lower_bound: lower_bound.max(estimate.unwrap_or(0)) }

@@ -25,11 +25,15 @@ struct Frame {
 }
 
 impl Cuboid {
-    fn is_rubiks_cube(&self) -> bool {
+    pub(super) fn is_rubiks_cube(&self) -> bool {
         self.shape.sizes == [3; 3]
     }
 
-    fn held_by_centres(&self, state: &Arrangement) -> Arrangement {
+    pub(super) fn face_turns(&self, turn: AxialTurn) -> [Turn; 2] {
+        [0, 1].map(|end| Turn::new(turn.axis, 2 * end..2 * end + 1, turn.quarters[end]))
+    }
+
+    pub(super) fn held_by_centres(&self, state: &Arrangement) -> Arrangement {
         let rotated = |quarters: u8| {
             let mut held = state.clone();
             (0..3).for_each(|axis| {
@@ -46,12 +50,9 @@ impl Frame {
     fn new(cuboid: Cuboid, goal: &Arrangement, budget: &Budget) -> Result<(Model, Self), Error> {
         let graph = StateGraph::new(cuboid, budget)?;
         let moves = if cuboid.is_rubiks_cube() {
-            let faces = |turn: AxialTurn| {
-                [0, 1].map(|end| Turn::new(turn.axis, 2 * end..2 * end + 1, turn.quarters[end]))
-            };
             let turns =
                 AxialTurn::metric(!cuboid.metric.turns_blocks(), !cuboid.metric.counts_quarters());
-            turns.into_iter().map(|turn| faces(turn).to_vec()).collect()
+            turns.into_iter().map(|turn| cuboid.face_turns(turn).to_vec()).collect()
         } else {
             graph.moves.iter().map(|&(turn, _)| vec![cuboid.sparing_corner(turn)]).collect()
         };

@@ -1,8 +1,6 @@
 //! A cuboid's state graph. The down-left-back corner never moves: in place of a slice that holds
 //! it, all the other slices turn the other way.
 
-mod optimal;
-
 use antipode_search::bfs::{Plan, Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Reversible};
 
@@ -20,10 +18,10 @@ const MAX_TABLE_ENTRIES: usize = 1 << 22;
 /// Its states are positions [held upright](Cuboid::held_upright), and [`Cuboid::as_held`] makes a
 /// path into a solution.
 pub struct StateGraph {
-    cuboid: Cuboid,
+    pub(super) cuboid: Cuboid,
     /// Each turn, with the stickers that it carries as (from, to).
-    moves: Vec<(Turn, Vec<(u32, u32)>)>,
-    pieces: Pieces,
+    pub(super) moves: Vec<(Turn, Vec<(u32, u32)>)>,
+    pub(super) pieces: Pieces,
 }
 
 impl Cuboid {
@@ -44,8 +42,11 @@ impl StateGraph {
     pub fn new(cuboid: Cuboid, budget: &Budget) -> Result<Self, Error> {
         let (mut moves, mut entries) = (Vec::new(), 0);
         for turn in cuboid.turns() {
+            // A table is not listed further than it takes to pass the limit.
+            let room = (MAX_TABLE_ENTRIES + 1).min((budget.memory() / 8 + 1) as usize);
             let carried = cuboid.carried(cuboid.sparing_corner(turn));
-            let table: Vec<_> = carried.map(|(from, to)| (from as u32, to as u32)).collect();
+            let table: Vec<_> =
+                carried.map(|(from, to)| (from as u32, to as u32)).take(room).collect();
             entries += table.len();
             if entries > MAX_TABLE_ENTRIES {
                 return Err(Error::TooLarge(format!(

@@ -1,6 +1,8 @@
-//! The register of puzzle and game families. A family is added here and nowhere else.
+//! The register of families. A puzzle is added here, or a game in [`games`], and nowhere else.
 
-use antipode_games::Ending;
+mod games;
+
+use antipode_games::AnyGame;
 use antipode_puzzles::cuboid::{Cuboid, Metric};
 use antipode_puzzles::file::FilePuzzle;
 use antipode_puzzles::hanoi::{Hanoi, Rules};
@@ -20,6 +22,7 @@ pub(crate) struct Family {
     /// Each key, and its values with the default first.
     pub(crate) options: &'static [(&'static str, &'static str)],
     pub(crate) solvers: fn() -> Vec<&'static str>,
+    pub(crate) strategies: &'static [&'static str],
     build: fn(&Spec) -> Result<Instance, Error>,
 }
 
@@ -30,7 +33,7 @@ pub(crate) enum Instance {
     Tiles(Tiles),
     Pancakes(Pancakes),
     File(FilePuzzle),
-    Nim(Vec<u64>, Ending),
+    Game(AnyGame),
 }
 
 const RULES: [(&str, Rules); 4] = [
@@ -47,13 +50,57 @@ const METRICS: [(&str, Metric); 4] = [
     ("qtm", Metric::Qtm),
 ];
 
-pub(crate) const FAMILIES: [Family; 6] = [
+pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
+    PUZZLES.iter().chain(&games::GAMES)
+}
+
+/// The sizes and the metric of a cuboid, which may be too large to hold.
+fn sizes_and_metric(spec: &Spec) -> Result<([usize; 3], Metric), Error> {
+    let metric = spec.choice("metric", &METRICS)?;
+    match &spec.family[..] {
+        "cube" => Ok((
+            [spec.sizes::<1>("cube:3")?[0]; 3],
+            spec.option("metric").map_or(Metric::Htm, |_| metric),
+        )),
+        _ => Ok((spec.sizes("cuboid:6x6x1")?, metric)),
+    }
+}
+
+pub(crate) fn cuboid_sizes(text: &str) -> Result<([u64; 3], Metric), Error> {
+    let (family, spec) = checked(text)?;
+    if !["cube", "cuboid"].contains(&family.name) {
+        return Err(Error::bad_input("`bounds` takes an n×n×1 or an n×n×n, such as cube:7"));
+    }
+    sizes_and_metric(&spec).map(|(sizes, metric)| (sizes.map(|size| size as u64), metric))
+}
+
+fn cuboid(spec: &Spec) -> Result<Instance, Error> {
+    let (sizes, metric) = sizes_and_metric(spec)?;
+    Ok(Instance::Cuboid(Cuboid::new(sizes, metric)?))
+}
+
+/// A spec whose family and option names are known.
+fn checked(text: &str) -> Result<(&'static Family, Spec), Error> {
+    let spec = Spec::parse(text)?;
+    let names: Vec<&str> = families().map(|family| family.name).collect();
+    let family = families()
+        .find(|family| family.name == spec.family)
+        .ok_or_else(|| unknown("family", &spec.family, &names))?;
+    let keys: Vec<&str> = family.options.iter().map(|(key, _)| *key).collect();
+    match spec.options.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
+        Some((key, _)) => Err(unknown("option", key, &keys)),
+        None => Ok((family, spec)),
+    }
+}
+
+const PUZZLES: [Family; 5] = [
     Family {
         name: "hanoi",
         example: "hanoi:8,pegs=4",
         summary: "Tower of Hanoi between any two positions",
         options: &[("pegs", "3|4|5|6|7|8"), ("rules", "classic|adjacent|cyclic|star")],
         solvers: Hanoi::solver_names,
+        strategies: &[],
         build: |spec| {
             let [discs] = spec.sizes("hanoi:8")?;
             let pegs = whole_number(spec.option("pegs").unwrap_or("3"), "pegs")?;
@@ -66,10 +113,8 @@ pub(crate) const FAMILIES: [Family; 6] = [
         summary: "Rubik's cuboid, width x height x depth",
         options: &[("metric", "slice|slice-quarter|htm|qtm")],
         solvers: Cuboid::solver_names,
-        build: |spec| {
-            let metric = spec.choice("metric", &METRICS)?;
-            Ok(Instance::Cuboid(Cuboid::new(spec.sizes("cuboid:6x6x1")?, metric)?))
-        },
+        strategies: &[],
+        build: cuboid,
     },
     Family {
         name: "cube",
@@ -77,13 +122,8 @@ pub(crate) const FAMILIES: [Family; 6] = [
         summary: "Rubik's cube of any size",
         options: &[("metric", "htm|qtm|slice|slice-quarter")],
         solvers: Cuboid::solver_names,
-        build: |spec| {
-            let [size] = spec.sizes("cube:3")?;
-            let metric = spec
-                .option("metric")
-                .map_or(Ok(Metric::Htm), |_| spec.choice("metric", &METRICS))?;
-            Ok(Instance::Cuboid(Cuboid::new([size; 3], metric)?))
-        },
+        strategies: &[],
+        build: cuboid,
     },
     Family {
         name: "tiles",
@@ -91,6 +131,7 @@ pub(crate) const FAMILIES: [Family; 6] = [
         summary: "Sliding tiles, width x height",
         options: &[],
         solvers: Tiles::solver_names,
+        strategies: &[],
         build: |spec| {
             let [width, height] = spec.sizes("tiles:4x4")?;
             Ok(Instance::Tiles(Tiles::new(width, height)?))
@@ -102,24 +143,10 @@ pub(crate) const FAMILIES: [Family; 6] = [
         summary: "Sorting by prefix reversals",
         options: &[("burnt", "false|true")],
         solvers: Pancakes::solver_names,
+        strategies: &[],
         build: |spec| {
             let [count] = spec.sizes("pancake:10")?;
             Ok(Instance::Pancakes(Pancakes::new(count, spec.flag("burnt")?)?))
-        },
-    },
-    Family {
-        name: "nim",
-        example: "nim:7,8,9",
-        summary: "Two players take from one heap at a time",
-        options: &[("misere", "false|true")],
-        solvers: Vec::new,
-        build: |spec| {
-            if spec.values.is_empty() {
-                return Err(Error::bad_input("write the heaps as in `nim:7,8,9`"));
-            }
-            let heaps = spec.values.iter().map(|heap| whole_number(heap, "a heap"));
-            let ending = if spec.flag("misere")? { Ending::Misere } else { Ending::Normal };
-            Ok(Instance::Nim(heaps.collect::<Result<_, _>>()?, ending))
         },
     },
 ];
@@ -134,23 +161,14 @@ pub(crate) trait PuzzleTask {
 pub(crate) fn names_family(spec: &str) -> bool {
     let name =
         crate::files::narrow(spec).split(':').next().unwrap_or_default().trim().to_lowercase();
-    FAMILIES.iter().any(|family| family.name == name)
+    families().any(|family| family.name == name)
 }
 
 impl Instance {
     pub(crate) fn parse(text: &str) -> Result<Self, Error> {
-        let build = || {
-            let spec = Spec::parse(text)?;
-            let family = FAMILIES.iter().find(|family| family.name == spec.family);
-            let family =
-                family.ok_or_else(|| unknown("family", &spec.family, &FAMILIES.map(|f| f.name)))?;
-            let keys: Vec<&str> = family.options.iter().map(|(key, _)| *key).collect();
-            match spec.options.iter().find(|(key, _)| !keys.contains(&key.as_str())) {
-                Some((key, _)) => Err(unknown("option", key, &keys)),
-                None => (family.build)(&spec),
-            }
-        };
-        build().at(format_args!("spec `{}`", printable(text)))
+        checked(text)
+            .and_then(|(family, spec)| (family.build)(&spec))
+            .at(format_args!("spec `{}`", printable(text)))
     }
 
     pub(crate) fn prepare(self, task: impl PuzzleTask, budget: &Budget) -> Result<Job, Error> {
@@ -160,7 +178,7 @@ impl Instance {
             Instance::Tiles(tiles) => task.prepare(tiles, budget),
             Instance::Pancakes(pancakes) => task.prepare(pancakes, budget),
             Instance::File(puzzle) => task.prepare(puzzle, budget),
-            Instance::Nim(..) => {
+            Instance::Game(_) => {
                 Err(Error::bad_input("this is a two-player game; use `antipode game`"))
             }
         }
@@ -173,16 +191,16 @@ mod tests {
 
     #[test]
     fn every_example_and_every_listed_value_is_accepted() {
-        for family in FAMILIES {
+        for family in families() {
             assert!(Instance::parse(family.example).is_ok());
-            let plain = family.example.replace(",pegs=4", "");
             for (key, value) in
                 family.options.iter().flat_map(|(k, v)| v.split('|').map(move |v| (k, v)))
             {
-                assert!(
-                    Instance::parse(&format!("{plain},{key}={value}")).is_ok(),
-                    "{key}={value}"
-                );
+                let (name, items) = family.example.split_once(':').unwrap();
+                let others = items.split(',').filter(|item| !item.starts_with(key));
+                let spec =
+                    others.fold(format!("{name}:{key}={value}"), |spec, item| spec + "," + item);
+                assert!(Instance::parse(&spec).is_ok(), "{spec}");
             }
         }
     }

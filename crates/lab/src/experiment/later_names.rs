@@ -1,0 +1,23 @@
+//! Options and columns that tasks gained after experiment files could already use their names as
+//! sweep keys. Such a key keeps its meaning: used as a placeholder, it sets no option, and its
+//! column takes the place of the result's.
+
+pub(super) fn is_option(name: &str) -> bool {
+    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number table-memory";
+    OPTIONS.split(' ').any(|option| option == name)
+}
+
+pub(super) fn is_column(task: &str, name: &str) -> bool {
+    match task {
+        "solve" => !"moves length optimal lower_bound solvable solver from to stopped"
+            .split(' ')
+            .any(|first| first == name),
+        "game" => ["length", "proof", "caveat"].contains(&name),
+        _ => false,
+    }
+}
+
+/// The spec options that a sweep key may share a name with, and yet only label rows.
+pub(super) fn is_spec_option(name: &str) -> bool {
+    ["take", "code", "r2", "d2", "centre"].contains(&name)
+}

@@ -1,0 +1,144 @@
+//! Solving position after position towards the same goals.
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use antipode_puzzles::optimal::Settings;
+use antipode_search::Budget;
+
+use super::solver::{Answer, Effort, Solver};
+use crate::error::{Error, Status};
+use crate::subject::{Stage, Subject};
+use crate::task::instances::Instance;
+
+pub(super) struct Session<S: Subject> {
+    pub(super) subject: S,
+    pub(super) goals: Vec<S::Position>,
+    pub(super) named: Option<&'static str>,
+    pub(super) settings: Settings,
+    /// Those that have been used, with their tables.
+    pub(super) solvers: HashMap<&'static str, Solver<S>>,
+}
+
+/// What came of one position.
+pub(super) struct Found<Move> {
+    pub(super) solver: &'static str,
+    pub(super) answer: Answer<Move>,
+    pub(super) effort: Option<Effort<Move>>,
+}
+
+impl<Move> Found<Move> {
+    /// The shorter solution of the two, with the greater lower bound.
+    fn improved_by(self, other: Self) -> Self {
+        let bound = |found: &Self| match &found.answer {
+            Answer::Solved(solution) => solution.lower_bound.clone(),
+            Answer::Stopped { lower_bound, .. } => (*lower_bound).into(),
+            Answer::Unsolvable(_) => 0_u8.into(),
+        };
+        let greater = bound(&self).max(bound(&other));
+        let is_better = match (&self.answer, &other.answer) {
+            (Answer::Solved(old), Answer::Solved(new)) => {
+                new.length < old.length || new.length == new.lower_bound
+            }
+            (old, _) => !matches!(old, Answer::Solved(_)),
+        };
+        let mut best = if is_better { other } else { self };
+        match &mut best.answer {
+            Answer::Solved(solution) => solution.lower_bound = greater,
+            Answer::Stopped { lower_bound, .. } => {
+                *lower_bound = greater.try_into().unwrap_or(u64::MAX)
+            }
+            Answer::Unsolvable(_) => {}
+        }
+        best
+    }
+
+    fn leaves_work_for(&self, stage: &Stage) -> bool {
+        match &self.answer {
+            Answer::Solved(found) => {
+                found.lower_bound < found.length && found.lower_bound <= stage.reach.into()
+            }
+            Answer::Stopped { .. } => true,
+            Answer::Unsolvable(_) => false,
+        }
+    }
+}
+
+impl<S: Subject> Session<S> {
+    pub(super) fn solve(
+        &mut self,
+        start: &Instance<S::Position>,
+        budget: &Budget,
+    ) -> Result<Found<S::Move>, Error> {
+        let (subject, from) = (&self.subject, &start.position);
+        let stages = self
+            .named
+            .map_or_else(|| subject.stages(from, &self.goals[0]), |name| vec![Stage::new(name)]);
+        let (mut goals, mut reason) = (Vec::new(), None);
+        for goal in &self.goals {
+            let is_known = start.is_scrambled && subject.is_same(goal, &subject.origin());
+            match if is_known { None } else { subject.obstacle(from, goal, budget)? } {
+                None => goals.push(goal.clone()),
+                obstacle => reason = obstacle,
+            }
+        }
+        if let Some(reason) = reason.filter(|_| goals.is_empty()) {
+            return Ok(Found {
+                solver: stages[0].solver,
+                answer: Answer::Unsolvable(reason),
+                effort: None,
+            });
+        }
+        let (mut best, mut refusal): (Option<Found<S::Move>>, _) = (None, None);
+        for stage in &stages {
+            if best
+                .as_ref()
+                .is_some_and(|best| !best.leaves_work_for(stage) || budget.check().is_err())
+            {
+                continue;
+            }
+            match self.attempt(stage, from, &goals, budget) {
+                Ok(found) => {
+                    best = Some(match best {
+                        Some(best) => best.improved_by(found),
+                        None => found,
+                    })
+                }
+                Err(error) if error.status() == Status::Stopped => refusal = Some(error),
+                Err(error) => return Err(error),
+            }
+        }
+        let mut best = best.ok_or_else(|| refusal.expect("a stage was tried"))?;
+        if let Answer::Solved(solution) = &mut best.answer {
+            // The end of a stage's own time is no limit of the user's.
+            let stopped = if self.named.is_some() {
+                solution.stopped
+            } else {
+                budget.check().err().filter(|_| stages.len() > 1)
+            };
+            solution.stopped = stopped.filter(|_| solution.length != solution.lower_bound);
+        }
+        Ok(best)
+    }
+
+    fn attempt(
+        &mut self,
+        stage: &Stage,
+        from: &S::Position,
+        goals: &[S::Position],
+        budget: &Budget,
+    ) -> Result<Found<S::Move>, Error> {
+        let others = self.solvers.iter().filter(|(name, _)| **name != stage.solver);
+        let budget = budget.less(others.map(|(_, solver)| solver.table_bytes()).sum());
+        let budget = stage.time.map_or(budget.clone(), |time| budget.with_time_limit(time));
+        let solver = match self.solvers.entry(stage.solver) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let mut settings = self.settings.clone();
+                settings.patience = stage.nodes;
+                entry.insert(Solver::new(&self.subject, stage.solver, Some(settings), &budget)?)
+            }
+        };
+        let (answer, effort) = solver.nearest(from, goals, &budget)?;
+        Ok(Found { solver: stage.solver, answer, effort })
+    }
+}

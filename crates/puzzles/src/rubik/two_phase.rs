@@ -1,0 +1,149 @@
+//! Kociemba's two-phase method: into the subgroup of U, D and half turns, and then within it.
+//!
+//! Ever longer first phases are tried, along all three axes and on the inverse position, for ever
+//! shorter wholes. The effort is counted in nodes, so the answer is the same on any machine.
+
+use antipode_search::pattern::Cache;
+use antipode_search::{Budget, Stop};
+
+use super::stickers::{AxialTurn, STICKERS, conjugate, raising};
+use crate::permutation::{Gather, identity, inverse, widened};
+use crate::twisty::{Labels, Model, Projections, Stage};
+
+/// No position needs more.
+const GOOD_ENOUGH: u64 = 20;
+/// The nodes after which a solution that is good enough ends the search, and after which any does.
+const USUAL_NODES: u64 = 4_000_000;
+const MOST_NODES: u64 = 400_000_000;
+/// A longer second phase costs more than trying other first ones.
+const LONGEST_SECOND_PHASE: u64 = 11;
+
+const UNSEEN: fn(u32) -> u8 = |_| 0;
+const TWISTS: fn(u32) -> u8 = |sticker| if sticker >= 24 { 1 + sticker as u8 % 3 } else { 0 };
+const FLIPS: fn(u32) -> u8 = |sticker| if sticker < 24 { 1 + sticker as u8 % 2 } else { 0 };
+const MIDDLE_PLACES: fn(u32) -> u8 = |sticker| (16..24).contains(&sticker).into();
+const MIDDLE_EDGES: fn(u32) -> u8 =
+    |sticker| if (16..24).contains(&sticker) { sticker as u8 } else { 0 };
+const OTHER_EDGES: fn(u32) -> u8 = |sticker| if sticker < 16 { 1 + sticker as u8 } else { 0 };
+const CORNERS: fn(u32) -> u8 = |sticker| if sticker >= 24 { sticker as u8 } else { 0 };
+
+const FIRST_TABLES: [Projections; 3] =
+    [[TWISTS, FLIPS, UNSEEN], [TWISTS, MIDDLE_PLACES, UNSEEN], [FLIPS, MIDDLE_PLACES, UNSEEN]];
+const SECOND_TABLES: [Projections; 2] =
+    [[MIDDLE_EDGES, UNSEEN, CORNERS], [MIDDLE_EDGES, UNSEEN, OTHER_EDGES]];
+
+pub(crate) struct Phases {
+    stages: [Stage; 2],
+    /// The moves of each.
+    moves: [Vec<Gather>; 2],
+}
+
+fn state(stage: &Stage, position: &[u8]) -> Labels {
+    let colours: Vec<u32> = position.iter().map(|&sticker| sticker.into()).collect();
+    stage.model.state(&colours).expect("the stage's moves reach it")
+}
+
+impl Phases {
+    pub(crate) fn new(cache: &Cache, budget: &Budget) -> Result<Self, Stop> {
+        let turns = AxialTurn::metric(false, true);
+        let is_kept = |turn: &&AxialTurn| turn.axis == 1 || turn.quarters.contains(&2);
+        let kept = turns.iter().filter(is_kept).map(|turn| turn.gather()).collect();
+        let moves: [Vec<Gather>; 2] = [turns.iter().map(|turn| turn.gather()).collect(), kept];
+        let solved = widened(&identity(STICKERS));
+        let pieces: Vec<_> =
+            solved[..24].chunks(2).chain(solved[24..].chunks(3)).map(<[u16]>::to_vec).collect();
+        let model = |moves: &[Gather]| {
+            let gathers: Vec<_> = moves.iter().map(|step| widened(step)).collect();
+            Model::new(&pieces, &gathers, &Vec::from_iter(0..STICKERS as u32))
+        };
+        let first = Stage::new(model(&moves[0]), &FIRST_TABLES, cache, budget)?;
+        let second =
+            Stage::new(model(&moves[1]), &SECOND_TABLES, cache, &budget.less(first.memory()))?;
+        Ok(Phases { stages: [first, second], moves })
+    }
+
+    /// The shortest second phase from where a first one ends, if it has at most so many moves.
+    fn finish(&self, end: &Labels, most: u64) -> Option<Vec<u16>> {
+        let ([first, second], mut position) = (&self.stages, [0; STICKERS]);
+        first
+            .model
+            .colours(end)
+            .for_each(|(point, sticker)| position[usize::from(point)] = sticker as u8);
+        let (start, unlimited) = (state(second, &position), &Budget::unlimited());
+        let is_solved = |state: &Labels| *state == second.model.reference;
+        (second.estimate(&start)..=most)
+            .find_map(|moves| second.pass((&start, moves), is_solved, unlimited).solutions.pop())
+    }
+
+    /// Face turns that solve a position that they can solve, and a lower bound on their number.
+    pub(crate) fn solve(
+        &self,
+        position: &[u8],
+        budget: &Budget,
+    ) -> Result<(Vec<AxialTurn>, u64), Stop> {
+        let first = &self.stages[0];
+        let views: Vec<_> = (0..6).map(|view| (raising(view % 3), view >= 3)).collect();
+        let seen = |(raise, is_inverse): &(Gather, bool)| {
+            conjugate(&if *is_inverse { inverse(position) } else { position.to_vec() }, raise)
+        };
+        let starts: Vec<Labels> = views.iter().map(|view| state(first, &seen(view))).collect();
+        let (mut best, mut nodes): (Option<Vec<AxialTurn>>, _) = (None, 0);
+        let mut tries = (0..).flat_map(|moves| (0..6).map(move |view| (moves, view))).peekable();
+        while let Some(&(moves, view)) = tries.peek() {
+            let shortest = best.as_ref().map_or(u64::MAX, |best| best.len() as u64);
+            let enough = if shortest <= GOOD_ENOUGH { USUAL_NODES } else { MOST_NODES };
+            if moves >= shortest || (best.is_some() && nodes > enough) {
+                break;
+            }
+            let most = (shortest - 1 - moves).min(LONGEST_SECOND_PHASE);
+            let mut pass =
+                first.pass((&starts[view], moves), |end| self.finish(end, most).is_some(), budget);
+            // The count of a pass that ends early depends on the timing of threads.
+            nodes += if pass.solutions.is_empty() { pass.nodes() } else { 0 };
+            if let Some(path) = pass.solutions.pop() {
+                best = Some(self.spell(&starts[view], &path, most, &views[view]));
+            } else if let Some(stop) = pass.stopped {
+                best.as_ref().ok_or(stop)?;
+                break;
+            } else {
+                tries.next();
+            }
+        }
+        let lower_bound = starts.iter().map(|start| first.estimate(start)).max().unwrap_or(0);
+        Ok((best.expect("the loop ends only with one"), lower_bound))
+    }
+
+    /// Both phases as turns of the position that the view was taken of.
+    fn spell(
+        &self,
+        start: &Labels,
+        path: &[u16],
+        most: u64,
+        (raise, is_inverse): &(Gather, bool),
+    ) -> Vec<AxialTurn> {
+        let after = |state: Labels, &step: &u16| {
+            crate::permutation::gathered(&state, &self.stages[0].model.moves[usize::from(step)])
+        };
+        let rest =
+            self.finish(&path.iter().fold(start.clone(), after), most).expect("it was just found");
+        let phases = [path, &rest].into_iter().zip(&self.moves);
+        let steps = phases.flat_map(|(path, moves)| {
+            path.iter().map(|&step| conjugate(&moves[usize::from(step)], &inverse(raise)))
+        });
+        let steps: Vec<Gather> = if *is_inverse {
+            steps.rev().map(|step| inverse(&step)).collect()
+        } else {
+            steps.collect()
+        };
+        let turns = AxialTurn::metric(false, true);
+        steps
+            .iter()
+            .map(|step| {
+                turns[self.moves[0]
+                    .iter()
+                    .position(|known| known == step)
+                    .expect("a rotated turn is a turn")]
+            })
+            .collect()
+    }
+}

@@ -35,7 +35,7 @@ pub(crate) struct Arguments {
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     #[command(flatten)]
-    Task(Task),
+    Task(Box<Task>),
     /// Run the jobs of an experiment file, and store their records and tables
     #[command(after_help = crate::shipped::help())]
     Run {

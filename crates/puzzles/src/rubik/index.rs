@@ -32,7 +32,7 @@ impl Detail {
     pub(super) fn classes_at_most(self) -> u64 {
         let edges = [495, 2970, 11880][self.edge_colours / 2];
         let placements: u64 = edges * [1, 35, 70][self.corners as usize];
-        placements / 16 + placements / 200 + placements.isqrt() / 2
+        placements / 16 + placements / 200 + placements.isqrt() * 3 / 4
     }
 }
 

@@ -36,7 +36,7 @@ fn partition(board: &Board, size: usize) -> Vec<Vec<u8>> {
     tiles.sort_by_key(|&tile| {
         let [row, column] = board.coordinates[usize::from(tile)];
         let band = (board.shape.height as u8 - 1 - row) / 2;
-        (band, if band % 2 == 0 { column } else { !column }, !row)
+        (band, if band.is_multiple_of(2) { column } else { !column }, !row)
     });
     tiles.chunks(size).map(<[u8]>::to_vec).collect()
 }

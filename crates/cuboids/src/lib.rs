@@ -45,7 +45,7 @@ pub use formula::Formula;
 pub use positions::{Invariant, Verdict, Violation, check, random_position};
 pub use reduction::{Reduction, reduce};
 pub use replay::{is_solved, replay};
-pub use solve::{LongMoves, Prepared, Solution, Solver, solve};
+pub use solve::{LongMoves, Prepared, Solution, Solver, lower_bound, solve};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -145,7 +145,10 @@ impl Prepared {
         let plain = |word| Solution::new(cuboid, word, cut_bound);
         let solution = match &self.method {
             Method::Flat(flat) => plain(flat.solve(self.solver, colours, budget)?),
-            Method::Cube(cube) => plain(cube.solve(self.solver, colours, budget)?),
+            Method::Cube(cube) => {
+                let (word, stopped) = cube.solve(self.solver, colours, budget)?;
+                Solution { stopped, ..plain(word) }
+            }
             Method::LongShort(tables) => {
                 let found = tables.solve(colours, budget)?;
                 let paper_bound = tables.bar.long_move_bound();
@@ -159,11 +162,17 @@ impl Prepared {
         };
         // A search that a limit ended still has its answer checked.
         let untimed = Budget::unlimited().with_memory(budget.memory());
-        let budget = if solution.long_moves.is_some() { &untimed } else { budget };
+        let is_search = solution.long_moves.is_some() || solution.stopped.is_some();
+        let budget = if is_search { &untimed } else { budget };
         let end = replay(cuboid, position, &solution.moves, budget)?;
         assert!(is_solved(cuboid, &end), "the moves of `{}` do not solve it", self.solver.name());
         Ok(solution)
     }
+}
+
+/// No solution is shorter: each cut between slices that the colours show must be turned.
+pub fn lower_bound(cuboid: Cuboid, position: &Arrangement) -> u64 {
+    colours::cut_bound(cuboid, cuboid.colours(position))
 }
 
 /// The most single slices that one move of the metric stands for.

@@ -152,6 +152,9 @@ pub(crate) fn write_error(path: &Path, error: &io::Error) -> Error {
     Error::new(status, format!("cannot write {}: {error}", path.display()))
 }
 
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
 }
@@ -167,9 +170,16 @@ pub(crate) fn check_destination(path: &Path) -> Result<(), Error> {
     }
 }
 
-/// Replaces a file in one step, so that a reader sees all of the old or all of the new.
+/// Replaces a file in one step, so that a reader sees all of the old or all of the new. A link
+/// stays a link, and a pipe or a device is written to as it is.
 pub(crate) fn write_atomically(path: &Path, contents: &str) -> Result<(), Error> {
     let write = || {
+        if path.metadata().is_ok_and(|facts| !facts.is_file()) {
+            return File::options().write(true).open(path)?.write_all(contents.as_bytes());
+        }
+        let target = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+        let chain = std::iter::successors(Some(path.to_owned()), target);
+        let path = &chain.take(MAX_LINKS).last().expect("it begins with the path");
         // Opened as any file is, since a temporary one would keep its private permissions.
         let mut file =
             tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;

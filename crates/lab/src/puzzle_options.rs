@@ -69,7 +69,7 @@ impl PuzzleOptions {
                 Text::typed(generators, format!("spec `{}`", printable(&self.spec)))
             }
             None if names_file(&self.spec) => Text::read(Path::new(&self.spec), budget)?,
-            None => return self.built_in(),
+            None => return self.built_in().and_then(|_| Instance::parse(&self.spec)),
         };
         if is_facelet_file(&source.text) {
             let spec = facelets::spec(
@@ -104,8 +104,11 @@ impl PuzzleOptions {
         })?))
     }
 
-    fn built_in(&self) -> Result<Instance, Error> {
-        let instance = Instance::parse(&self.spec)?;
+    /// The spec, if it names no file and lists no generators.
+    pub(crate) fn built_in(&self) -> Result<Option<&str>, Error> {
+        if inline_cycles(&self.spec).is_some() || names_file(&self.spec) {
+            return Ok(None);
+        }
         let given = [
             ("--moves", self.moves.is_some()),
             ("--metric", self.metric.is_some()),
@@ -115,7 +118,7 @@ impl PuzzleOptions {
             Some((option, _)) => Err(Error::bad_input(format!(
                 "{option} is for puzzle files; a family's options are part of its spec, as in `cube:3,metric=qtm`"
             ))),
-            None => Ok(instance),
+            None => Ok(Some(&self.spec)),
         }
     }
 }

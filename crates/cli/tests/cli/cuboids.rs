@@ -154,3 +154,9 @@ fn bounds_come_at_any_size() {
     );
     Desk::new().run("bounds cuboid:2x3x4").assert_fails(2, &["n×n×1"]);
 }
+
+#[test]
+fn a_big_cube_that_is_nearly_solved_gets_its_optimum() {
+    let found = json("solve cube:16 --scramble R_5U_2F", 0);
+    assert_eq!((&found["length"], &found["optimal"]), (&5.into(), &true.into()));
+}

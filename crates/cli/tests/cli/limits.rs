@@ -79,7 +79,25 @@ fn a_worker_stops_when_its_runner_is_gone() {
 #[test]
 fn a_full_disk_is_exit_4() {
     let desk = Desk::new();
-    let full = std::fs::File::create("/dev/full").unwrap();
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
     let output = desk.command("bfs hanoi:3").stdout(full).output().unwrap();
     crate::program::Ran::from(output).assert_fails(4, &["cannot write the output"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_or_a_pipe_that_is_written_to_stays_what_it_is() {
+    let desk = Desk::new();
+    let expected = desk.run("position cube:2").out;
+    desk.write("target", "old");
+    std::os::unix::fs::symlink("target", desk.path("link")).unwrap();
+    assert_eq!(desk.run("position cube:2 --out link").code, 0);
+    assert!(desk.path("link").is_symlink() && desk.read("target") == expected);
+
+    let pipe = desk.path("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn(move || std::fs::read_to_string(pipe).unwrap());
+    assert_eq!(desk.run("position cube:2 --out pipe").code, 0);
+    assert!(!desk.path("pipe").is_file());
+    assert_eq!(reader.join().unwrap(), expected);
 }

@@ -239,3 +239,54 @@ fn experiments_find_files_beside_them_and_old_sweep_keys_keep_their_meaning() {
     );
     desk.run("run korf").assert_fails(2, &["ANTIPODE_SAMPLES is not set"]);
 }
+
+#[test]
+fn a_pattern_with_the_files_own_labels_does_not_rename_pieces() {
+    let desk = Desk::new();
+    desk.write(
+        "p.tws",
+        "Set A 4 3\nSolved\nEnd\nMove R\nA\n2 3 4 1\nEnd\nMove S\nA\n2 1 3 4\n1 0 0 0\nEnd\n",
+    );
+    desk.write("p.scr", "Scramble s\nA\n1 2 3 4\nEnd\n");
+    for start in ["p.scr", "1_2_3_4"] {
+        let found = desk.json(&format!("solve p.tws --pattern 2+?_1_3_4 --from {start}"), 0);
+        assert_eq!(found["length"], 1, "{start}");
+    }
+}
+
+#[test]
+fn a_listed_generator_may_be_wrapped() {
+    let desk = Desk::new();
+    for (open, close) in [("[", "]"), ("<", ">"), ("Group(", ")"), ("Group([", "])")] {
+        desk.write("g.txt", format!("{open} ( 1, 2, 3)( 4, 5)\n  ( 6, 7), ( 1, 2) {close}\n"));
+        assert_eq!(desk.json("group g.txt", 0)["order"], 12, "{open}");
+    }
+}
+
+#[test]
+fn a_piece_that_illegal_lines_shut_in_is_told_at_once() {
+    let desk = Desk::new();
+    let lines: String = (2..8).map(|slot| format!("Illegal C {slot} 1\n")).collect();
+    desk.write("shut.tws", cube() + &lines);
+    let start = "1_2_3_4_5_6_7_8_9_10_11_12_/_8_3_2_4_5_6_7_1";
+    let found = desk.json(&format!("solve shut.tws --from {start} --time-limit 20s"), 1);
+    assert_eq!(found["solvable"], false);
+}
+
+#[test]
+fn a_file_has_a_counting_bound_and_positions() {
+    let desk = desk();
+    // The classical argument gives 18 for the cube.
+    assert_eq!(desk.json("bounds cube.tws", 0)["lower_bound"], 18);
+    for spec in [
+        "cycles:(1_2_3_4_5),(1_2)",
+        "cycles:(1_2_3_4_5_6_7) --metric forward",
+        "cube.tws --moves U,D",
+    ] {
+        let bound = desk.json(&format!("bounds {spec}"), 0)["lower_bound"].as_u64().unwrap();
+        let radius = desk.json(&format!("bfs {spec}"), 0)["eccentricity"].as_u64().unwrap();
+        assert!(0 < bound && bound <= radius, "{spec}");
+    }
+    desk.run("position cube.tws --scramble R_U_F --out start.txt");
+    assert_eq!(desk.json("solve cube.tws --from start.txt", 0)["length"], 3);
+}

@@ -113,7 +113,8 @@ impl Gains {
     }
 }
 
-/// Writes commutators that put most centres right, and makes them on `colours`.
+/// Writes commutators that put most centres right, and makes them on `colours`. What has been
+/// written when the budget ends is whole.
 pub(super) fn improve(
     families: &Families,
     colours: &mut [u8],
@@ -144,8 +145,7 @@ pub(super) fn improve(
             let (start, mut failures) = (word.len(), 0);
             for &seed in seeds.iter().cycle() {
                 let (gain, ratio) = gains.grow(seed, &mut rectangle);
-                if ratio >= threshold {
-                    budget.check()?;
+                if ratio >= threshold && budget.check().is_ok() {
                     gains.apply(family, &rectangle, colours);
                     family.write(&rectangle, word);
                     (wrong, failures) = (wrong - gain, 0);

@@ -85,13 +85,14 @@ impl Cube {
         })
     }
 
-    /// Solves a position that has passed [`Cube::violation`].
+    /// Solves a position that has passed [`Cube::violation`]. The limit is given if one cut the
+    /// search for a shorter word.
     pub fn solve(
         self,
         solver: Solver,
         colours: &[u8],
         budget: &Budget,
-    ) -> Result<Vec<Slice>, Stop> {
+    ) -> Result<(Vec<Slice>, Option<Stop>), Stop> {
         let slices = 4 * colours.len() as u64;
         budget.check_memory(8 * colours.len() as u64 + slices * BYTES_PER_SLICE + (4 << 20))?;
         let colours = self.anchored(colours).expect("the fixed centres have been checked");
@@ -113,20 +114,25 @@ impl Cube {
             cycles.solve(&wings, &colours, &mut word);
         }
         if self.size < 4 {
-            return Ok(word);
+            return Ok((word, None));
         }
         let families = Families::new(self);
         let mut centres = Vec::new();
         centres::solve(&families, &colours, solver == Solver::Bulk, &mut centres, budget)?;
+        let mut stopped = None;
         if solver == Solver::Bulk {
             // The greedy word is the shorter in practice, but only grouping has a proved bound.
             let (mut colours, mut greedy) = (colours, Vec::new());
-            greedy::improve(&families, &mut colours, &mut greedy, budget)?;
-            centres::solve(&families, &colours, true, &mut greedy, budget)?;
-            centres = std::cmp::min_by_key(centres, greedy, Vec::len);
+            let half = budget.time_left().map(|left| budget.clone().with_time_limit(left / 2));
+            let half = half.as_ref().unwrap_or(budget);
+            stopped = greedy::improve(&families, &mut colours, &mut greedy, half).err();
+            match centres::solve(&families, &colours, true, &mut greedy, budget) {
+                Ok(()) => centres = std::cmp::min_by_key(centres, greedy, Vec::len),
+                Err(stop) => stopped = Some(stop),
+            }
         }
         word.append(&mut centres);
-        Ok(word)
+        Ok((word, stopped))
     }
 
     /// A uniformly random position: any arrangement of each orbit that keeps the invariants.

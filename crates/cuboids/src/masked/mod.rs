@@ -34,7 +34,8 @@ pub struct Mask {
 
 fn flat_of(cuboid: Cuboid) -> Result<Flat, Error> {
     let [a, b, c] = cuboid.shape().sizes();
-    let refusal = || format!("a mask is for n×n×1 and a×b×1, but not for {a}x{b}x{c}");
+    let refusal =
+        || format!("a mask or a move budget is for n×n×1 and a×b×1, but not for {a}x{b}x{c}");
     Flat::of(cuboid.shape()).ok_or_else(|| Error::Invalid(refusal()))
 }
 

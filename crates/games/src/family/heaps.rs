@@ -276,6 +276,9 @@ impl Family for Heaps {
                 (checked, format!("{both} agree on all {} positions.", grouped(solution.positions)))
             }
             Some(false) => (checked, format!("{both} DISAGREE; the above is the rule's answer.")),
+            None if solution.stopped.is_some() => {
+                (alone, format!("By {rule} alone: a limit stopped the check by search."))
+            }
             None => (
                 alone,
                 format!("By {rule} alone: there are too many positions to check by search."),

@@ -138,7 +138,7 @@ impl<F: Family> Session<'_, F> {
                         return Ok(Some(choice.clone()));
                     }
                     format!(
-                        "{} is not a legal move, as `{}` is. {HELP}",
+                        "{} is not a legal move. One that is: `{}`. {HELP}",
                         quoted(&typed),
                         game.action(&moves[0])
                     )

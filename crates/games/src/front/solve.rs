@@ -12,7 +12,7 @@ pub(super) fn solve(game: &impl Family, budget: &Budget) -> Solution {
         Err(error) => error,
     };
     let Some(plan) = game.certified_plan() else {
-        let proof = format!("No certificate applies, and search has no answer: {error}.");
+        let proof = format!("No certificate applies, and search has no answer ({error}).");
         return Solution { method: "unknown", proof, stopped: Some(error), ..Solution::default() };
     };
     let first_wins = plan.side == Player::First;

@@ -45,7 +45,10 @@ pub(super) fn audit_strategy<F: Family>(
     let plan = game.plan(name)?;
     let claim = Claim { game, start: game.start(), side: plan.side, strategy: &plan.permitted };
     conclude(plan.side, |audit| {
-        judge(&claim, plan.certificate.clone(), NAMED, audit, budget)?;
+        if let Err(error) = judge(&claim, plan.certificate.clone(), NAMED, audit, budget) {
+            audit.winner = audit.winner.or_else(|| winner(game, budget).ok());
+            return Err(error);
+        }
         if audit.holds == Some(false) {
             audit.smallest_failing = if_in_reach(smallest_failing(game, name, budget))?.flatten();
         }

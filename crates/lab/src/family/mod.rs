@@ -69,7 +69,7 @@ fn sizes_and_metric(spec: &Spec) -> Result<([usize; 3], Metric), Error> {
 pub(crate) fn cuboid_sizes(text: &str) -> Result<([u64; 3], Metric), Error> {
     let (family, spec) = checked(text)?;
     if !["cube", "cuboid"].contains(&family.name) {
-        return Err(Error::bad_input("`bounds` takes an n×n×1 or an n×n×n, such as cube:7"));
+        return Err(Error::bad_input("`bounds` takes an n×n×1, an n×n×n or a puzzle file"));
     }
     sizes_and_metric(&spec).map(|(sizes, metric)| (sizes.map(|size| size as u64), metric))
 }

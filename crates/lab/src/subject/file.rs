@@ -1,15 +1,17 @@
 use antipode_puzzles::Arrangement;
 use antipode_puzzles::file::{FilePuzzle, Move};
 use antipode_puzzles::optimal::Settings;
-use antipode_search::Budget;
 use antipode_search::bfs::Tiered;
 use antipode_search::path::{self, Outcome};
+use antipode_search::{Budget, Puzzle};
 
 use super::{Informed, LOG10_QUICK_STATES, Subject};
 use crate::error::Error;
 
 /// What is spent on finding that a position is shut in, where the group cannot tell.
 const PROBE_BYTES: u64 = 32 << 20;
+/// With larger positions the group takes so long that a short solution is looked for first.
+const SLOW_GROUP_BYTES: usize = 256;
 
 impl Subject for FilePuzzle {
     type Position = Arrangement;
@@ -111,18 +113,21 @@ impl Subject for FilePuzzle {
         to: &Arrangement,
         budget: &Budget,
     ) -> Result<Option<String>, Error> {
-        if let Some(connects) = self.connects(from, to, budget)? {
-            return Ok((!connects).then_some(
-                "no product of the generators moves and twists the pieces in that way".into(),
-            ));
+        let probe = || {
+            let budget = budget.clone().with_memory(budget.memory().min(PROBE_BYTES));
+            path::bidirectional(self, from, to, &budget).outcome
+        };
+        if self.heap_bytes_per_state() > SLOW_GROUP_BYTES && matches!(probe(), Outcome::Solved(_)) {
+            return Ok(None);
         }
-        let probe = path::bidirectional(
-            self,
-            from,
-            to,
-            &budget.clone().with_memory(budget.memory().min(PROBE_BYTES)),
-        );
-        Ok((probe.outcome == Outcome::Unsolvable).then_some("the search ran out of states".into()))
+        let reason = match self.has_illegal_positions() {
+            true => "no legal moves bring the pieces there",
+            false => "no product of the generators moves and twists the pieces in that way",
+        };
+        Ok(match self.connects(from, to, budget)? {
+            Some(connects) => (!connects).then(|| reason.into()),
+            None => (probe() == Outcome::Unsolvable).then(|| "the search ran out of states".into()),
+        })
     }
 
     fn representatives(&self, _: &Self) -> Option<Vec<Arrangement>> {

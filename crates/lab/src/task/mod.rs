@@ -84,12 +84,12 @@ pub enum Task {
   antipode group 3x3x3.tws --moves U,R
   antipode group \"cycles:(1 2 3 4 5),(1 2 3)\" --from \"(1 2)\"")]
     Group(group::Group),
-    /// Count the positions of an n×n×1 or an n×n×n, and the moves that some must need
+    /// Count the positions of an n×n×1, an n×n×n or a puzzle file, and the moves that some must need
     #[command(after_help = "Examples:
   antipode bounds cube:7
   antipode bounds cuboid:1000000x1000000x1")]
     Bounds(bounds::Bounds),
-    /// Write a position of a cuboid as a facelet file, or draw it
+    /// Write a position to a file, or draw that of a cuboid
     #[command(after_help = "Examples:
   antipode position cube:100 --random 1 --out big.facelets
   antipode position cube:3 --scramble \"R U\" --format text")]
@@ -170,7 +170,7 @@ impl Task {
             Task::Graph(task) => task.puzzle.load(budget)?.prepare(task, budget),
             Task::Group(task) => task.prepare(budget),
             Task::Hanoi(task) => task.prepare(budget),
-            Task::Bounds(task) => task.prepare(),
+            Task::Bounds(task) => task.prepare(budget),
             Task::Position(task) => task.prepare(budget),
             Task::Reduce(task) => task.prepare(budget),
             Task::Game(task) => task.prepare(),

@@ -1,7 +1,8 @@
 //! Permutations in cycle notation. `(1 2 3)` sends what is at 1 to 2.
 //!
 //! Generators either all have names, as in `a = (1 2 3)(4 5)`, and then may run over several
-//! lines; or none has, and then commas, semicolons and line ends separate them.
+//! lines; or none has, and then commas, semicolons and line ends separate them. Inside `[ ]`,
+//! `< >` or `Group( )` a line end does not, since GAP wraps long generators.
 
 use super::definition::{Body, Definition, MAX_SET_SLOTS, Role, at_line};
 use super::transformation::Transformation;
@@ -70,15 +71,21 @@ fn generators(text: &str) -> Result<Vec<Generator>, Error> {
         .map(|line| line.split('#').next().unwrap_or_default())
         .collect::<Vec<_>>()
         .join("\n");
+    let text = match text.trim_end().strip_suffix(')').zip(text.find("Group(")) {
+        Some((open, start)) if text[..start].trim().is_empty() => open.replacen("Group(", "[", 1),
+        _ => text,
+    };
     let (mut generators, mut rest, mut line): (Vec<Generator>, _, _) = (Vec::new(), &text[..], 1);
     // Whether a cycle here belongs to the last generator.
-    let mut is_open = false;
+    let (mut is_open, mut is_listed) = (false, false);
     while let Some(first) = rest.chars().next() {
         let is_named = generators.first().map(|generator| generator.name.is_some());
         let mut used = first.len_utf8();
         match first {
-            '\n' => is_open &= is_named == Some(true),
-            ',' | ';' | '[' | ']' => is_open = false,
+            '\n' => is_open &= is_listed || is_named == Some(true),
+            ',' | ';' => is_open = false,
+            '[' | '<' => (is_open, is_listed) = (false, true),
+            ']' | '>' => (is_open, is_listed) = (false, false),
             _ if first.is_whitespace() => {}
             '(' => {
                 let Some(end) =

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::alg::{Alg, MAX_NESTING};
 use super::position::{Kinds, Written};
 use super::transformation::Transformation;
-use super::{Move, cycles, kpuzzle, tws};
+use super::{Move, cycles, json, kpuzzle, tws};
 use crate::error::{invalid, quoted};
 use crate::twisty::MAX_POINTS;
 use crate::{Arrangement, Error};
@@ -101,6 +101,7 @@ impl Definition {
         let is_tws = ["name", "set"].contains(&&first[0].to_lowercase()[..])
             && !first.get(1).is_some_and(|w| w.starts_with([':', '=']));
         let mut definition = match first.concat() {
+            _ if json::begins_late(text) => invalid!("{}", json::LATE),
             line if line.starts_with(['{', '[']) && !line.contains('(')
                 || line.starts_with('{') =>
             {

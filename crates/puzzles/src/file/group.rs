@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use antipode_search::Budget;
+use antipode_search::deepening::MoveOrder;
 use num_bigint::BigUint;
 
 use super::{FilePuzzle, Move};
 use crate::error::invalid;
 use crate::optimal::{Optimal, Settings};
+use crate::permutation::{gathered, inverse};
 use crate::twisty::{self, Group, Model, Points, Reach, Translation};
 use crate::{Arrangement, Error, seeded};
 
@@ -118,16 +120,43 @@ impl FilePuzzle {
         })
     }
 
+    /// A length that some position needs: there are too few shorter sequences, even counting those
+    /// with plainly the same effect once. `None` where [`FilePuzzle::position_count`] is.
+    pub fn counting_bound(&self, budget: &Budget) -> Result<Option<u64>, Error> {
+        let Some(positions) = self.position_count(budget)? else { return Ok(None) };
+        let Model { moves, reference, .. } = self.model(&self.solved());
+        let unmoved = twisty::identity(reference.len());
+        let order = MoveOrder::new(&unmoved, &moves, |a, b| gathered(a, b), |a| inverse(a), true);
+        let mut ending_in = vec![BigUint::ZERO; order.states() as usize];
+        ending_in[MoveOrder::START as usize] = 1_u8.into();
+        let (mut sequences, mut length) = (BigUint::from(1_u8), 0);
+        while sequences < positions {
+            budget.check()?;
+            let mut longer = vec![BigUint::ZERO; ending_in.len()];
+            for (count, state) in ending_in.iter().zip(0..) {
+                order.following(state).iter().for_each(|step| longer[step.1 as usize] += count);
+            }
+            sequences += longer.iter().sum::<BigUint>();
+            (ending_in, length) = (longer, length + 1);
+        }
+        Ok(Some(length))
+    }
+
     /// Whether moves lead from one position to the other. `None` if the group leaves that open: as
-    /// it does if some positions are illegal, and rarely if pieces are identical.
+    /// it often does if some positions are illegal, and rarely if pieces are identical.
     pub fn connects(
         &self,
         from: &Arrangement,
         to: &Arrangement,
         budget: &Budget,
     ) -> Result<Option<bool>, Error> {
+        if from == to {
+            return Ok(Some(true));
+        } else if self.is_confined([from, to], budget)? {
+            return Ok(Some(false));
+        }
         let connects = self.reach(to, budget)?.connects(&self.colours(from));
-        Ok(connects.filter(|&connects| !connects || !self.has_illegal_positions() || from == to))
+        Ok(connects.filter(|&connects| !connects || !self.has_illegal_positions()))
     }
 
     /// A uniformly random position of those that moves reach from the solved one.

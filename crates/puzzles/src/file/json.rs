@@ -7,6 +7,15 @@ use serde_json::value::RawValue;
 use crate::Error;
 use crate::error::{invalid, quoted};
 
+pub(super) const LATE: &str =
+    "line 1: JSON must begin with `{`; remove the comment or the code fence before it";
+
+/// Whether JSON follows a comment or a code fence.
+pub(super) fn begins_late(text: &str) -> bool {
+    ["//", "/*", "```"].iter().any(|mark| text.trim_start().starts_with(mark))
+        && text.lines().any(|line| line.trim_start().starts_with('{'))
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a> {
     raw: &'a str,

@@ -13,6 +13,7 @@
 //! ```
 
 mod alg;
+mod confinement;
 mod cycles;
 mod definition;
 mod generators;

@@ -5,7 +5,7 @@
 
 use super::definition::{Definition, Set, at_line};
 use super::transformation::Transformation;
-use super::{cycles, kpuzzle, tws};
+use super::{cycles, json, kpuzzle, tws};
 use crate::arrangement::list_items;
 use crate::error::{invalid, quoted};
 use crate::{Arrangement, Error};
@@ -129,6 +129,8 @@ impl Definition {
         let start =
             tws::lines(text, first_line).next().and_then(|(_, words)| words[0].chars().next());
         match start {
+            None => invalid!("there is no position, only blank lines and comments"),
+            _ if json::begins_late(text) => invalid!("{}", json::LATE),
             Some('{') => kpuzzle::pattern(self, text),
             Some('(') => {
                 Ok(kinds.written(&kinds.apply(&kinds.solved, &cycles::permutation(self, text)?)))
@@ -144,23 +146,37 @@ impl Definition {
             if tws::is_state(text) { at_line(first_line, position) } else { position }
         };
         let position = match (read(&self.kinds), &self.unmasked) {
-            (Err(_), Some(unmasked)) => self.masked(unmasked, &read(unmasked)?)?,
+            (Err(first), Some(unmasked)) => match read(unmasked) {
+                Ok(position) => self.masked(unmasked, &position)?,
+                Err(second) if second == first => return Err(first),
+                Err(second) => {
+                    invalid!("in the pattern's pieces, {first}; in the file's own, {second}")
+                }
+            },
             (position, _) => position?,
         };
         self.check_legal(&position).map(|()| position)
     }
 
-    /// A position with each of the file's pieces replaced by what the pattern has in its home.
+    /// A position with each of the file's pieces replaced by what the pattern has in its home. In a
+    /// set where the pattern has the file's own labels, each piece keeps its label.
     fn masked(&self, unmasked: &Kinds, position: &Arrangement) -> Result<Arrangement, Error> {
         let (pattern, mut masked) = (self.kinds.written(self.goal()), self.goal().clone());
+        let own = unmasked.written(&unmasked.solved);
         for set in &self.sets {
+            let labels = |pieces: &Written| {
+                let mut labels: Vec<_> = pieces[set.slots.clone()].iter().map(|p| p.0.0).collect();
+                labels.sort_unstable();
+                labels
+            };
+            let keeps_labels = labels(&pattern) == labels(&own);
+            let solved = if keeps_labels { &pattern } else { &own };
             for slot in set.slots.clone() {
-                let homes =
-                    set.slots.clone().filter(|&home| unmasked.solved.0[home] == position.0[slot]);
+                let label = unmasked.kind(slot, position.0[slot]).0;
+                let homes = set.slots.clone().filter(|&home| solved[home].0.0 == label);
                 let mut images = homes.map(|home| {
                     let ((_, period), offset) = pattern[home];
-                    let turned = unmasked.twist(position, slot) + set.twists
-                        - unmasked.twist(&unmasked.solved, home);
+                    let turned = unmasked.twist(position, slot) + set.twists - solved[home].1;
                     let is_told = unmasked.kind(slot, position.0[slot]).1.is_multiple_of(period);
                     is_told.then_some((self.goal().0[home], (turned % period + offset) % period))
                 });

@@ -306,7 +306,20 @@ pub(super) fn definition(text: &str) -> Result<Definition, Error> {
         has_solved: false,
     };
     while let Some((line, words)) = reader.lines.next() {
-        at_line(line, reader.statement(line, &words))?;
+        if let Err(error) = at_line(line, reader.statement(line, &words)) {
+            // Mending the first fault is wasted if a later keyword keeps the file out.
+            let Some((line, known)) = reader
+                .lines
+                .find_map(|(line, words)| {
+                    let known = UNSUPPORTED.iter().find(|known| words == [**known])?;
+                    reader.definition.set(known).is_err().then_some((line, known))
+                })
+                .filter(|_| !error.to_string().ends_with("is not supported"))
+            else {
+                return Err(error);
+            };
+            invalid!("{error}; and on line {line}, the ksolve+ keyword `{known}` is not supported");
+        }
     }
     let missing = match &reader.definition {
         definition if definition.sets.is_empty() => "a `Set`",

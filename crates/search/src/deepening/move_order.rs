@@ -1,6 +1,6 @@
 //! Which moves may follow which, so that a search skips sequences that another one stands for.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use hashbrown::HashMap;
 
@@ -56,7 +56,9 @@ impl MoveOrder {
             commutes: vec![vec![false; count]; count],
             longest_runs: vec![usize::MAX; count],
         };
-        let mut pairs: HashMap<E, Vec<[u16; 2]>> = HashMap::new();
+        // Classes of pairs, by the hash of their effect: the effects would take gigabytes on a big cube.
+        let mut pairs: HashMap<u64, Vec<Vec<[u16; 2]>>> = HashMap::new();
+        let effect = |[a, b]: [u16; 2]| then(&moves[usize::from(a)], &moves[usize::from(b)]);
         for (a, first) in moves.iter().enumerate() {
             let undo = numbers.get(&inverse(first));
             undo.iter().for_each(|&&b| relations.needless[a][b] = true);
@@ -69,9 +71,13 @@ impl MoveOrder {
                 if product == *identity || numbers.contains_key(&product) {
                     relations.needless[a][b] = true;
                 } else if is_free {
-                    let alike = pairs.entry(product).or_default();
-                    relations.needless[a][b] = !alike.is_empty();
-                    alike.push([a as u16, b as u16]);
+                    let classes = pairs.entry(numbers.hasher().hash_one(&product)).or_default();
+                    let alike = classes.iter_mut().find(|alike| effect(alike[0]) == product);
+                    relations.needless[a][b] = alike.is_some();
+                    match alike {
+                        Some(alike) => alike.push([a as u16, b as u16]),
+                        None => classes.push(vec![[a as u16, b as u16]]),
+                    }
                 }
             }
             let powers = std::iter::successors(Some(first.clone()), |p| Some(then(p, first)));
@@ -80,7 +86,7 @@ impl MoveOrder {
                 relations.longest_runs[a] = if can_go_back { below.div_ceil(2) } else { below };
             }
         }
-        let classes = pairs.values().filter(|alike| alike.len() > 1);
+        let classes = pairs.values().flatten().filter(|alike| alike.len() > 1);
         // A ring through each class is enough to reach all of it.
         let next = |alike: &Vec<[u16; 2]>, i: usize| (alike[i], vec![alike[(i + 1) % alike.len()]]);
         let equivalents = classes.flat_map(|alike| (0..alike.len()).map(move |i| next(alike, i)));

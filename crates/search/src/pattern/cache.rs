@@ -89,9 +89,9 @@ impl Cache {
         let table = build()?;
         // Only the holder of the lock writes this, so what a killed process left is replaced.
         let partial = path.with_extension("part");
-        if save(&table, fingerprint, &partial).and_then(|()| fs::rename(&partial, &path)).is_err() {
-            let _ = fs::remove_file(&partial);
-        }
+        let saved = save(&table, fingerprint, &partial).and_then(|()| fs::rename(&partial, &path));
+        // Once the table is there, whoever still waits for the lock needs it no more.
+        let _ = fs::remove_file(if saved.is_ok() { path.with_extension("lock") } else { partial });
         drop(lock);
         let _ = make_room(&path);
         Ok(table)

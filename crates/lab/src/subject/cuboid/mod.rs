@@ -18,6 +18,8 @@ use crate::report::integer;
 /// Up to this, random positions come from the group of turns.
 const GROUP_STICKERS: usize = 256;
 const PRINTED_STICKERS: usize = 4096;
+/// With fewer, there are too few cuts between slices for their count to guide a search.
+const CUT_STICKERS: usize = 128;
 
 /// An upper bound, for a cuboid whose graph is small.
 fn log10_states(cuboid: Cuboid) -> Option<f64> {
@@ -85,7 +87,10 @@ impl Subject for Cuboid {
     }
 
     fn estimate(&self, graph: &StateGraph, state: &Arrangement, goal: &Arrangement) -> u64 {
-        graph.estimate(state, goal)
+        let is_worth_it = self.shape().sticker_count() > CUT_STICKERS;
+        let by_cuts = (is_worth_it && antipode_cuboids::is_solved(*self, goal))
+            .then(|| antipode_cuboids::lower_bound(*self, state));
+        graph.estimate(state, goal).max(by_cuts.unwrap_or(0))
     }
 
     fn informed(

@@ -19,6 +19,9 @@ pub(super) const NAMES: &[&str] =
 /// What `long-short` takes, unless given a time limit, on a cross-section where it may never end.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// The largest cube that `bulk` can solve and replay in about ten seconds.
+const MAX_QUICK_BULK: usize = 600;
+
 fn solver(name: &str) -> Option<Solver> {
     Solver::ALL.into_iter().find(|solver| solver.name() == name)
 }
@@ -126,7 +129,10 @@ pub(super) fn stages(cuboid: Cuboid, from: &Arrangement, to: &Arrangement) -> Ve
             proof(search, if is_slices { 0 } else { 24 }),
         ]
     } else if applies("bulk") {
-        vec![Stage::new("bulk"), proof(search, 12)]
+        let bulk = Stage { reach: 0, ..Stage::new("bulk") };
+        let timed = (longest <= MAX_QUICK_BULK).then(|| Stage::timed("bulk", 12));
+        let near = (longest > 4).then_some(Stage { reach: 20, ..Stage::timed("astar", 1) });
+        timed.into_iter().chain([bulk]).chain(near).chain([proof(search, 12)]).collect()
     } else {
         vec![Stage::new(search)]
     }

@@ -90,10 +90,8 @@ impl<S: Subject> Session<S> {
         }
         let (mut best, mut refusal): (Option<Found<S::Move>>, _) = (None, None);
         for stage in &stages {
-            if best
-                .as_ref()
-                .is_some_and(|best| !best.leaves_work_for(stage) || budget.check().is_err())
-            {
+            let is_spent = (best.is_some() || refusal.is_some()) && budget.check().is_err();
+            if is_spent || best.as_ref().is_some_and(|best| !best.leaves_work_for(stage)) {
                 continue;
             }
             match self.attempt(stage, from, &goals, budget) {
@@ -103,7 +101,9 @@ impl<S: Subject> Session<S> {
                         None => found,
                     })
                 }
-                Err(error) if error.status() == Status::Stopped => refusal = Some(error),
+                Err(error) if error.status() == Status::Stopped => {
+                    refusal = refusal.or(Some(error))
+                }
                 Err(error) => return Err(error),
             }
         }

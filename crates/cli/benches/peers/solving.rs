@@ -125,7 +125,9 @@ fn timed(title: &str, works: &[(&str, &[&str])], is_wanted: &dyn Fn(&str) -> boo
     for (work, fields) in works.iter().filter(|(work, _)| is_wanted(work)) {
         let mut runs = Runs::default();
         while runs.wants_more() {
-            runs.add(&mut with_cache(work, folder().path()));
+            // A child's peak memory starts from its parent's, which a long list of moves would raise.
+            let quiet = work.starts_with("solve").then_some("--length-only");
+            runs.add(with_cache(work, folder().path()).args(quiet));
         }
         let shown = |field: &&str| match &runs.json()[field] {
             Value::String(text) => format!("`{field}` {text}"),

@@ -266,9 +266,9 @@ fn a_listed_generator_may_be_wrapped() {
 #[test]
 fn a_piece_that_illegal_lines_shut_in_is_told_at_once() {
     let desk = Desk::new();
-    let lines: String = (2..8).map(|slot| format!("Illegal C {slot} 1\n")).collect();
+    let lines: String = [2, 3, 4, 5, 6, 8].map(|slot| format!("Illegal C {slot} 1\n")).concat();
     desk.write("shut.tws", cube() + &lines);
-    let start = "1_2_3_4_5_6_7_8_9_10_11_12_/_8_3_2_4_5_6_7_1";
+    let start = "1_2_3_4_5_6_7_8_9_10_11_12_/_7_3_2_4_5_6_1_8";
     let found = desk.json(&format!("solve shut.tws --from {start} --time-limit 20s"), 1);
     assert_eq!(found["solvable"], false);
 }

@@ -20,7 +20,7 @@ const MARGIN: f64 = 64.0;
 /// missing state are left out.
 pub fn graph(drawing: &Drawing) -> String {
     let count = drawing.states.len();
-    let title = format!("{}: {}", clip(&drawing.spec, 40), counted(count, "state"));
+    let title = format!("{} ({})", clip(&drawing.spec, 40), counted(count, "state"));
     if count == 0 || count > MAX_STATES {
         let text = format!("{title}. A drawing takes from 1 to {MAX_STATES}.");
         return svg::finish(svg::image(

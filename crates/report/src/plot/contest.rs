@@ -90,7 +90,7 @@ fn cactus(costs: &Costs, key: &str, notes: &[String]) -> Chart {
     });
     Chart {
         name: format!("cactus-{key}"),
-        title: format!("Instances finished within so many {key} each"),
+        title: format!("Instances finished against {key} allowed for each"),
         x: Axis::new("instances finished", false),
         y: Axis::new(key, true),
         style: Style::Lines,

@@ -204,26 +204,35 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Names an end of a path, on the side away from the middle.
+    /// Names an end of a path, on the side with the most room.
     fn tag(&self, node: usize, role: &str) -> Markup {
         let (x, y) = self.places[node];
         let text = match self.node {
             Node::Dot => format!("{role}: {}", clip(&self.drawing.states[node], 32)),
             _ => role.to_owned(),
         };
-        let gap = self.radius + 10.0;
-        let reach = gap + 11.0 * text.chars().count() as f64;
-        let is_left = if x < self.size.0 / 2.0 { x > reach } else { x + reach > self.size.0 };
-        let (place, anchor) = match (self.node, is_left) {
-            (Node::Pegs | Node::Named, _) if x.min(self.size.0 - x) < reach => {
-                ((x, y + gap + 4.0), "middle")
-            }
-            (_, true) => ((x - gap, y), "end"),
-            (_, false) => ((x + gap, y), "start"),
+        let half = 4.8 * text.chars().count() as f64;
+        let (aside, above) = (self.radius + 10.0 + half, self.radius + 16.0);
+        let inside = x.clamp(half + 4.0, self.size.0 - half - 4.0);
+        let steps = self.paths.iter().flat_map(|path| path.1.windows(2));
+        let midpoints = steps.map(|step| {
+            let (a, b) = (self.places[step[0]], self.places[step[1]]);
+            ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0)
+        });
+        let others = self.places.iter().copied().filter(|&place| place != (x, y));
+        let obstacles: Vec<Point> = others.chain(midpoints).collect();
+        let clearance = |place: &Point| {
+            let gap = |p: &Point| ((p.0 - place.0).abs() - half).max(0.0).hypot(p.1 - place.1);
+            extent(obstacles.iter().map(gap)).0
         };
+        let place = [(inside, y - above), (inside, y + above), (x - aside, y), (x + aside, y)]
+            .into_iter()
+            .filter(|place| (half..self.size.0 - half).contains(&place.0))
+            .max_by(|a, b| clearance(a).total_cmp(&clearance(b)))
+            .unwrap_or((x, y));
         html! {
             g font-weight="bold" stroke="#fff" stroke-width="4" stroke-linejoin="round" paint-order="stroke" {
-                (label(place, 17.0, anchor, INK, &text))
+                (label(place, 17.0, "middle", INK, &text))
             }
         }
     }

@@ -20,10 +20,11 @@ pub fn charts(jobs: &[Job]) -> Vec<Chart> {
     }
     let (low, high) = extent(series.values().flatten().flat_map(|&(x, y)| [x, y]));
     let is_log = low > 0.0 && high > 30.0 * low;
+    let excess = excess(&series);
     if is_log {
         series.values_mut().flatten().for_each(|point| *point = (point.0.log10(), point.1.log10()));
     }
-    vec![Chart {
+    let lengths = Chart {
         name: "optimum".to_owned(),
         title: "Solver against optimum".to_owned(),
         x: Axis::new("mean optimal length", is_log),
@@ -31,7 +32,29 @@ pub fn charts(jobs: &[Job]) -> Vec<Chart> {
         style: Style::Scatter,
         series: series.into_iter().collect(),
         notes: vec!["A point for each job. An optimal solver lies on the dashed line.".to_owned()],
-    }]
+    };
+    [lengths].into_iter().chain(excess).collect()
+}
+
+/// A loss of one per cent, such as the greedy rule's, cannot be told from the diagonal.
+fn excess(means: &IndexMap<String, Vec<Point>>) -> Option<Chart> {
+    let percentages = |(solver, points): (&String, &Vec<Point>)| {
+        let points = points.iter().filter(|point| point.0 > 1e-9);
+        let mut points: Vec<Point> =
+            points.map(|&(x, y)| (x.log10(), 100.0 * (y - x) / x)).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        (solver.clone(), points)
+    };
+    let series: Vec<_> = means.iter().map(percentages).collect();
+    series.iter().flat_map(|series| &series.1).any(|point| point.1 > 0.0).then(|| Chart {
+        name: "excess".to_owned(),
+        title: "Moves beyond the optimum".to_owned(),
+        x: Axis::new("mean optimal length", true),
+        y: Axis::new("extra moves, %", false),
+        style: Style::Lines,
+        series,
+        notes: Vec::new(),
+    })
 }
 
 fn means(job: &Job) -> Option<Point> {

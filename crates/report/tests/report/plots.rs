@@ -84,6 +84,19 @@ fn the_optimum_plot_shows_means() {
 }
 
 #[test]
+fn a_small_excess_gets_its_own_plot() {
+    let compared = |length: u32| {
+        study([job(
+            "compare x",
+            json!({}),
+            json!({"instances": 10, "total_length": length, "total_optimum": 1000}),
+        )])
+    };
+    assert_says(&plot(&compared(1030), "excess"), &["extra moves, %", "3"]);
+    assert_eq!(plots(&compared(1000)).len(), 1);
+}
+
+#[test]
 fn rivals_are_compared_row_by_row() {
     let study = Study { sections: vec![contest()], ..Study::default() };
     assert_says(&plot(&study, "cactus-nodes"), &["tables (9)", "manhattan (8)"]);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use antipode_lab::{Format, Limits, Task};
+use antipode_lab::{Check, Export, Limits, Task};
 
 #[derive(clap::Parser)]
 #[command(
@@ -36,25 +36,53 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     #[command(flatten)]
     Task(Box<Task>),
-    /// Run the jobs of an experiment file, and store their records and tables
+    /// Run the unfinished jobs of an experiment file, and store their records, tables and page
     #[command(after_help = crate::shipped::help())]
-    Run {
-        /// A TOML or JSON file, or the name of a shipped experiment
-        config: PathBuf,
-        /// Where to store the results [default: results/NAME]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-    },
-    /// Print stored results as one table, with a row for each job
+    Run(Run),
+    /// Print stored results as a table with a row for each job, or as a page
     #[command(after_help = "Examples:
   antipode export results/main --format csv > main.csv
-  antipode export results/main --format latex")]
-    Export {
-        /// A folder that `run` wrote
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-        /// The format [default: text]
-        #[arg(long, value_enum, ignore_case = true)]
-        format: Option<Format>,
+  antipode export results/main --format html > main.html
+  antipode export results/main --filter task=diameter --columns discs --pivot pegs --values diameter
+  antipode export results/main --filter spec=cuboid:6x6x1 --long layers --format bfile")]
+    Export(Export),
+    /// Compute stored results again, by another engine where there is one, and report any difference
+    #[command(after_help = "Examples:
+  antipode check results/main
+  antipode check results/cuboids --max-seconds 1")]
+    Check(Check),
+    /// Write a commented experiment file to start from
+    Init {
+        /// The file, which must not exist yet
+        #[arg(default_value = "experiment.toml")]
+        file: PathBuf,
     },
+    /// Print the JSON Schema of experiment files, for editors
+    Schema,
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = "Examples:
+  source <(antipode completions bash)
+  antipode completions fish > ~/.config/fish/completions/antipode.fish")]
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Run {
+    /// A TOML or JSON file, or the name of a shipped experiment
+    pub(crate) config: PathBuf,
+    /// Where to store the results [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// Run the jobs that have this KEY=VALUE, or this text in their command or title; repeat it to narrow
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) filter: Vec<String>,
+    /// Also run the jobs that have finished before
+    #[arg(long)]
+    pub(crate) force: bool,
+    /// List the jobs with their estimates, and run none
+    #[arg(long)]
+    pub(crate) dry_run: bool,
 }

@@ -43,6 +43,10 @@ impl Controls {
                 // An error, too, means that the runner is gone.
                 let _ = io::copy(&mut io::stdin(), &mut io::sink());
                 cancelled.store(true, Relaxed);
+                // Work that does not look at its budget in that time must still not outlive the runner.
+                std::thread::sleep(std::time::Duration::from_secs(3));
+                let _ = io::Write::write_all(&mut io::stderr(), b"antipode: interrupted\n");
+                std::process::exit(Status::Stopped as i32);
             });
         }
         let progress = ProgressBar::new();

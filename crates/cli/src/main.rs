@@ -6,14 +6,15 @@ mod progress;
 mod shipped;
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use antipode_lab::{Error, Format, Output, Results, Status, Task};
-use clap::Parser;
+use antipode_lab::{Error, Experiment, Format, Output, Report, Status, Task};
+use antipode_search::Budget;
+use clap::{CommandFactory, Parser};
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Run};
 use controls::{Controls, machine_error};
 
 fn main() -> ExitCode {
@@ -42,13 +43,45 @@ fn execute(arguments: &Arguments) -> Result<Status, Error> {
     let controls = Controls::new(arguments)?;
     match &arguments.command {
         Command::Task(task) => run_task(task, arguments, controls),
-        Command::Run { config, out } => run_experiment(config, out.as_deref(), arguments, controls),
-        Command::Export { folder, format } => {
-            let format = format.unwrap_or(if arguments.json { Format::Json } else { Format::Text });
-            let table = Results::open(folder, &controls.budget)?.table();
-            print(|out| out.write_all(table.render(format).as_bytes())).map(|_| Status::Done)
+        Command::Run(run) => run_experiment(run, arguments, controls),
+        Command::Export(export) => print_text(&export.render(arguments.json, &controls.budget)?),
+        Command::Check(check) => {
+            controls.begin_work();
+            let report = check.run(&this_program()?, arguments.limits.threads(), &controls.budget);
+            drop(controls.progress);
+            print_report(report?, arguments.json, &controls.budget)
+        }
+        Command::Init { file } => {
+            Experiment::write_starter(file)?;
+            let name = file.display().to_string();
+            print_text(&match arguments.json {
+                true => format!("{}\n", serde_json::json!({ "file": name })),
+                false => format!("Wrote {name}. Edit it, and give it to `antipode run`.\n"),
+            })
+        }
+        Command::Schema => print_text(&Experiment::schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "antipode", &mut script);
+            print_text(&String::from_utf8_lossy(&script))
         }
     }
+}
+
+fn print_text(text: &str) -> Result<Status, Error> {
+    print(|out| out.write_all(text.as_bytes())).map(|_| Status::Done)
+}
+
+fn print_report(report: Report, as_json: bool, budget: &Budget) -> Result<Status, Error> {
+    let known = report.status();
+    let (status, warning) =
+        print(|out| report.write(as_json, budget, out))?.unwrap_or((known, None));
+    warning.into_iter().for_each(complain);
+    Ok(status)
+}
+
+fn this_program() -> Result<PathBuf, Error> {
+    std::env::current_exe().map_err(|error| machine_error("find this program", error))
 }
 
 fn run_task(task: &Task, arguments: &Arguments, controls: Controls) -> Result<Status, Error> {
@@ -60,29 +93,32 @@ fn run_task(task: &Task, arguments: &Arguments, controls: Controls) -> Result<St
             if arguments.usage || arguments.worker {
                 report.add_usage(started.elapsed());
             }
-            let (known, as_json) = (report.status(), arguments.json || arguments.worker);
-            let written = print(|out| report.write(as_json, &controls.budget, out))?;
-            let (status, warning) = written.unwrap_or((known, None));
-            warning.into_iter().for_each(complain);
-            Ok(status)
+            print_report(report, arguments.json || arguments.worker, &controls.budget)
         }
         Output::Text(write) => print(write)?.transpose().map(|_| Status::Done),
     }
 }
 
-fn run_experiment(
-    config: &Path,
-    folder: Option<&Path>,
-    arguments: &Arguments,
-    controls: Controls,
-) -> Result<Status, Error> {
-    let experiment = shipped::load(config, &controls.budget)?;
-    let folder =
-        folder.map_or_else(|| Path::new("results").join(experiment.name()), Path::to_owned);
-    let program =
-        std::env::current_exe().map_err(|error| machine_error("find this program", error))?;
+fn run_experiment(run: &Run, arguments: &Arguments, controls: Controls) -> Result<Status, Error> {
+    let experiment = shipped::load(&run.config, &controls.budget)?.with_filters(&run.filter)?;
+    let experiment = if run.force { experiment.forced() } else { experiment };
+    let folder = run.out.clone().unwrap_or_else(|| Path::new("results").join(experiment.name()));
+    let threads = arguments.limits.threads();
+    if run.dry_run {
+        let plan = experiment.dry_run(&folder, threads, &controls.budget)?;
+        drop(controls.progress);
+        let rows: serde_json::Value =
+            serde_json::from_str(&plan.render(Format::Json)).unwrap_or_default();
+        let object =
+            serde_json::json!({ "jobs": rows.as_array().map(Vec::len), "failed": 0, "plan": rows });
+        return print_text(&if arguments.json {
+            format!("{object}\n")
+        } else {
+            plan.render(Format::Text)
+        });
+    }
     controls.begin_work();
-    let summary = experiment.run(&folder, &program, arguments.limits.threads(), &controls.budget);
+    let summary = experiment.run(&folder, &this_program()?, threads, &controls.budget);
     drop(controls.progress);
     let summary = summary?;
 
@@ -90,11 +126,16 @@ fn run_experiment(
     print(|out| {
         if arguments.json {
             let problems = &summary.problems;
-            let object = serde_json::json!({ "jobs": jobs, "failed": failed, "problems": problems, "out": folder });
+            let object = serde_json::json!({ "jobs": jobs, "failed": failed, "reused": summary.reused, "problems": problems, "out": folder });
             return writeln!(out, "{object}");
         }
         write!(out, "{}", summary.results.text())?;
-        writeln!(out, "Jobs: {jobs}. Failed: {failed}. Records and tables are in {folder}")
+        writeln!(
+            out,
+            "Jobs: {jobs}, of which {} had finished before. Failed: {failed}.",
+            summary.reused
+        )?;
+        writeln!(out, "Records, tables and report.html are in {folder}")
     })?;
     summary.problems.iter().for_each(complain);
     Ok(summary.status)

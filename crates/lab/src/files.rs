@@ -170,6 +170,9 @@ pub(crate) fn check_destination(path: &Path) -> Result<(), Error> {
     }
 }
 
+/// How the name of a file begins while it is being written.
+pub(crate) const PARTIAL: &str = ".antipode-partial-";
+
 /// Replaces a file in one step, so that a reader sees all of the old or all of the new. A link
 /// stays a link, and a pipe or a device is written to as it is.
 pub(crate) fn write_atomically(path: &Path, contents: &str) -> Result<(), Error> {
@@ -181,8 +184,9 @@ pub(crate) fn write_atomically(path: &Path, contents: &str) -> Result<(), Error>
         let chain = std::iter::successors(Some(path.to_owned()), target);
         let path = &chain.take(MAX_LINKS).last().expect("it begins with the path");
         // Opened as any file is, since a temporary one would keep its private permissions.
-        let mut file =
-            tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(PARTIAL)
+            .make_in(folder_of(path), |path| File::create_new(path))?;
         file.write_all(contents.as_bytes())?;
         file.as_file().sync_data()?;
         file.persist(path).map(drop).map_err(|failure| failure.error)

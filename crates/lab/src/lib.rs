@@ -18,7 +18,7 @@ mod table;
 mod task;
 
 pub use error::{Error, Status};
-pub use experiment::{Experiment, Results, Summary};
+pub use experiment::{Check, Experiment, Export, Results, Summary};
 pub use limits::Limits;
 pub use report::Report;
 pub use table::{Format, Table};

@@ -27,7 +27,7 @@ enum MetricChoice {
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct PuzzleOptions {
     /// The puzzle: a spec such as hanoi:8 or cube:3, or a puzzle file; see `antipode list`
-    spec: String,
+    pub(crate) spec: String,
     /// The generators, such as U,R2 [default: all but the rotations]
     #[arg(long, value_name = "LIST", help_heading = "Puzzle files")]
     moves: Option<String>,

@@ -8,7 +8,8 @@ use clap::{CommandFactory, FromArgMatches};
 use serde_json::{Map, Value};
 
 use super::document::{Document, plain_key};
-use super::store::Entry;
+use super::store::{Entry, MAX_REPEATS};
+use super::sweep::{fill, fill_command, sweep_values, text};
 use super::{BYTES_PER_JOB, Experiment, PlannedJob, later_names};
 use crate::error::{At, Error, Status, printable, unknown};
 use crate::family::{families, names_family};
@@ -19,7 +20,7 @@ use crate::task::{RECORDED, Task};
 
 const MAX_JOBS: usize = 100_000;
 /// The keys of a job that are not options of its task.
-const JOB_KEYS: [&str; 5] = ["task", "spec", "title", "sweep", "expect"];
+const JOB_KEYS: [&str; 6] = ["task", "spec", "title", "sweep", "expect", "repeat"];
 /// The options that go to the runner, which decides what the task is given.
 const LIMIT_KEYS: [&str; 4] = ["threads", "memory", "table-memory", "time-limit"];
 /// The columns that every row has.
@@ -27,7 +28,7 @@ const ROW_KEYS: [&str; 6] = ["task", "spec", "status", "problem", "seconds", "pe
 
 #[derive(clap::Parser)]
 #[command(no_binary_name = true)]
-struct JobLine {
+pub(super) struct JobLine {
     #[command(subcommand)]
     task: Task,
     #[command(flatten)]
@@ -57,14 +58,6 @@ fn has_placeholder(value: &Value, key: &str) -> bool {
     value.as_str().is_some_and(|text| text.replace(' ', "").contains(&format!("{{{key}}}")))
 }
 
-fn text(key: &str, value: &Value) -> Result<String, Error> {
-    match value {
-        Value::String(text) if !text.contains('\0') => Ok(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => Err(Error::bad_input(format!("`{key}` takes one string, number or boolean"))),
-    }
-}
-
 fn table<'a>(
     job: &'a Object,
     key: &str,
@@ -86,7 +79,7 @@ pub(super) fn experiment(
     budget: &Budget,
 ) -> Result<Experiment, Error> {
     let place = |key: &str| document.place(None, key);
-    let root = checked(&document.root, &["name", "description", "job"], place)?;
+    let root = checked(&document.root, &["name", "description", "job", "$schema"], place)?;
     let setting =
         |key: &str| root.get(key).map(|value| text(key, value)).transpose().at(place(key));
     let name = setting("name")?.unwrap_or_else(|| default_name.to_owned());
@@ -113,7 +106,13 @@ pub(super) fn experiment(
             jobs.push(group.plan(point, folder, &mut parser, budget)?);
         }
     }
-    Ok(Experiment { name, description: setting("description")?, jobs })
+    Ok(Experiment {
+        name,
+        description: setting("description")?,
+        jobs,
+        filters: Vec::new(),
+        is_forced: false,
+    })
 }
 
 /// One `[[job]]` table, which a sweep makes into many jobs.
@@ -229,7 +228,10 @@ impl<'a> Group<'a> {
             .iter()
             .find(|(name, _)| plain_key(name) == key && (key == "spec" || self.is_option(name)))
             .map(|(_, value)| value);
-        let filled = |value| fill(&text(key, value)?, point);
+        let filled = |value| match key {
+            "command" => fill_command(&text(key, value)?, point),
+            _ => fill(&text(key, value)?, point),
+        };
         self.keys.get(key).or(swept).map(filled).transpose().at(self.place(key))
     }
 
@@ -265,6 +267,18 @@ impl<'a> Group<'a> {
                     );
                 }
                 (true, _) if is_path => words.push(format!("--{name}={}", located(&value))),
+                (true, _) if name == "command" => {
+                    let split = shell_words::split(&value).unwrap_or_default();
+                    // A bare name is a program on the path, even if a file here has that name.
+                    let is_file = |(place, word): (usize, &String)| {
+                        is_here(word) && (place > 0 || word.contains('/'))
+                    };
+                    let found = split
+                        .iter()
+                        .enumerate()
+                        .map(|word| if is_file(word) { located(word.1) } else { word.1.clone() });
+                    words.push(format!("--command={}", shell_words::join(found)));
+                }
                 (true, _) => words.push(format!("--{name}={value}")),
                 (false, "true") => words.push(format!("--{name}")),
                 (false, "false") => {}
@@ -274,6 +288,16 @@ impl<'a> Group<'a> {
                     );
                 }
             }
+        }
+
+        // The record has the counterexample, and jobs would overwrite one another's files.
+        let has = |name: &str| command.iter().any(|word| word.starts_with(name));
+        if self.task == "compare"
+            && has("--command=")
+            && !has("--counterexample-file=")
+            && !has("--no-save")
+        {
+            command.push("--no-save".into());
         }
 
         let at_point: String =
@@ -309,8 +333,23 @@ impl<'a> Group<'a> {
             .transpose()
             .at(self.place("title"))?;
         let expect = self.expectations(&point).at(self.place("expect"))?;
-        let entry = Entry::new(self.index, title, command, &limits, point, expect);
-        Ok(PlannedJob { entry, limits: line.limits, is_light })
+        let mut entry = Entry::new(self.index, title, command, &limits, point, expect);
+        entry.repeat = self.repeats().at(self.place("repeat"))?;
+        Ok(PlannedJob { entry, task: line.task, limits: line.limits, is_light })
+    }
+
+    fn repeats(&self) -> Result<Option<u32>, Error> {
+        let count = |value: &Value| {
+            text("repeat", value)
+                .ok()?
+                .trim()
+                .parse()
+                .ok()
+                .filter(|n| (1..=MAX_REPEATS).contains(n))
+        };
+        let wrong =
+            || Error::bad_input(format!("`repeat` is a whole number from 1 to {MAX_REPEATS}"));
+        self.keys.get("repeat").map(|value| count(value).ok_or_else(wrong)).transpose()
     }
 
     fn expectations(&self, point: &Object) -> Result<Object, Error> {
@@ -338,35 +377,4 @@ fn one_line(error: clap::Error) -> Error {
         .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
     let words: Vec<&str> = lines.flat_map(str::split_whitespace).skip(1).collect();
     Error::bad_input(printable(&words.join(" ")))
-}
-
-fn sweep_values(key: &str, values: &Value) -> Result<Box<dyn Iterator<Item = Value>>, Error> {
-    let range = |text: &str| {
-        let (first, last) = text.split_once("..")?;
-        Some(first.trim().parse::<i64>().ok()?..=last.trim_start_matches('=').trim().parse().ok()?)
-    };
-    match (values, values.as_str().and_then(range)) {
-        (_, Some(range)) if !range.is_empty() => Ok(Box::new(range.map(Value::from))),
-        (Value::Array(list), _) if !list.is_empty() => {
-            list.iter().try_for_each(|value| text(key, value).map(drop))?;
-            Ok(Box::new(list.clone().into_iter()))
-        }
-        _ => Err(Error::bad_input(printable(&format!(
-            "`{key}` is swept over {values}; write a rising range such as \"1..8\", or a list of values"
-        )))),
-    }
-}
-
-/// Replaces each `{key}` with its value in the sweep.
-fn fill(template: &str, point: &Object) -> Result<String, Error> {
-    let (mut filled, mut rest) = (String::new(), template);
-    while let Some((before, (key, after))) =
-        rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?)))
-    {
-        let keys: Vec<&String> = point.keys().collect();
-        let value = point.get(key.trim()).ok_or_else(|| unknown("sweep key", key, &keys))?;
-        filled = filled + before + &text(key, value)?;
-        rest = after;
-    }
-    Ok(filled + rest)
 }

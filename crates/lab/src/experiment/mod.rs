@@ -1,16 +1,24 @@
 //! Experiment files: reading them, running their jobs, and keeping what comes out.
 
+mod check;
 mod document;
 mod expand;
+mod export;
 mod later_names;
 mod results;
 mod runner;
+mod starter;
 mod store;
+mod study;
+mod sweep;
+mod workers;
 
 use std::path::Path;
 
 use antipode_search::Budget;
 
+pub use check::Check;
+pub use export::Export;
 pub use results::Results;
 pub use runner::Summary;
 
@@ -28,10 +36,13 @@ pub struct Experiment {
     name: String,
     description: Option<String>,
     jobs: Vec<PlannedJob>,
+    filters: Vec<String>,
+    is_forced: bool,
 }
 
 struct PlannedJob {
     entry: Entry,
+    task: crate::task::Task,
     /// The limits that the job asks for itself.
     limits: Limits,
     is_light: bool,

@@ -25,12 +25,17 @@ const DETAIL: [&str; 11] = [
     "solvable",
 ];
 
+type Fields = Map<String, Value>;
+
+const SPREAD: [&str; 3] = ["repeats", "seconds_min", "seconds_max"];
+
 pub(super) struct Row {
     pub(super) status: Status,
-    entry: Entry,
+    pub(super) entry: Entry,
     /// The task's scalar fields.
     fields: Vec<String>,
-    cells: Map<String, Value>,
+    pub(super) cells: Map<String, Value>,
+    pub(super) result_bytes: u64,
 }
 
 /// Whether a result is as expected. A big integer matches as a number or as a string, and a table
@@ -64,7 +69,32 @@ fn unmet(entry: &Entry, record: &Record) -> Option<String> {
 }
 
 impl Row {
-    pub(super) fn new(entry: &Entry, record: Option<&Record>) -> Self {
+    /// The row of a job's runs: that of the first with the gravest ending, and the median time.
+    pub(super) fn new(entry: &Entry, records: Vec<Option<Record>>) -> Self {
+        let rows = records.iter().rev().map(|record| Row::of_run(entry, record.as_ref()));
+        let mut row = rows.max_by_key(|row| row.status).expect("a job has a run");
+        let finished =
+            || records.iter().flatten().filter(|record| record.ending == Ending::Finished);
+        let mut seconds: Vec<f64> = finished().map(|record| record.seconds).collect();
+        seconds.sort_by(f64::total_cmp);
+        if let (Some(_), [least, ..], [.., most]) = (entry.repeat, &seconds[..], &seconds[..]) {
+            let median =
+                f64::midpoint(seconds[(seconds.len() - 1) / 2], seconds[seconds.len() / 2]);
+            row.cells.insert("seconds".into(), ((median * 1e4).round() / 1e4).into());
+            row.cells.insert(
+                "peak_memory".into(),
+                finished().filter_map(|record| record.peak_memory).max().into(),
+            );
+            for (name, value) in
+                SPREAD.into_iter().zip([seconds.len().into(), (*least).into(), Value::from(*most)])
+            {
+                row.cells.entry(name).or_insert(value);
+            }
+        }
+        row
+    }
+
+    fn of_run(entry: &Entry, record: Option<&Record>) -> Self {
         let (status, word, problem) = match record.map(|record| (record.ending, record)) {
             None => (Status::Stopped, "not run", None),
             Some((Ending::Stopped, record)) => (Status::Stopped, "stopped", record.problem.clone()),
@@ -92,6 +122,7 @@ impl Row {
                     "iterations",
                     "rows",
                     "losing_move",
+                    "shrunk",
                     "values",
                     "assignment",
                     "generators",
@@ -112,6 +143,11 @@ impl Row {
             entry: entry.clone(),
             fields: scalars.map(|(name, _)| name.clone()).collect(),
             cells,
+            result_bytes: record
+                .iter()
+                .flat_map(|record| record.result.values())
+                .map(|value| value.get().len() as u64)
+                .sum(),
         }
     }
 
@@ -127,6 +163,7 @@ pub struct Results {
     pub(super) name: String,
     pub(super) description: Option<String>,
     pub(super) rows: Vec<Row>,
+    pub(super) store: Store,
 }
 
 fn table(rows: &[Row], is_wanted: impl Fn(&String) -> bool) -> Table {
@@ -135,6 +172,11 @@ fn table(rows: &[Row], is_wanted: impl Fn(&String) -> bool) -> Table {
     let order =
         order.chain(names(&["task", "spec"])).chain(rows.iter().flat_map(|row| row.fields.clone()));
     let order = order.chain(names(&["status", "problem", "seconds", "peak_memory"]));
+    let order = order.chain(names(if rows.iter().any(|row| row.entry.repeat.is_some()) {
+        &SPREAD
+    } else {
+        &[]
+    }));
     let mut seen = std::collections::HashSet::new();
     let order = order.filter(|name| seen.insert(name.clone()) && is_wanted(name));
     Table::new(order.collect(), rows.iter().map(|row| row.cells.clone()).collect())
@@ -144,9 +186,23 @@ impl Results {
     /// Reads a folder that `run` wrote.
     pub fn open(folder: &Path, budget: &Budget) -> Result<Self, Error> {
         let (store, index) = Store::open(folder, budget)?;
-        let row = |entry| Ok(Row::new(entry, store.record(entry)?.as_ref()));
+        let row = |entry: &Entry| {
+            let records = (0..entry.runs()).map(|repeat| store.record(entry, repeat));
+            Ok(Row::new(entry, records.collect::<Result<_, _>>()?))
+        };
         let rows = index.jobs.iter().map(row).collect::<Result<_, Error>>()?;
-        Ok(Results { name: index.name, description: index.description, rows })
+        Ok(Results { name: index.name, description: index.description, rows, store })
+    }
+
+    /// A job's whole result, and what else its record says of how that was reached.
+    pub(super) fn result(&self, row: &Row) -> Result<(Fields, Fields), Error> {
+        let Some(record) = self.store.record(&row.entry, 0)? else { return Ok(Default::default()) };
+        let Record { threads, memory_limit, time_limit, antipode_version, hardware, .. } = &record;
+        let provenance = serde_json::json!({
+            "threads": threads, "memory_limit": memory_limit, "time_limit": time_limit,
+            "antipode_version": antipode_version, "hardware": hardware,
+        });
+        Ok((record.fields(), provenance.as_object().cloned().unwrap_or_default()))
     }
 
     /// Every job, with the sweep's keys and the task's scalar fields as columns.
@@ -156,7 +212,7 @@ impl Results {
 
     /// A title and a table for each `[[job]]`, or for neighbours with one title, without the
     /// columns that tell a reader nothing.
-    fn sections(&self) -> impl Iterator<Item = (String, Table)> {
+    pub(super) fn sections(&self) -> impl Iterator<Item = (String, &[Row], Table)> {
         let is_together = |a: &Row, b: &Row| {
             a.entry.group == b.entry.group
                 || (a.entry.title.is_some() && a.entry.title == b.entry.title)
@@ -174,14 +230,14 @@ impl Results {
                 .title
                 .clone()
                 .unwrap_or_else(|| format!("Job {}: {}", entry.group + 1, entry.command[0]));
-            (title, table(rows, is_wanted))
+            (title, rows, table(rows, is_wanted))
         })
     }
 
     /// The tables as a terminal shows them.
     pub fn text(&self) -> String {
         self.sections()
-            .map(|(title, table)| {
+            .map(|(title, _, table)| {
                 format!("{}\n{}\n", printable(&title), table.render(Format::Text))
             })
             .collect()
@@ -192,7 +248,7 @@ impl Results {
         page.extend(
             self.description.iter().map(|text| format!("\n{}\n", markdown_text(text.trim()))),
         );
-        for (title, table) in self.sections() {
+        for (title, _, table) in self.sections() {
             page +=
                 &format!("\n## {}\n\n{}", markdown_text(&title), table.render(Format::Markdown));
         }

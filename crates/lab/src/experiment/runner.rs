@@ -1,31 +1,18 @@
-//! Runs jobs as processes, as many at once as the threads and the memory allow.
-//!
-//! A process for each job gives it a true peak memory and keeps its crash to itself. A worker
-//! stops when its standard input closes, so none outlives the runner.
+//! A run: the jobs that have no finished record, and then the tables, the plots and the page.
 
-use std::collections::HashMap;
-use std::io::Read;
+use std::collections::HashSet;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
 use antipode_search::Budget;
-use indexmap::IndexMap;
-use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::results::{Results, Row};
-use super::store::{Ending, Index, Record, Store};
+use super::store::{Index, Store};
+use super::workers::{Share, Work, run_all};
 use super::{BYTES_PER_JOB, Experiment, PlannedJob};
-use crate::error::{Error, Status};
-use crate::limits::format_bytes;
-use crate::machine::Hardware;
-use crate::table::Format;
-
-/// What a light job is given, if there is that much.
-const LIGHT_MEMORY: u64 = 512 << 20;
-const MAX_RESULT_BYTES: u64 = 8 << 20;
-const POLL: Duration = Duration::from_millis(50);
+use crate::error::{At, Error, Status};
+use crate::limits::{format_bytes, format_log10};
+use crate::table::{Format, Table};
 
 /// How a run went.
 #[non_exhaustive]
@@ -34,6 +21,8 @@ pub struct Summary {
     pub results: Results,
     /// The number of jobs.
     pub jobs: usize,
+    /// The jobs that were not run again, because they had finished.
+    pub reused: usize,
     /// The jobs that did not finish, or did not meet their `expect`.
     pub failed: usize,
     /// What went wrong with them.
@@ -42,100 +31,74 @@ pub struct Summary {
     pub status: Status,
 }
 
-/// Threads and bytes.
-#[derive(Clone, Copy)]
-struct Share {
-    threads: usize,
-    memory: u64,
-}
-
 impl PlannedJob {
-    fn share(&self, whole: Share) -> Share {
-        let threads = self.limits.threads.map(usize::from).or(self.is_light.then_some(1));
-        let threads = threads.unwrap_or(whole.threads).min(whole.threads);
-        let fair = (whole.memory / whole.threads as u64 * threads as u64).max(LIGHT_MEMORY);
-        let memory = self.limits.memory.or(self.is_light.then_some(fair));
-        Share { threads, memory: memory.unwrap_or(whole.memory).min(whole.memory) }
-    }
-
-    fn spawn(&self, program: &Path, share: Share, budget: &Budget) -> Result<Child, Error> {
-        let mut command = Command::new(program);
-        command.args(&self.entry.command).arg("--worker");
-        command
-            .args([format!("--threads={}", share.threads), format!("--memory={}", share.memory)]);
-        let tables = self.limits.table_memory().unwrap_or(budget.table_memory());
-        command.arg(format!("--table-memory={}", tables.max(1)));
-        command.args(
-            self.limits.time_limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())),
-        );
-        let child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        child.map_err(|error| {
-            Error::new(
-                Status::MachineFailed,
-                format!("cannot start {}: {error}", program.display()),
-            )
-        })
-    }
-
-    /// Waits for the job's process, and makes a record of what it printed.
-    fn collect(&self, mut child: Child, share: Share, hardware: Hardware) -> Record {
-        let started = Instant::now();
-        let most = MAX_RESULT_BYTES.min(share.memory / 16).max(4096);
-        let mut printed = Vec::new();
-        // A failure to read shows below, as output that is no JSON object.
-        let _ = child.stdout.take().map(|out| out.take(most).read_to_end(&mut printed));
-        let exit = child.wait_with_output();
-        let result = serde_json::from_slice::<IndexMap<String, Box<RawValue>>>(&printed).ok();
-        let said = |output: &std::process::Output| {
-            let message = String::from_utf8_lossy(&output.stderr);
-            let message = message.trim().trim_start_matches("antipode: ");
-            if message.is_empty() {
-                format!("the worker ended with {}", output.status)
-            } else {
-                message.to_owned()
-            }
-        };
-        let (ending, problem) = match &exit {
-            _ if printed.len() as u64 == most => {
-                let advice = "use `length-only` or `max-depth`";
-                (
-                    Ending::Stopped,
-                    Some(format!(
-                        "the result is past the limit of {}; {advice}",
-                        format_bytes(most as f64)
-                    )),
-                )
-            }
-            Ok(output) => match output.status.code() {
-                Some(0 | 1) if result.is_some() => (Ending::Finished, None),
-                Some(3) => (Ending::Stopped, Some(said(output))),
-                _ => (Ending::Failed, Some(said(output))),
-            },
-            Err(error) => (Ending::Failed, Some(format!("the worker was lost: {error}"))),
-        };
-        let mut result = result.unwrap_or_default();
-        let seconds = result.shift_remove("seconds").and_then(|seconds| seconds.get().parse().ok());
-        Record {
-            command: self.entry.command.clone(),
-            ending,
-            problem,
-            seconds: seconds.unwrap_or(started.elapsed().as_millis() as f64 / 1e3),
-            peak_memory: result
-                .shift_remove("peak_memory")
-                .and_then(|bytes| bytes.get().parse().ok()),
-            result,
-            threads: share.threads,
-            memory_limit: share.memory,
-            time_limit: self.limits.time_limit.map(|limit| limit.as_secs_f64()),
-            antipode_version: env!("CARGO_PKG_VERSION").to_owned(),
-            hardware,
-        }
+    fn work(&self) -> Work<'_> {
+        Work { command: &self.entry.command, limits: &self.limits, is_light: self.is_light }
     }
 }
 
 impl Experiment {
-    /// Runs every job, and writes its records and tables into `folder`.
+    /// Runs only the jobs that have each of these: a `KEY=VALUE`, or some text in their command or
+    /// title. The others keep their records and their rows.
+    pub fn with_filters(mut self, filters: &[String]) -> Result<Self, Error> {
+        self.filters = filters.to_vec();
+        let has_jobs = self.chosen().next().is_some();
+        has_jobs.then_some(self).ok_or_else(|| Error::bad_input("--filter: no job matches"))
+    }
+
+    /// Also runs the jobs that have finished before.
+    #[must_use]
+    pub fn forced(self) -> Self {
+        Experiment { is_forced: true, ..self }
+    }
+
+    fn chosen(&self) -> impl Iterator<Item = &PlannedJob> {
+        self.jobs.iter().filter(|job| job.entry.matches(&self.filters))
+    }
+
+    fn whole(&self, threads: usize, budget: &Budget) -> Share {
+        let memory = budget.less(self.jobs.len() as u64 * BYTES_PER_JOB).memory().max(1);
+        Share { threads: threads.max(1), memory }
+    }
+
+    /// The repeats of a job that are still to run.
+    fn due(&self, job: &PlannedJob, store: &Store) -> Result<Vec<u32>, Error> {
+        let is_due = |repeat| {
+            Ok((self.is_forced || !store.has_finished(&job.entry, repeat)?).then_some(repeat))
+        };
+        (0..job.entry.runs()).filter_map(|repeat| is_due(repeat).transpose()).collect()
+    }
+
+    /// What [`Experiment::run`] would do, with each job's estimate. Nothing is written.
+    pub fn dry_run(&self, folder: &Path, threads: usize, budget: &Budget) -> Result<Table, Error> {
+        let (store, mut rows) = (Store::at(folder, budget), Vec::new());
+        for job in self.chosen() {
+            budget.check()?;
+            let share = job.work().share(self.whole(threads, budget));
+            let estimate = job.task.estimate(&budget.clone().with_memory(share.memory));
+            let earlier = store.record(&job.entry, 0).ok().flatten().map(|record| record.seconds);
+            let cells: [(&str, Value); 8] = [
+                ("command", shell_words::join(&job.entry.command).into()),
+                ("runs", self.due(job, &store)?.len().into()),
+                ("threads", share.threads.into()),
+                ("memory_limit", format_bytes(share.memory as f64).into()),
+                ("states", estimate.log10_states.map(format_log10).into()),
+                ("memory", estimate.memory.into()),
+                ("fits", estimate.fits.into()),
+                ("earlier_seconds", earlier.into()),
+            ];
+            rows.push(
+                cells
+                    .map(|(name, value)| (name.to_owned(), value))
+                    .into_iter()
+                    .collect::<Map<_, _>>(),
+            );
+        }
+        Ok(Table::new(rows[0].keys().cloned().collect(), rows))
+    }
+
+    /// Runs every job that has no finished record, and writes records, tables, plots and the page
+    /// into `folder`. If another run holds the folder, this one waits for it.
     ///
     /// `program` is the `antipode` binary. The jobs share `threads` and the memory of `budget`,
     /// and stop when it does.
@@ -147,85 +110,85 @@ impl Experiment {
         budget: &Budget,
     ) -> Result<Summary, Error> {
         let (name, description) = (self.name.clone(), self.description.clone());
-        let jobs = self.jobs.iter().map(|job| job.entry.clone()).collect();
-        let index = Index { name, description, jobs };
-        let store = Store::create(folder, &index, budget)?;
-        let whole = Share {
-            threads: threads.max(1),
-            memory: budget.less(self.jobs.len() as u64 * BYTES_PER_JOB).memory().max(1),
+        let index = Index {
+            name,
+            description,
+            jobs: self.jobs.iter().map(|job| job.entry.clone()).collect(),
         };
-        let rows = self.run_jobs(&store, program, whole, budget)?;
+        let store = Store::create(folder, &index, budget)?;
+        let (mut runs, mut reused, mut seen) = (Vec::new(), 0, HashSet::new());
+        for job in self.chosen() {
+            let due = self.due(job, &store)?;
+            reused += usize::from(due.is_empty());
+            // Jobs that differ only in title or `expect` share their records.
+            runs.extend(
+                due.into_iter()
+                    .filter(|&repeat| seen.insert(job.entry.file_name(repeat)))
+                    .map(|repeat| (job, repeat)),
+            );
+        }
+        let (work, mut fresh) = (
+            runs.iter().map(|(job, _)| job.work()).collect::<Vec<_>>(),
+            std::collections::HashMap::new(),
+        );
+        run_all(&work, program, self.whole(threads, budget), budget, |number, record| {
+            let (job, repeat) = runs[number];
+            store.save(&job.entry, repeat, &record)?;
+            fresh.insert(job.entry.file_name(repeat), record.unless_finished());
+            Ok(())
+        })?;
 
-        let stored = Results::open(folder, budget)?;
-        store.save_text("tables.md", &stored.markdown())?;
-        store.save_text("jobs.csv", &stored.table().render(Format::Csv))?;
+        // An older record of a forced job stays in the folder, but this run's row is this run's.
+        let row = |job: &PlannedJob| {
+            let record = |repeat| match (
+                seen.contains(&job.entry.file_name(repeat)),
+                fresh.get(&job.entry.file_name(repeat)),
+            ) {
+                (true, None) => Ok(None),
+                (_, Some(Some(unfinished))) => Ok(Some(unfinished.clone())),
+                _ => store.record(&job.entry, repeat),
+            };
+            Ok(Row::new(
+                &job.entry,
+                (0..job.entry.runs()).map(record).collect::<Result<_, Error>>()?,
+            ))
+        };
+        let rows: Vec<Row> = self.chosen().map(row).collect::<Result<_, Error>>()?;
+        let unwritten = write_reports(&store, &Results::open(folder, budget)?, budget)?;
         let stop =
             budget.check().err().filter(|_| rows.iter().any(|row| row.status == Status::Stopped));
+        let problems = rows
+            .iter()
+            .filter_map(Row::complaint)
+            .chain(stop.map(Error::from).into_iter().chain(unwritten).map(|e| e.to_string()));
         Ok(Summary {
             jobs: rows.len(),
+            reused,
             failed: rows.iter().filter(|row| row.status != Status::Done).count(),
-            problems: rows
-                .iter()
-                .filter_map(Row::complaint)
-                .chain(stop.map(|s| Error::from(s).to_string()))
-                .collect(),
+            problems: problems.collect(),
             status: rows.iter().map(|row| row.status).max().unwrap_or(Status::Done),
-            results: Results { name: index.name, description: index.description, rows },
+            results: Results {
+                name: index.name,
+                description: index.description,
+                rows,
+                store: Store::at(folder, budget),
+            },
         })
     }
+}
 
-    fn run_jobs(
-        &self,
-        store: &Store,
-        program: &Path,
-        whole: Share,
-        budget: &Budget,
-    ) -> Result<Vec<Row>, Error> {
-        let hardware = Hardware::detect();
-        let mut rows: Vec<Row> = self.jobs.iter().map(|job| Row::new(&job.entry, None)).collect();
-        let mut waiting = self.jobs.iter().enumerate().peekable();
-        let (sender, records) = mpsc::channel();
-        std::thread::scope(|scope| {
-            // Leaving this closure, also on an error, closes every input and so stops the workers.
-            let mut inputs = HashMap::new();
-            let (mut free, mut done) = (whole, 0);
-            loop {
-                if budget.check().is_err() {
-                    inputs.values_mut().for_each(|input| *input = None);
-                }
-                let fits = |(_, job): &(usize, &PlannedJob)| {
-                    let share = job.share(whole);
-                    budget.check().is_ok()
-                        && share.threads <= free.threads
-                        && share.memory <= free.memory
-                };
-                if let Some((number, job)) = waiting.next_if(fits) {
-                    let (share, sender, hardware) =
-                        (job.share(whole), sender.clone(), hardware.clone());
-                    free = Share {
-                        threads: free.threads - share.threads,
-                        memory: free.memory - share.memory,
-                    };
-                    let mut child = job.spawn(program, share, budget)?;
-                    inputs.insert(number, child.stdin.take());
-                    scope.spawn(move || {
-                        sender.send((number, job.collect(child, share, hardware))).is_ok()
-                    });
-                } else if inputs.is_empty() {
-                    return Ok(());
-                } else if let Ok((number, record)) = records.recv_timeout(POLL) {
-                    inputs.remove(&number);
-                    free = Share {
-                        threads: free.threads + record.threads,
-                        memory: free.memory + record.memory_limit,
-                    };
-                    store.save(&self.jobs[number].entry, &record)?;
-                    rows[number] = Row::new(&self.jobs[number].entry, Some(&record));
-                    done += 1;
-                }
-                budget.report(done, Some(self.jobs.len() as u64), "jobs", None);
-            }
-        })
-        .map(|()| rows)
-    }
+/// Returns why the page could not be made, if a limit was in its way. The results are safe by then.
+fn write_reports(
+    store: &Store,
+    results: &Results,
+    budget: &Budget,
+) -> Result<Option<Error>, Error> {
+    store.save_text("tables.md", &results.markdown())?;
+    store.save_text("jobs.csv", &results.table().render(Format::Csv))?;
+    let study = match results.study(budget).at("report.html is not up to date") {
+        Err(error) if error.status() == Status::Stopped => return Ok(Some(error)),
+        study => study?,
+    };
+    store.save_text("report.html", &antipode_report::page(&study))?;
+    store.save_plots(&antipode_report::plots(&study)).map(|()| None)
 }

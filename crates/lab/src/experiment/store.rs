@@ -13,10 +13,14 @@ use serde_json::{Map, Value};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::{At, Error, Status};
-use crate::files::{MAX_BYTES, read_text, resolved, write_atomically, write_error};
+use crate::files::{MAX_BYTES, PARTIAL, read_text, resolved, write_atomically, write_error};
 use crate::machine::Hardware;
+use crate::table::plain_text;
 
 const FORMAT_VERSION: u64 = 1;
+pub(super) const MAX_REPEATS: u32 = 1000;
+const UPGRADE: &str = "upgrade Antipode";
+const PLOTS: &str = "plots";
 const INDEX: &str = "experiment.json";
 const RECORDS: &str = "records";
 /// The options that may name a file whose content is part of the job.
@@ -42,6 +46,9 @@ pub(super) struct Entry {
     pub(super) expect: Map<String, Value>,
     /// The name of its file under `records`.
     record: String,
+    /// How often it is run, if more than once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) repeat: Option<u32>,
 }
 
 impl Entry {
@@ -60,13 +67,63 @@ impl Entry {
             .iter()
             .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)));
         let puzzle = Some(&command[1][..]).filter(|spec| crate::puzzle_options::names_file(spec));
-        for path in named.chain(puzzle).filter_map(|path| resolved(Path::new(path)).ok()) {
+        let program = command
+            .iter()
+            .filter_map(|word| shell_words::split(word.strip_prefix("--command=")?).ok());
+        let program: Vec<String> =
+            program.flatten().filter(|word| Path::new(word).is_file()).collect();
+        for path in named
+            .chain(puzzle)
+            .chain(program.iter().map(String::as_str))
+            .filter_map(|path| resolved(Path::new(path)).ok())
+        {
             // A file that cannot be read fails its job, whatever the record is called.
             let _ = File::open(path)
                 .and_then(|file| std::io::copy(&mut file.take(MAX_BYTES), &mut identity));
         }
         let record = format!("{}-{:016x}.json", command[0], identity.digest());
-        Entry { group, title, command, sweep, expect, record }
+        Entry { group, title, command, sweep, expect, record, repeat: None }
+    }
+
+    pub(super) fn runs(&self) -> u32 {
+        self.repeat.unwrap_or(1).clamp(1, MAX_REPEATS)
+    }
+
+    /// The name of the record of one run, counting from 0.
+    pub(super) fn file_name(&self, repeat: u32) -> String {
+        match repeat {
+            0 => self.record.clone(),
+            _ => format!("{}.{}.json", self.record.trim_end_matches(".json"), repeat + 1),
+        }
+    }
+
+    /// Whether the job has each filter: as a sweep key and its value, or else as text in its command
+    /// or title.
+    pub(super) fn matches(&self, filters: &[String]) -> bool {
+        filters.iter().all(|filter| {
+            let own = |key: &str| match key {
+                "task" | "spec" => Some(self.command[usize::from(key == "spec")].clone()),
+                _ => self.sweep.get(key).map(plain_text),
+            };
+            let is_key = |key: &str| {
+                !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            };
+            match filter.split_once('=').filter(|(key, _)| is_key(key)) {
+                Some((key, value)) => own(key).map_or_else(
+                    || {
+                        self.command
+                            .iter()
+                            .flat_map(|word| word.trim_start_matches("--").split(','))
+                            .any(|word| word == filter)
+                    },
+                    |own| own == value,
+                ),
+                None => {
+                    self.command.join(" ").contains(filter)
+                        || self.title.as_ref().is_some_and(|title| title.contains(filter))
+                }
+            }
+        })
     }
 }
 
@@ -97,6 +154,17 @@ pub(super) struct Record {
     pub(super) hardware: Hardware,
 }
 
+impl Record {
+    pub(super) fn fields(&self) -> Map<String, Value> {
+        let parsed = |value: &RawValue| serde_json::from_str(value.get()).unwrap_or_default();
+        self.result.iter().map(|(name, value)| (name.clone(), parsed(value))).collect()
+    }
+
+    pub(super) fn unless_finished(self) -> Option<Self> {
+        Some(self).filter(|record| record.ending != Ending::Finished)
+    }
+}
+
 #[derive(Deserialize)]
 struct Version {
     format_version: Option<u64>,
@@ -122,7 +190,7 @@ fn read<T: DeserializeOwned>(path: &Path, budget: &Budget) -> Result<T, Error> {
     let parse = || match serde_json::from_str::<Version>(&text).map_err(damaged)?.format_version {
         Some(FORMAT_VERSION) => serde_json::from_str(&text).map_err(damaged),
         Some(version) => Err(Error::bad_input(format!(
-            "its format version is {version}, and this Antipode reads version {FORMAT_VERSION}; upgrade Antipode"
+            "its format version is {version}, and this Antipode reads version {FORMAT_VERSION}; {UPGRADE}"
         ))),
         None => Err(Error::bad_input("it has no `format_version`, so Antipode did not write it")),
     };
@@ -132,11 +200,41 @@ fn read<T: DeserializeOwned>(path: &Path, budget: &Budget) -> Result<T, Error> {
 pub(super) struct Store {
     folder: PathBuf,
     budget: Budget,
+    /// Held while a run writes here.
+    _lock: Option<File>,
+}
+
+/// Waits until no other run holds the folder. `None` where the system cannot lock it.
+fn lock(folder: &Path, budget: &Budget) -> Result<Option<File>, Error> {
+    let Ok(file) = File::open(folder).or_else(|_| File::create(folder.join(".lock"))) else {
+        return Ok(None);
+    };
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(Some(file)),
+            Err(std::fs::TryLockError::Error(_)) => return Ok(None),
+            Err(std::fs::TryLockError::WouldBlock) => {
+                std::thread::sleep(std::time::Duration::from_millis(50))
+            }
+        }
+        budget.report(0, None, "jobs, since another run holds the folder", None);
+        budget.check().at(format_args!("another run holds {}", folder.display()))?;
+    }
+}
+
+/// Removes the files of a folder whose names pass a test. One that stays does no harm.
+fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    files
+        .filter(|file| file.file_name().to_str().is_some_and(&is_stale))
+        .for_each(|file| _ = std::fs::remove_file(file.path()));
 }
 
 impl Store {
     /// Starts a folder, or updates one that holds the same experiment.
     pub(super) fn create(folder: &Path, index: &Index, budget: &Budget) -> Result<Self, Error> {
+        std::fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))?;
+        let held = lock(folder, budget)?;
         if folder.join(INDEX).exists() {
             let advice = "choose another folder with --out";
             let held = Self::open(folder, budget)
@@ -151,7 +249,17 @@ impl Store {
         let records = folder.join(RECORDS);
         std::fs::create_dir_all(&records).map_err(|error| write_error(&records, &error))?;
         write(&folder.join(INDEX), index)?;
-        Ok(Store { folder: folder.to_owned(), budget: budget.clone() })
+        if held.is_some() {
+            // What a run that was killed was still writing.
+            [folder, &records, &folder.join(PLOTS)]
+                .into_iter()
+                .for_each(|folder| remove(folder, |name| name.starts_with(PARTIAL)));
+        }
+        Ok(Store { _lock: held, ..Store::at(folder, budget) })
+    }
+
+    pub(super) fn at(folder: &Path, budget: &Budget) -> Self {
+        Store { folder: folder.to_owned(), budget: budget.clone(), _lock: None }
     }
 
     pub(super) fn open(folder: &Path, budget: &Budget) -> Result<(Self, Index), Error> {
@@ -173,30 +281,45 @@ impl Store {
             Some(job) => {
                 Err(Error::bad_input(format!("job {} is damaged", job + 1)).at(path.display()))
             }
-            None => Ok((Store { folder: folder.to_owned(), budget: budget.clone() }, index)),
+            None => Ok((Store::at(folder, budget), index)),
         }
     }
 
-    fn path(&self, entry: &Entry) -> PathBuf {
-        self.folder.join(RECORDS).join(&entry.record)
+    fn path(&self, entry: &Entry, repeat: u32) -> PathBuf {
+        self.folder.join(RECORDS).join(entry.file_name(repeat))
     }
 
-    pub(super) fn record(&self, entry: &Entry) -> Result<Option<Record>, Error> {
-        let path = self.path(entry);
+    pub(super) fn record(&self, entry: &Entry, repeat: u32) -> Result<Option<Record>, Error> {
+        let path = self.path(entry, repeat);
         path.exists().then(|| read(&path, &self.budget)).transpose()
     }
 
-    /// Stores a record, unless it would replace a finished one with an unfinished one.
-    pub(super) fn save(&self, entry: &Entry, record: &Record) -> Result<(), Error> {
-        let has_finished = || match self.record(entry) {
-            Ok(old) => old.is_some_and(|old| old.ending == Ending::Finished),
+    /// A damaged record holds no result, so its job runs again. One from a later release is refused.
+    pub(super) fn has_finished(&self, entry: &Entry, repeat: u32) -> Result<bool, Error> {
+        match self.record(entry, repeat) {
+            Ok(record) => Ok(record.is_some_and(|record| record.ending == Ending::Finished)),
             // Too large to read within the limit, so it holds a result.
-            Err(error) => error.status() == Status::Stopped,
-        };
-        if record.ending != Ending::Finished && has_finished() {
+            Err(error) if error.status() == Status::Stopped => Ok(true),
+            Err(error) if error.to_string().ends_with(UPGRADE) => Err(error),
+            Err(_) => Ok(false),
+        }
+    }
+
+    /// Stores a record, unless it would replace a finished one with an unfinished one.
+    pub(super) fn save(&self, entry: &Entry, repeat: u32, record: &Record) -> Result<(), Error> {
+        if record.ending != Ending::Finished && self.has_finished(entry, repeat)? {
             return Ok(());
         }
-        write(&self.path(entry), record)
+        write(&self.path(entry, repeat), record)
+    }
+
+    /// Plots of jobs that have left the experiment stay, as their records do.
+    pub(super) fn save_plots(&self, plots: &[(String, String)]) -> Result<(), Error> {
+        let folder = self.folder.join(PLOTS);
+        plots.iter().try_for_each(|(name, svg)| {
+            std::fs::create_dir_all(&folder).map_err(|error| write_error(&folder, &error))?;
+            write_atomically(&folder.join(name), svg)
+        })
     }
 
     pub(super) fn save_text(&self, name: &str, text: &str) -> Result<(), Error> {

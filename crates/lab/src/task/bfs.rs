@@ -91,7 +91,11 @@ impl PuzzleTask for Bfs {
 }
 
 impl Bfs {
-    fn options(&self) -> Options {
+    pub(super) fn counts_every_state_in_bits(&self) -> bool {
+        self.max_depth.is_none() && !matches!(self.engine, EngineChoice::Hash)
+    }
+
+    pub(super) fn options(&self) -> Options {
         let mut options = Options::default();
         options.max_depth = self.max_depth;
         options.no_symmetry = self.no_symmetry;

@@ -15,7 +15,7 @@ pub(super) const FIELDS: &[&str] =
 
 const ADVICE: &str = "try a smaller size, or `bfs` for the eccentricity of one state";
 /// What one thread's sweep holds for each state.
-const SWEEP_BYTES: usize = 112;
+pub(super) const SWEEP_BYTES: usize = 112;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Diameter {

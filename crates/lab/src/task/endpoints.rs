@@ -100,6 +100,13 @@ impl Endpoints {
         self.random.is_some()
     }
 
+    pub(super) fn has_start(&self) -> bool {
+        self.from.is_some()
+            || self.scramble.is_some()
+            || self.scramble_file.is_some()
+            || self.is_random()
+    }
+
     pub(super) fn has_goal(&self) -> bool {
         !self.to.is_empty() || self.any_rotation
     }

@@ -6,6 +6,7 @@ mod compare;
 mod contest;
 mod diameter;
 mod endpoints;
+mod estimate;
 mod game;
 mod graph;
 mod group;
@@ -20,9 +21,11 @@ mod verify;
 
 use std::io::{self, Write};
 
+use antipode_puzzles::hanoi::Rules;
 use antipode_search::Budget;
 
 use crate::error::{Error, Status};
+use crate::family::Instance;
 use crate::limits::{format_bytes, format_log10, format_resident, resident};
 use crate::report::Report;
 use masked::Masked;
@@ -58,11 +61,12 @@ pub enum Task {
   antipode solve hanoi:5 > moves.txt
   antipode verify hanoi:5 --moves-file moves.txt")]
     Verify(verify::Verify),
-    /// Check a solver against breadth-first search on every instance
+    /// Check a solver, or your own program, against breadth-first search on every instance
     #[command(after_help = "Examples:
   antipode compare hanoi:5 --solver greedy
   antipode compare hanoi:3 --solver greedy --counterexample-file hack.in
-  antipode compare hanoi:45 --solver greedy --sample 1000 --seed 1")]
+  antipode compare hanoi:45 --solver greedy --sample 1000 --seed 1
+  antipode compare hanoi:5 --command ./a.out")]
     Compare(compare::Compare),
     /// Answer the classic or the New Hanoi contest task, in its own format
     #[command(after_help = "Examples:
@@ -74,10 +78,11 @@ pub enum Task {
   antipode game nim:7,8,9
   antipode game nim:1,1,5,misere=true")]
     Game(game::Game),
-    /// Write the whole state graph for Graphviz or a graph editor
+    /// Write the whole state graph for Graphviz or a graph editor, or draw it
     #[command(after_help = "Examples:
   antipode graph hanoi:3 --format dot | neato -Tsvg > hanoi.svg
-  antipode graph cuboid:3x3x1 --format graphml")]
+  antipode graph cuboid:3x3x1 --format graphml
+  antipode graph hanoi:3 --format svg --from ACC --to CAA --path greedy --path exact")]
     Graph(graph::Graph),
     /// Give the order of a puzzle file's group, and say whether a position belongs to it
     #[command(after_help = "Examples:
@@ -166,7 +171,14 @@ impl Task {
                     None => instance.prepare(task, budget),
                 }
             }
-            Task::Compare(task) => task.puzzle.load(budget)?.prepare(task, budget),
+            Task::Compare(task) => match (task.puzzle.load(budget)?, task.command.clone()) {
+                (Instance::Hanoi(hanoi), Some(command))
+                    if hanoi.pegs() == 3 && hanoi.rules() == Rules::Classic =>
+                {
+                    task.prepare_contest(hanoi, &command, budget)
+                }
+                (instance, _) => instance.prepare(task, budget),
+            },
             Task::Graph(task) => task.puzzle.load(budget)?.prepare(task, budget),
             Task::Group(task) => task.prepare(budget),
             Task::Hanoi(task) => task.prepare(budget),
@@ -254,6 +266,11 @@ fn too_large(log10_states: f64, log10_bytes: f64, budget: &Budget, advice: &str)
     ))
 }
 
+/// What a state of a written-out graph holds, with `extra_bytes` for what is done with it.
+fn explored_bytes<P: antipode_search::Puzzle>(puzzle: &P, extra_bytes: usize) -> usize {
+    size_of::<P::State>() + puzzle.heap_bytes_per_state() + 48 + extra_bytes
+}
+
 /// Writes out the whole graph that `origin` reaches, unless it could not fit with `extra_bytes`
 /// more for each state.
 fn explore<P: antipode_search::bfs::Tiered>(
@@ -263,7 +280,7 @@ fn explore<P: antipode_search::bfs::Tiered>(
     budget: &Budget,
     advice: &str,
 ) -> Result<antipode_search::Graph<P::State>, Error> {
-    let bytes = size_of::<P::State>() + puzzle.heap_bytes_per_state() + 48 + extra_bytes;
+    let bytes = explored_bytes(puzzle, extra_bytes);
     let log10_bytes = puzzle.log10_states() + (bytes as f64).log10();
     if log10_bytes > (budget.memory() as f64).log10() && !puzzle.may_be_much_smaller() {
         return Err(too_large(puzzle.log10_states(), log10_bytes, budget, advice));

@@ -20,7 +20,7 @@ use crate::task::{explore, is_small};
 /// Five discs' worth of neighbouring Hanoi states: they share most of a sweep's work.
 const SOURCES_PER_SWEEP: usize = 243;
 /// About what one sweep holds for each state.
-const SWEEP_BYTES: usize = 700;
+pub(in crate::task) const SWEEP_BYTES: usize = 700;
 /// Past these, lengths are compared without replaying unless the user insists.
 const MAX_REPLAYED_PAIRS: u64 = 1_000_000;
 const MAX_REPLAYED_LENGTH: u64 = 100_000;
@@ -35,6 +35,8 @@ pub(super) struct Examiner<'a, S: Subject> {
     always_replay: bool,
     budget: &'a Budget,
     tally: Mutex<Tally<S::Position>>,
+    /// Where instances go instead of to the solver, if they are only being listed.
+    listed: Option<Mutex<Vec<Case<S::Position>>>>,
 }
 
 impl<'a, S: Subject> Examiner<'a, S> {
@@ -58,7 +60,27 @@ impl<'a, S: Subject> Examiner<'a, S> {
             always_replay,
             budget,
             tally: Mutex::new(Tally::new()),
+            listed: None,
         })
+    }
+
+    /// Every instance of the puzzle, with its optimum.
+    pub(super) fn every_case(
+        subject: S,
+        budget: &'a Budget,
+    ) -> Result<Vec<Case<S::Position>>, Error> {
+        let examiner = Examiner {
+            listed: Some(Mutex::default()),
+            ..Examiner::new(subject, "bfs", false, budget)?
+        };
+        match examiner.subject.scope("bfs") {
+            Scope::AllPairs => examiner.all_pairs()?,
+            _ => examiner.all_to_goal()?,
+        }
+        Ok(examiner
+            .listed
+            .map(|listed| listed.into_inner().expect("no holder panics"))
+            .unwrap_or_default())
     }
 
     /// The counts so far.
@@ -96,6 +118,10 @@ impl<'a, S: Subject> Examiner<'a, S> {
         tally: &mut Tally<S::Position>,
         budget: &Budget,
     ) -> Result<(), Error> {
+        if let Some(listed) = &self.listed {
+            listed.lock().expect("no holder panics").push(case);
+            return Ok(());
+        }
         let solution = match self.solver.solve(&case.from, &case.to, budget)? {
             Answer::Solved(solution) => Some(solution),
             Answer::Unsolvable(_) => None,

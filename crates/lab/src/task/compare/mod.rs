@@ -1,9 +1,11 @@
 //! A solver against the true optimum, on every instance or on a sample.
 
 mod instances;
+mod program;
 mod tally;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use antipode_search::Budget;
 use serde_json::{Value, json};
@@ -17,6 +19,7 @@ use crate::puzzle_options::PuzzleOptions;
 use crate::report::{Report, grouped, integer};
 use crate::subject::{Scope, Subject};
 use instances::Examiner;
+pub(super) use instances::SWEEP_BYTES;
 use tally::{Case, Tally};
 
 pub(super) const FIELDS: &[&str] = &[
@@ -30,16 +33,33 @@ pub(super) const FIELDS: &[&str] = &[
     "oracle",
     "counterexample",
     "stopped",
+    "complete",
+    "verdicts",
+    "shrunk",
+    "saved",
 ];
 
 /// The longest solution that a counterexample lists.
 const MAX_LISTED_MOVES: u64 = 100_000;
 
 #[derive(clap::Args, Clone, Debug)]
+#[command(group = clap::ArgGroup::new("candidate").required(true))]
 pub struct Compare {
     /// The solver to check
-    #[arg(long, value_name = "NAME")]
-    solver: String,
+    #[arg(long, group = "candidate", value_name = "NAME")]
+    solver: Option<String>,
+    /// Your own program to check, which is run once for each instance
+    #[arg(long, group = "candidate", value_name = "CMD")]
+    pub(super) command: Option<String>,
+    /// How long the program may take over one instance
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = crate::limits::parse_duration)]
+    timeout: Duration,
+    /// For a program on New Hanoi, sample only instances with at most so many moves [default: 10000]
+    #[arg(long, value_name = "N", requires_all = ["command", "sample"], conflicts_with = "solver", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    max_moves: Option<u64>,
+    /// Do not save the program's counterexample
+    #[arg(long, conflicts_with = "counterexample_file")]
+    no_save: bool,
     /// Check this many random instances instead of all
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
@@ -49,7 +69,8 @@ pub struct Compare {
     /// Replay every solution, however long that takes
     #[arg(long)]
     replay: bool,
-    /// Save the smallest counterexample as a New Hanoi input file
+    /// Save the smallest counterexample as an input file [default with --command:
+    /// antipode-counterexample.in, with a right answer beside it]
     #[arg(long, value_name = "FILE")]
     counterexample_file: Option<PathBuf>,
     #[command(flatten)]
@@ -57,8 +78,11 @@ pub struct Compare {
 }
 
 impl PuzzleTask for Compare {
-    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
-        let name = solver_named::<S>(&self.solver)?;
+    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+        if let Some(command) = self.command.clone() {
+            return self.prepare_program(subject, &command, budget);
+        }
+        let name = solver_named::<S>(self.solver.as_deref().unwrap_or_default())?;
         let (origin, goal) = (subject.origin(), subject.goal());
         if S::RULES.contains(&name) {
             subject.check_rule(name, Some(&origin), &goal)?;
@@ -96,7 +120,20 @@ impl PuzzleTask for Compare {
     }
 }
 
+fn set_counts<Position>(report: &mut Report, tally: &Tally<Position>) {
+    report.set("instances", integer(tally.instances));
+    report.set("suboptimal", integer(tally.suboptimal));
+    report.set("invalid", integer(tally.invalid));
+    report.set("max_excess", integer(tally.max_excess));
+    report.set("total_length", integer(tally.total_length));
+    report.set("total_optimum", integer(tally.total_optimum));
+}
+
 impl Compare {
+    pub(super) fn is_exhaustive(&self) -> bool {
+        self.sample.is_none()
+    }
+
     fn report<S: Subject>(
         &self,
         subject: S,
@@ -124,12 +161,7 @@ impl Compare {
                 grouped(count)
             ),
         });
-        report.set("instances", integer(tally.instances));
-        report.set("suboptimal", integer(tally.suboptimal));
-        report.set("invalid", integer(tally.invalid));
-        report.set("max_excess", integer(tally.max_excess));
-        report.set("total_length", integer(tally.total_length));
-        report.set("total_optimum", integer(tally.total_optimum));
+        set_counts(&mut report, tally);
         report.set("replayed", replayed);
         report.set("oracle", oracle);
 

@@ -2,10 +2,13 @@
 //!
 //! Text from users stays text in each: never a formula, markup, a macro or an escape sequence.
 
+mod reshape;
+
 use comfy_table::{CellAlignment, presets};
 use serde_json::{Map, Value};
 
 use crate::error::printable;
+pub(crate) use reshape::plain_text;
 
 /// A way to write a [`Table`].
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +18,7 @@ pub enum Format {
     Csv,
     /// A GitHub-flavoured table
     Markdown,
-    /// A tabular environment that needs no package
+    /// A tabular environment for the booktabs package
     Latex,
     /// An array with one object for each row
     Json,
@@ -33,6 +36,10 @@ pub struct Table {
 impl Table {
     pub(crate) fn new(columns: Vec<String>, rows: Vec<Map<String, Value>>) -> Self {
         Table { columns, rows }
+    }
+
+    pub(crate) fn columns(&self) -> &[String] {
+        &self.columns
     }
 
     /// The header and then each row, with strings passed through `escape`.
@@ -97,7 +104,7 @@ impl Table {
         let header = lines.next().unwrap_or_default();
         let body: String = lines.collect();
         format!(
-            "\\begin{{tabular}}{{{alignment}}}\n\\hline\n{header}\\hline\n{body}\\hline\n\\end{{tabular}}\n"
+            "\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{header}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
         )
     }
 
@@ -146,8 +153,17 @@ fn latex_text(text: &str) -> String {
         '>' => "\\textgreater{}".to_owned(),
         '|' => "\\textbar{}".to_owned(),
         // After the line break of the row above, these would be read as its argument.
-        '[' | '*' => format!("{{{c}}}"),
-        _ => c.to_string(),
+        '[' | '*' | '(' => format!("{{{c}}}"),
+        _ if c.is_ascii()
+            || "×–—’‘“”…²³°±·ßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝ"
+                .contains(c) =>
+        {
+            c.to_string()
+        }
+        // pdfLaTeX stops at a character that it has no font for.
+        _ => {
+            format!("{{\\ifdefined\\Umathchar\\symbol{{{0}}}\\else[U+{0:04X}]\\fi}}", u32::from(c))
+        }
     };
     printable(text).chars().map(escape).collect()
 }

@@ -1,0 +1,273 @@
+//! The `check` command: stored results computed again, in another way where there is one.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use antipode_search::Budget;
+use serde_json::{Map, Value, json};
+
+use super::store::{Ending, Record, Store};
+use super::workers::{Share, Work, run_all};
+use crate::error::{Error, Status, printable};
+use crate::limits::Limits;
+use crate::report::Report;
+use crate::table::plain_text;
+use crate::task::RECORDED;
+
+/// The fields that say how a result was reached, or give one example of many.
+const INCIDENTAL: &str = "engine estimated_memory block_traffic antipodes witness sources moves solver solutions \
+    heuristic table_memory nodes nodes_per_second iterations seconds long_moves proof positions_checked computed assignment";
+/// The options that only write files, which a check must not.
+const OUTPUTS: [&str; 2] = ["--out=", "--counterexample-file="];
+/// The most states for which the slower engines are tried.
+const HASHED_STATES: f64 = 2e6;
+const BITMAP_STATES: f64 = 2e8;
+
+/// Which stored results to compute again.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Check {
+    /// A folder that `run` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Check the jobs that have this KEY=VALUE, or this text in their command or title
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Skip the jobs that took longer than this many seconds
+    #[arg(long, value_name = "N")]
+    max_seconds: Option<f64>,
+    /// Also run the programs that stored jobs name with --command; only for a folder that you trust
+    #[arg(long)]
+    run_programs: bool,
+}
+
+type Fields = Map<String, Value>;
+
+struct Stored {
+    command: Vec<String>,
+    fields: Fields,
+    seconds: f64,
+}
+
+fn with_option(command: &[String], name: &str, words: &[&str]) -> Vec<String> {
+    let others = command.iter().filter(|word| !word.starts_with(name)).cloned();
+    others.chain(words.iter().map(|word| word.to_string())).collect()
+}
+
+impl Stored {
+    fn has(&self, option: &str) -> bool {
+        self.command.iter().any(|word| word.starts_with(option))
+    }
+
+    /// A command that reaches the same result by other code.
+    fn other_way(&self) -> Option<Vec<String>> {
+        let field = |name: &str| self.fields.get(name).unwrap_or(&Value::Null);
+        let states = field("states").as_f64().unwrap_or(f64::MAX);
+        let (name, words): (_, &[&str]) =
+            match (&self.command[0][..], field("engine").as_str(), field("solver").as_str()) {
+                ("bfs", Some("hash"), _) => ("--engine=", &["--engine=block"]),
+                ("bfs", ..) if states <= HASHED_STATES => ("--engine=", &["--engine=hash"]),
+                ("bfs", Some("bitmap"), _) => ("--engine=", &["--engine=block"]),
+                ("bfs", ..) if states <= BITMAP_STATES => ("--engine=", &["--engine=bitmap"]),
+                ("bfs", ..) if !self.has("--no-symmetry") => {
+                    ("--engine=", &["--engine=block", "--no-symmetry"])
+                }
+                ("solve", _, Some("bidirectional")) => ("--solver=", &["--solver=ida"]),
+                ("solve", ..)
+                    if field("optimal") == true
+                        && field("length").as_u64().is_some_and(|moves| moves <= 200) =>
+                {
+                    ("--solver=", &["--solver=bidirectional"])
+                }
+                ("nimbers", ..) if self.has("--method=plain") => {
+                    ("--method=", &["--method=sparse"])
+                }
+                ("nimbers", ..)
+                    if field("computed").as_u64().is_some_and(|values| values <= 1 << 16) =>
+                {
+                    let heap = format!("{}", field("computed"));
+                    let (family, options) = self.command[1]
+                        .split_once(':')
+                        .and_then(|(family, rest)| Some((family, rest.split_once(',')?.1)))?;
+                    let mut command = with_option(&self.command, "--method=", &["--method=plain"]);
+                    // Once a period is proved, the heaps beyond its proof add nothing.
+                    if !field("period").is_null()
+                        && !self.command[1].split(',').skip(1).any(|item| !item.contains('='))
+                    {
+                        command[1] = format!("{family}:{heap},{options}");
+                    }
+                    return Some(command);
+                }
+                _ => return None,
+            };
+        Some(with_option(&self.command, name, words))
+    }
+
+    /// How a new result differs from this one.
+    fn differences(&self, new: &Fields, is_other_way: bool) -> Vec<String> {
+        let solver = self.fields.get("solver").and_then(Value::as_str).unwrap_or_default();
+        let is_timed = self.command[0] == "solve"
+            && (!self.has("--solver=") || ["long-short", "masked"].contains(&solver));
+        let mut old = self.fields.clone();
+        if is_other_way {
+            old.retain(|name, _| !["from", "to", "long_move_bound", "values"].contains(&&name[..]));
+        }
+        differences(&old, new, is_timed)
+    }
+}
+
+/// A search against the clock may get further on one day than on another, so its results need only
+/// not contradict each other.
+fn differences(old: &Fields, new: &Fields, is_timed: bool) -> Vec<String> {
+    let number = |fields: &Fields, name: &str| {
+        plain_text(fields.get(name)?).parse::<num_bigint::BigUint>().ok()
+    };
+    let is_below = |a: &Fields, b: &Fields| {
+        number(a, "length")
+            .zip(number(b, "lower_bound"))
+            .is_some_and(|(length, bound)| length < bound)
+    };
+    let is_unproved =
+        |fields: &Fields| fields.get("optimal").is_some_and(|optimal| optimal == false);
+    let is_open = is_timed
+        && (is_unproved(old) || is_unproved(new))
+        && !is_below(old, new)
+        && !is_below(new, old);
+    let describe = |(name, value): (&String, &Value)| {
+        let found = new.get(name).unwrap_or(&Value::Null);
+        let shown = |value: &Value| value.to_string().chars().take(200).collect::<String>();
+        match (value, found) {
+            _ if INCIDENTAL.split_whitespace().any(|known| known == name) => vec![],
+            (Value::Array(old), Value::Array(new)) if name == "rows" && old.len() == new.len() => {
+                let pairs = old
+                    .iter()
+                    .zip(new)
+                    .filter_map(|(old, new)| old.as_object().zip(new.as_object()))
+                    .zip(1..);
+                pairs
+                    .flat_map(|((old, new), row)| {
+                        differences(old, new, is_timed)
+                            .into_iter()
+                            .map(move |d| format!("row {row}: {d}"))
+                    })
+                    .collect()
+            }
+            _ if value == found
+                || (is_open && !["solvable", "from", "to"].contains(&&name[..])) =>
+            {
+                vec![]
+            }
+            _ => vec![format!("{name} is stored as {}, but is now {}", shown(value), shown(found))],
+        }
+    };
+    old.iter().flat_map(describe).collect()
+}
+
+impl Check {
+    /// The jobs to check, and how many are left out.
+    fn stored(&self, budget: &Budget) -> Result<(Vec<Stored>, usize), Error> {
+        let ((store, index), mut jobs) = (Store::open(&self.folder, budget)?, Vec::new());
+        let chosen: Vec<_> =
+            index.jobs.iter().filter(|entry| entry.matches(&self.filter)).collect();
+        if chosen.is_empty() && !self.filter.is_empty() {
+            return Err(Error::bad_input("--filter: no job matches"));
+        }
+        for entry in &chosen {
+            if !RECORDED.iter().any(|(task, _)| *task == entry.command[0]) {
+                return Err(Error::bad_input(printable(&format!(
+                    "`{}` is not a task of an experiment",
+                    entry.command[0]
+                ))));
+            }
+            let is_wanted = |record: &Record| {
+                record.ending == Ending::Finished
+                    && self.max_seconds.is_none_or(|most| record.seconds <= most)
+            };
+            let Some(record) = store.record(entry, 0)?.filter(is_wanted) else { continue };
+            let is_kept = |word: &&String| {
+                !OUTPUTS.iter().any(|name| word.starts_with(&name[..name.len() - 1]))
+            };
+            let mut job = Stored {
+                command: entry.command.iter().filter(is_kept).cloned().collect(),
+                fields: record.fields(),
+                seconds: record.seconds,
+            };
+            if job.has("--command") && job.command[0] == "compare" && !job.has("--no-save") {
+                job.command.push("--no-save".into());
+            }
+            job.fields.retain(|name, _| !["facelets", "saved"].contains(&&name[..]));
+            jobs.extend((self.run_programs || !job.has("--command")).then_some(job));
+        }
+        let skipped = chosen.len() - jobs.len();
+        Ok((jobs, skipped))
+    }
+
+    /// Computes the results again with `program`, the `antipode` binary. Nothing is written.
+    pub fn run(&self, program: &Path, threads: usize, budget: &Budget) -> Result<Report, Error> {
+        let ((jobs, skipped), whole) = (
+            self.stored(budget)?,
+            Share { threads: threads.max(1), memory: budget.memory().max(1) },
+        );
+        let mut verdicts: Vec<Option<(bool, Vec<String>)>> = vec![None; jobs.len()];
+        let mut troubles = vec![None; jobs.len()];
+        // The other way may be far slower, or not apply. Then the job is run as it was.
+        for is_other_way in [true, false] {
+            let command = |(number, job): (usize, &Stored)| {
+                let command = if is_other_way { job.other_way()? } else { job.command.clone() };
+                let time_limit = Duration::try_from_secs_f64(2.0 + 30.0 * job.seconds)
+                    .ok()
+                    .filter(|_| is_other_way);
+                verdicts[number]
+                    .is_none()
+                    .then(|| (number, command, Limits { time_limit, ..Limits::default() }))
+            };
+            let commands: Vec<_> = jobs.iter().enumerate().filter_map(command).collect();
+            let work: Vec<_> = commands
+                .iter()
+                .map(|(number, command, limits)| Work {
+                    command,
+                    limits,
+                    is_light: jobs[*number].seconds < 0.05,
+                })
+                .collect();
+            run_all(&work, program, whole, budget, |place, record| {
+                let number = commands[place].0;
+                let is_whole = record.ending == Ending::Finished;
+                verdicts[number] = is_whole.then(|| {
+                    (is_other_way, jobs[number].differences(&record.fields(), is_other_way))
+                });
+                troubles[number] = record.problem;
+                Ok(())
+            })?;
+        }
+
+        let (mut differences, mut unchecked, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        for ((job, verdict), trouble) in jobs.iter().zip(&verdicts).zip(troubles) {
+            let command = shell_words::join(&job.command);
+            let found = verdict.as_ref().map_or_else(
+                || vec![format!("not checked: {}", trouble.as_deref().unwrap_or("not run"))],
+                |verdict| verdict.1.clone(),
+            );
+            lines.extend(found.iter().map(|line| printable(&format!("{command}: {line}"))));
+            let list = if verdict.is_some() { &mut differences } else { &mut unchecked };
+            list.extend(found.iter().map(|line| json!({ "command": command, "problem": line })));
+        }
+        let (checked, other) = (
+            verdicts.iter().flatten().count(),
+            verdicts.iter().flatten().filter(|verdict| verdict.0).count(),
+        );
+        let mut report =
+            Report::new(if differences.is_empty() { Status::Done } else { Status::No });
+        lines.into_iter().for_each(|line| report.say(line));
+        report.say(format!("Checked: {checked}, of which {other} in another way. Skipped: {skipped}. Differences: {}.", differences.len()));
+        let unfinished =
+            Error::limit(format!("{} jobs could not be computed again", unchecked.len()));
+        let stopped = (differences.is_empty() && !unchecked.is_empty()).then_some(unfinished);
+        report.set("checked", checked);
+        report.set("by_another_way", other);
+        report.set("skipped", skipped);
+        report.set("differences", differences);
+        report.set("unchecked", unchecked);
+        report.set_stopped(stopped);
+        Ok(report)
+    }
+}

@@ -1,0 +1,116 @@
+//! Stored results as the page and the plots take them, with counterexamples replayed.
+
+use antipode_report::{Frame, Job, Section, Study, Trail};
+use antipode_search::Budget;
+use serde_json::{Map, Value};
+
+use super::results::Results;
+use crate::error::Error;
+use crate::family::Instance;
+use crate::subject::Subject;
+use crate::table::plain_text;
+
+/// The most moves of a trail, and the most jobs of a section, that can be stepped through.
+const MAX_FRAMES: usize = 300;
+const MAX_TRAILED_JOBS: usize = 40;
+/// About what a parsed result holds for each byte of its record.
+const BYTES_PER_BYTE: u64 = 12;
+
+/// The states after each move, as far as the moves are legal.
+fn replayed<S: Subject>(subject: &S, from: &str, moves: &[&str]) -> Option<Vec<String>> {
+    let mut position = subject.read_position(from).ok()?;
+    let after = |word: &&str| {
+        subject.referee(&mut position, subject.read_move(word).ok()?).ok()?;
+        Some(subject.write_position(&position))
+    };
+    Some(moves.iter().map_while(after).collect())
+}
+
+fn puzzle_trail(spec: &str, title: &str, from: &str, moves: &Value) -> Option<Trail> {
+    let moves: Vec<&str> = moves.as_array()?.iter().filter_map(Value::as_str).collect();
+    let shown = &moves[..moves.len().min(MAX_FRAMES)];
+    let states = match Instance::parse(spec) {
+        Ok(Instance::Hanoi(hanoi)) => replayed(&hanoi, from, shown)?,
+        Ok(Instance::Cuboid(cuboid)) if !cuboid.is_bulky() => replayed(&cuboid, from, shown)?,
+        Ok(Instance::Tiles(tiles)) => replayed(&tiles, from, shown)?,
+        Ok(Instance::Pancakes(pancakes)) => replayed(&pancakes, from, shown)?,
+        _ => return None,
+    };
+    let frames =
+        shown.iter().zip(states).map(|(step, state)| Frame { caption: step.to_string(), state });
+    let frames: Vec<_> =
+        [Frame { caption: "start".into(), state: from.into() }].into_iter().chain(frames).collect();
+    let part = if frames.len() <= moves.len() {
+        format!(", of which {} are shown", frames.len() - 1)
+    } else {
+        String::new()
+    };
+    Some(Trail {
+        title: format!("{title}: {} moves{part}", moves.len()),
+        spec: spec.into(),
+        frames,
+    })
+}
+
+fn game_trail(spec: &str, line: &Value) -> Option<Trail> {
+    let state = |shown: &Value| {
+        shown.as_array().map_or_else(
+            || plain_text(shown),
+            |heaps| heaps.iter().map(plain_text).collect::<Vec<_>>().join(","),
+        )
+    };
+    let frame = |turn: &Value| Frame {
+        caption: format!(
+            "{} {}",
+            if turn["player"] == "first" { "A" } else { "B" },
+            plain_text(&turn["move"])
+        ),
+        state: state(&turn["leaves"]),
+    };
+    let turns = line.get("moves")?.as_array()?.iter().take(MAX_FRAMES).map(frame);
+    let frames = [Frame { caption: "start".into(), state: state(&line["start"]) }]
+        .into_iter()
+        .chain(turns)
+        .collect();
+    Some(Trail { title: plain_text(&line["explanation"]), spec: spec.into(), frames })
+}
+
+fn trails(command: &[String], result: &Map<String, Value>) -> Vec<Trail> {
+    let (spec, field) = (&command[1], |name: &str| result.get(name).unwrap_or(&Value::Null));
+    let case = field("counterexample");
+    let trails = match (&command[0][..], case["from"].as_str()) {
+        ("compare", Some(from)) => {
+            let spec = case["spec"].as_str().unwrap_or(spec);
+            [("The solver", "moves"), ("Optimal", "optimal_moves")]
+                .map(|(title, moves)| puzzle_trail(spec, title, from, &case[moves]))
+        }
+        ("audit", _) => [game_trail(spec, case), game_trail(spec, field("losing_move"))],
+        _ => [None, None],
+    };
+    trails.into_iter().flatten().collect()
+}
+
+impl Results {
+    pub(super) fn study(&self, budget: &Budget) -> Result<Study, Error> {
+        let (mut sections, mut held) = (Vec::new(), 0);
+        for (title, rows, table) in self.sections() {
+            let (mut jobs, mut trailed) = (Vec::new(), 0);
+            for row in rows {
+                held += super::BYTES_PER_JOB + BYTES_PER_BYTE * row.result_bytes;
+                budget.check_memory(held)?;
+                let (result, provenance) = self.result(row)?;
+                let trails = if trailed < MAX_TRAILED_JOBS {
+                    trails(&row.entry.command, &result)
+                } else {
+                    Vec::new()
+                };
+                trailed += usize::from(!trails.is_empty());
+                let (command, sweep, cells) =
+                    (row.entry.command.clone(), row.entry.sweep.clone(), row.cells.clone());
+                jobs.push(Job { command, sweep, cells, result, provenance, trails });
+            }
+            sections.push(Section { title, columns: table.columns().to_vec(), jobs });
+        }
+        Ok(Study { name: self.name.clone(), description: self.description.clone(), sections })
+    }
+}

@@ -1,0 +1,228 @@
+//! Runs jobs as processes, as many at once as the threads and the memory allow.
+//!
+//! A process for each job gives it a true peak memory and keeps its crash to itself. A worker
+//! stops when its standard input closes, so none outlives the runner.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use antipode_search::Budget;
+use indexmap::IndexMap;
+use serde_json::value::RawValue;
+
+use super::store::{Ending, Record};
+use crate::error::{Error, Status};
+use crate::limits::{Limits, format_bytes};
+use crate::machine::Hardware;
+
+/// What a light job is given, if there is that much.
+const LIGHT_MEMORY: u64 = 512 << 20;
+const MAX_RESULT_BYTES: u64 = 8 << 20;
+const MAX_MESSAGE_BYTES: u64 = 4096;
+const POLL: Duration = Duration::from_millis(50);
+/// How long a worker may run past its limit before it is told to stop, and again before it is killed.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Threads and bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub(super) threads: usize,
+    pub(super) memory: u64,
+}
+
+/// One process to run.
+pub(super) struct Work<'a> {
+    pub(super) command: &'a [String],
+    pub(super) limits: &'a Limits,
+    pub(super) is_light: bool,
+}
+
+struct Running {
+    child: Child,
+    /// Closing it asks the worker to stop.
+    input: Option<ChildStdin>,
+    share: Share,
+    started: Instant,
+    /// When to close its input or, once that is done, to kill it.
+    deadline: Option<Instant>,
+    was_killed: bool,
+}
+
+impl Running {
+    fn supervise(&mut self, must_stop: bool) {
+        let is_due = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if self.input.is_some() && (must_stop || is_due) {
+            (self.input, self.deadline) = (None, Some(Instant::now() + GRACE));
+        } else if is_due {
+            self.was_killed |= self.child.kill().is_ok();
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // A worker that has not ended by now ends itself soon after this.
+        self.input = None;
+        let _ = self.child.wait();
+    }
+}
+
+/// What a worker wrote to its standard output and its standard error.
+type Printed = (Vec<u8>, String);
+
+fn most_result_bytes(share: Share) -> u64 {
+    MAX_RESULT_BYTES.min(share.memory / 16).max(4096)
+}
+
+/// Reads both at once, since a program that a job runs may fill the second pipe first.
+fn listen(out: impl Read, mut err: impl Read + Send, most: u64) -> Printed {
+    std::thread::scope(|scope| {
+        let message = scope.spawn(move || {
+            let mut message = Vec::new();
+            let _ = err.by_ref().take(MAX_MESSAGE_BYTES).read_to_end(&mut message);
+            let _ = std::io::copy(&mut err, &mut std::io::sink());
+            String::from_utf8_lossy(&message).trim().trim_start_matches("antipode: ").to_owned()
+        });
+        let mut printed = Vec::new();
+        // A failure to read shows later, as output that is no JSON object.
+        let _ = out.take(most).read_to_end(&mut printed);
+        (printed, message.join().unwrap_or_default())
+    })
+}
+
+impl Work<'_> {
+    pub(super) fn share(&self, whole: Share) -> Share {
+        let threads = self.limits.threads.map(usize::from).or(self.is_light.then_some(1));
+        let threads = threads.unwrap_or(whole.threads).min(whole.threads);
+        let fair = (whole.memory / whole.threads as u64 * threads as u64).max(LIGHT_MEMORY);
+        let memory = self.limits.memory.or(self.is_light.then_some(fair));
+        Share { threads, memory: memory.unwrap_or(whole.memory).min(whole.memory) }
+    }
+
+    fn start(&self, program: &Path, share: Share, budget: &Budget) -> Result<Running, Error> {
+        let (mut command, limit) = (Command::new(program), self.limits.time_limit);
+        let tables = self.limits.table_memory().unwrap_or(budget.table_memory()).max(1);
+        command.args(self.command).arg("--worker").arg(format!("--table-memory={tables}"));
+        command
+            .args([format!("--threads={}", share.threads), format!("--memory={}", share.memory)]);
+        command.args(limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())));
+        let child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let failure = |error| {
+            Error::new(
+                Status::MachineFailed,
+                format!("cannot start {}: {error}", program.display()),
+            )
+        };
+        let (mut child, started) = (child.map_err(failure)?, Instant::now());
+        let deadline = limit.and_then(|limit| started.checked_add(limit.saturating_add(GRACE)));
+        Ok(Running {
+            input: child.stdin.take(),
+            child,
+            share,
+            started,
+            deadline,
+            was_killed: false,
+        })
+    }
+
+    fn record(&self, mut job: Running, (printed, message): Printed, hardware: &Hardware) -> Record {
+        let (exit, most) = (job.child.wait(), most_result_bytes(job.share));
+        let result = serde_json::from_slice::<IndexMap<String, Box<RawValue>>>(&printed).ok();
+        let said = |status: &ExitStatus| match status.code() {
+            Some(_) if !message.is_empty() => message.clone(),
+            _ => format!("the job crashed, with {status} {message}").trim_end().to_owned(),
+        };
+        let (ending, problem) = match &exit {
+            _ if printed.len() as u64 == most => {
+                let limit = format_bytes(most as f64);
+                (
+                    Ending::Stopped,
+                    Some(format!(
+                        "the result is past the limit of {limit}; use `length-only` or `max-depth`"
+                    )),
+                )
+            }
+            _ if job.was_killed => (
+                Ending::Stopped,
+                Some("killed, since it did not stop at its time limit".to_owned()),
+            ),
+            Ok(status) => match status.code() {
+                Some(0 | 1) if result.is_some() => (Ending::Finished, None),
+                Some(3) => (Ending::Stopped, Some(said(status))),
+                _ => (Ending::Failed, Some(said(status))),
+            },
+            Err(error) => (Ending::Failed, Some(format!("the worker was lost: {error}"))),
+        };
+        let mut result = result.unwrap_or_default();
+        let seconds = result.shift_remove("seconds").and_then(|seconds| seconds.get().parse().ok());
+        Record {
+            command: self.command.to_vec(),
+            ending,
+            problem,
+            seconds: seconds.unwrap_or(job.started.elapsed().as_millis() as f64 / 1e3),
+            peak_memory: result
+                .shift_remove("peak_memory")
+                .and_then(|bytes| bytes.get().parse().ok()),
+            result,
+            threads: job.share.threads,
+            memory_limit: job.share.memory,
+            time_limit: self.limits.time_limit.map(|limit| limit.as_secs_f64()),
+            antipode_version: env!("CARGO_PKG_VERSION").to_owned(),
+            hardware: hardware.clone(),
+        }
+    }
+}
+
+/// Runs the work in order until the budget ends, and hands each record over with its work's number.
+pub(super) fn run_all(
+    work: &[Work],
+    program: &Path,
+    whole: Share,
+    budget: &Budget,
+    mut keep: impl FnMut(usize, Record) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (hardware, (sender, endings)) = (Hardware::detect(), mpsc::channel());
+    let mut waiting = work.iter().enumerate().peekable();
+    std::thread::scope(|scope| {
+        // Leaving this closure, also on an error, stops the workers.
+        let mut running: HashMap<usize, Running> = HashMap::new();
+        let (mut free, mut done) = (whole, 0);
+        loop {
+            let must_stop = budget.check().is_err();
+            running.values_mut().for_each(|job| job.supervise(must_stop));
+            let fits = |(_, work): &(usize, &Work)| {
+                let share = work.share(whole);
+                !must_stop && share.threads <= free.threads && share.memory <= free.memory
+            };
+            if let Some((number, work)) = waiting.next_if(fits) {
+                let (mut job, sender) =
+                    (work.start(program, work.share(whole), budget)?, sender.clone());
+                free = Share {
+                    threads: free.threads - job.share.threads,
+                    memory: free.memory - job.share.memory,
+                };
+                let (out, err) =
+                    job.child.stdout.take().zip(job.child.stderr.take()).expect("both are piped");
+                let most = most_result_bytes(job.share);
+                running.insert(number, job);
+                scope.spawn(move || sender.send((number, listen(out, err, most))).is_ok());
+            } else if running.is_empty() {
+                return Ok(());
+            } else if let Ok((number, printed)) = endings.recv_timeout(POLL) {
+                let job = running.remove(&number).expect("it was started");
+                free = Share {
+                    threads: free.threads + job.share.threads,
+                    memory: free.memory + job.share.memory,
+                };
+                keep(number, work[number].record(job, printed, &hardware))?;
+                done += 1;
+            }
+            budget.report(done, Some(work.len() as u64), "jobs", None);
+        }
+    })
+}

@@ -1,0 +1,118 @@
+//! One run of a user's program: some input in, its output back, and nothing left running.
+
+use std::io::{Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use antipode_search::Budget;
+
+use crate::error::{Error, printable};
+
+const POLL: Duration = Duration::from_millis(20);
+/// Every system's pipes hold this much, so writing it cannot block.
+const PIPE_BYTES: usize = 512;
+
+pub(super) struct Program {
+    words: Vec<String>,
+    pub(super) timeout: Duration,
+}
+
+pub(super) enum Ran {
+    Ended(ExitStatus, String),
+    TimedOut,
+    /// It wrote more than was allowed. This is how it began.
+    Endless(String),
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Each step fails only if there is nothing left to end.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+impl Program {
+    pub(super) fn new(command: &str, timeout: Duration) -> Result<Self, Error> {
+        match shell_words::split(command) {
+            Ok(words) if !words.is_empty() => Ok(Program { words, timeout }),
+            Ok(_) => Err(Error::bad_input("the command is empty")),
+            Err(error) => Err(Error::bad_input(format!("cannot split it into words: {error}"))),
+        }
+    }
+
+    fn start(&self) -> Result<Running, Error> {
+        let mut command = Command::new(&self.words[0]);
+        command
+            .args(&self.words[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        // A group of its own lets us end whatever it starts in turn.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let failure = |error| {
+            Error::bad_input(format!(
+                "--command: cannot start `{}`: {error}",
+                printable(&self.words[0])
+            ))
+        };
+        command.spawn().map(Running).map_err(failure)
+    }
+
+    pub(super) fn run(&self, input: &str, most_bytes: u64, budget: &Budget) -> Result<Ran, Error> {
+        let (mut running, started) = (self.start()?, Instant::now());
+        let (mut stdin, stdout) =
+            running.0.stdin.take().zip(running.0.stdout.take()).expect("both are piped");
+        // It need not read its input, so a closed pipe is no fault.
+        let (input, is_short) = (input.to_owned(), input.len() <= PIPE_BYTES);
+        let mut feed = move || drop(stdin.write_all(input.as_bytes()));
+        if is_short {
+            feed();
+            drop(feed);
+        } else {
+            std::thread::spawn(feed);
+        }
+        let (sender, heard) = channel();
+        std::thread::spawn(move || {
+            let mut output = Vec::new();
+            let _ = stdout.take(most_bytes + 1).read_to_end(&mut output);
+            sender.send(output)
+        });
+        let output = loop {
+            budget.check()?;
+            match heard.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) if started.elapsed() >= self.timeout => {
+                    return Ok(Ran::TimedOut);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                output => break output.unwrap_or_default(),
+            }
+        };
+        if output.len() as u64 > most_bytes {
+            return Ok(Ran::Endless(
+                String::from_utf8_lossy(&output[..output.len().min(4096)]).into_owned(),
+            ));
+        }
+        // Its output closes a moment before it ends.
+        let mut pause = Duration::from_micros(20);
+        loop {
+            if let Ok(Some(status)) = running.0.try_wait() {
+                return Ok(Ran::Ended(status, String::from_utf8_lossy(&output).into_owned()));
+            } else if started.elapsed() >= self.timeout {
+                return Ok(Ran::TimedOut);
+            }
+            budget.check()?;
+            std::thread::sleep(pause);
+            pause = (2 * pause).min(POLL);
+        }
+    }
+}

@@ -4,6 +4,7 @@
 
 mod baselines;
 mod measure;
+mod runner;
 mod solving;
 
 use std::path::PathBuf;
@@ -242,11 +243,12 @@ fn main() {
         return;
     }
     type Section = fn(&dyn Fn(&str) -> bool);
-    let sections: [(&str, Section); 7] = [
+    let sections: [(&str, Section); 8] = [
         ("peers", races),
         ("optimal", solving::optimal),
         ("cuboids", solving::cuboids),
         ("games", solving::games),
+        ("runner", runner::overhead),
         ("threads", threads),
         ("depth", depth),
         ("bandwidth", bandwidth),

@@ -18,11 +18,11 @@ sweep = { n = [4, 3], engine = ["hash", "block"] }
 expect = { complete = true }
 "#;
 
-fn rows(desk: &Desk, folder: &str) -> Vec<Value> {
+pub fn rows(desk: &Desk, folder: &str) -> Vec<Value> {
     desk.run(&format!("export {folder} --format json")).json(0).as_array().unwrap().clone()
 }
 
-fn column(rows: &[Value], name: &str) -> Value {
+pub fn column(rows: &[Value], name: &str) -> Value {
     rows.iter().map(|row| row[name].clone()).collect()
 }
 
@@ -132,7 +132,7 @@ fn a_stopped_run_loses_no_finished_record() {
     desk.json("run e.toml --out here", 0);
     let finished = rows(&desk, "here");
     for limit in ["--memory 8M", "--time-limit 0"] {
-        assert_eq!(desk.json(&format!("run e.toml --out here {limit}"), 3)["failed"], 6);
+        assert_eq!(desk.json(&format!("run e.toml --out here --force {limit}"), 3)["failed"], 6);
         assert_eq!(rows(&desk, "here"), finished);
     }
     desk.write("other.toml", SWEEP.replace("trial", "other"));

@@ -3,10 +3,14 @@
 mod contest;
 mod cuboids;
 mod experiments;
+mod exports;
 mod games;
+#[cfg(unix)]
+mod judging;
 mod limits;
 mod program;
 mod puzzle_files;
 mod reference;
 mod results;
+mod running;
 mod solving;

@@ -85,4 +85,18 @@ pub(crate) struct Run {
     /// List the jobs with their estimates, and run none
     #[arg(long)]
     pub(crate) dry_run: bool,
+    /// Run one of N shares of the jobs, counted from 1; all may run at once into one folder
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Several machines")]
+    pub(crate) shard: Option<(usize, usize)>,
+    /// Submit the shares as a Slurm job array; the limits are those of each
+    #[arg(long, conflicts_with = "shard", help_heading = "Several machines")]
+    pub(crate) slurm: bool,
+    /// How many shares to submit [default: one for each job, up to 100]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Several machines")]
+    pub(crate) shards: Option<u16>,
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(own, all)| own.trim().parse().ok().zip(all.trim().parse().ok()));
+    numbers.ok_or("write the share and the number of shares, as in 2/8")
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use antipode_lab::{Error, Status};
 use antipode_search::Budget;
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, Command};
 use crate::progress::ProgressBar;
 
 pub(crate) struct Controls {
@@ -24,8 +24,10 @@ pub(crate) fn machine_error(action: &str, cause: impl Display) -> Error {
 
 impl Controls {
     pub(crate) fn new(arguments: &Arguments) -> Result<Self, Error> {
+        let processes = if let Command::Task(task) = &arguments.command { task.processes() } else { 1 };
+        let limits = arguments.limits.for_each_of(processes);
         // The main thread is one of the pool, so it need not wait for another to do its work.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.limits.threads());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads());
         pool.use_current_thread().build_global().map_err(|e| machine_error("start threads", e))?;
 
         let (cancelled, is_patient) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
@@ -50,7 +52,7 @@ impl Controls {
             });
         }
         let progress = ProgressBar::new();
-        let budget = progress.observe(arguments.limits.budget().with_cancel_flag(cancelled));
+        let budget = progress.observe(limits.budget().with_cancel_flag(cancelled));
         Ok(Controls { budget, progress, is_patient })
     }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod controls;
 mod progress;
 mod shipped;
+mod slurm;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -104,7 +105,21 @@ fn run_experiment(run: &Run, arguments: &Arguments, controls: Controls) -> Resul
     let experiment = if run.force { experiment.forced() } else { experiment };
     let folder = run.out.clone().unwrap_or_else(|| Path::new("results").join(experiment.name()));
     let threads = arguments.limits.threads();
-    if run.dry_run {
+    let experiment = match run.shard {
+        Some((number, count)) => experiment.with_shard(number, count)?,
+        None => experiment,
+    };
+    if run.slurm {
+        let jobs = experiment.job_count();
+        let submission = slurm::Submission::new(run, &arguments.limits, jobs, &this_program()?, &folder);
+        let array = (!run.dry_run).then(|| submission.submit(&folder)).transpose()?;
+        let (shards, out) = (submission.shards, folder.display().to_string());
+        return print_text(&match array {
+            _ if arguments.json => format!("{}\n", serde_json::json!({ "jobs": jobs, "failed": 0, "shards": shards, "array": array, "submission": submission.text(), "out": out })),
+            Some(array) => format!("Submitted {jobs} jobs in {shards} shards as Slurm array {array}. Results and logs will be in {out}\n"),
+            None => submission.text(),
+        });
+    } else if run.dry_run {
         let plan = experiment.dry_run(&folder, threads, &controls.budget)?;
         drop(controls.progress);
         let rows: serde_json::Value =

@@ -89,6 +89,10 @@ impl From<Stop> for Error {
                  a smaller size",
                 format_bytes(resident(needed) as f64)
             ),
+            Stop::Disk { needed } => format!(
+                "stopped before the disk was full: going on needs more than {} there; try --scratch DIR",
+                format_bytes(needed as f64)
+            ),
             Stop::Time => "stopped at the time limit; raise --time-limit to go further".to_owned(),
             other => other.to_string(),
         })

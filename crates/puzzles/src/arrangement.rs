@@ -29,6 +29,20 @@ impl Arrangement {
     }
 }
 
+/// The methods of `Tiered` that store a state, for a puzzle whose states are arrangements.
+macro_rules! stored_as_slots {
+    () => {
+        fn state_to_bytes(&self, state: &Arrangement) -> Option<Vec<u8>> {
+            Some(state.0.to_vec())
+        }
+
+        fn state_from_bytes(&self, bytes: &[u8]) -> Option<Arrangement> {
+            Some(Arrangement::from_slice(bytes))
+        }
+    };
+}
+pub(crate) use stored_as_slots;
+
 /// The words of a list that spaces or commas separate.
 pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())

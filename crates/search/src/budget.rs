@@ -18,6 +18,11 @@ pub enum Stop {
         /// The bytes that the next step needs. The whole search may need more.
         needed: u64,
     },
+    /// Going on would have filled the disk of the scratch folder.
+    Disk {
+        /// The bytes that the next step needs there.
+        needed: u64,
+    },
 }
 
 impl fmt::Display for Stop {
@@ -26,6 +31,7 @@ impl fmt::Display for Stop {
             Stop::Time => "time limit",
             Stop::Cancelled => "interrupted",
             Stop::Memory { .. } => "memory limit",
+            Stop::Disk { .. } => "disk limit",
         })
     }
 }
@@ -53,8 +59,11 @@ pub struct Progress {
 pub struct Budget {
     memory: u64,
     table_memory: u64,
+    /// The bytes of plain blocks that there is room for, if they need not all be in memory.
+    block_room: Option<u64>,
     deadline: Option<Instant>,
     cancelled: Arc<AtomicBool>,
+    abandoned: Option<Arc<AtomicBool>>,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -64,8 +73,10 @@ impl Budget {
         Budget {
             memory: u64::MAX,
             table_memory: u64::MAX,
+            block_room: None,
             deadline: None,
             cancelled: Arc::default(),
+            abandoned: None,
             observer: None,
         }
     }
@@ -84,6 +95,11 @@ impl Budget {
         self
     }
 
+    pub(crate) fn with_room_for_blocks(mut self, bytes: u64) -> Self {
+        self.block_room = Some(bytes);
+        self
+    }
+
     /// Limits the time, counted from now. An earlier deadline stays in force.
     #[must_use]
     pub fn with_time_limit(mut self, limit: Duration) -> Self {
@@ -95,6 +111,13 @@ impl Budget {
     #[must_use]
     pub fn with_cancel_flag(mut self, flag: Arc<AtomicBool>) -> Self {
         self.cancelled = flag;
+        self
+    }
+
+    /// Also stops searches soon after `flag` becomes true. The cancellation flag stays in force.
+    #[must_use]
+    pub fn with_second_cancel_flag(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.abandoned = Some(flag);
         self
     }
 
@@ -128,7 +151,7 @@ impl Budget {
 
     /// Fails once the search is cancelled or out of time.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.abandoned.iter().chain([&self.cancelled]).any(|flag| flag.load(Ordering::Relaxed)) {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
@@ -140,6 +163,15 @@ impl Budget {
     /// Fails if holding `needed` bytes would pass the memory limit.
     pub fn check_memory(&self, needed: u64) -> Result<(), Stop> {
         if needed > self.memory { Err(Stop::Memory { needed }) } else { Ok(()) }
+    }
+
+    /// Fails unless there is room for a block space's `tables` and for its `blocks`, in bytes. The
+    /// blocks may be allowed to lie outside the memory.
+    pub fn check_blocks(&self, tables: u64, blocks: u64) -> Result<(), Stop> {
+        match self.block_room {
+            Some(room) if blocks <= room => self.check_memory(tables),
+            _ => self.check_memory(tables.saturating_add(blocks)),
+        }
     }
 
     /// Tells the observer, if there is one, how far the work has come.

@@ -50,6 +50,12 @@ impl Pages {
         self.first
     }
 
+    pub(crate) fn words(&mut self) -> &mut [u64] {
+        // SAFETY: the map is page-aligned and holds `len` initialised words, and `&mut self`
+        // excludes every other access for the slice's lifetime.
+        unsafe { std::slice::from_raw_parts_mut(self.first, self.len) }
+    }
+
     pub(crate) fn atomics(&mut self) -> &[AtomicU64] {
         // SAFETY: the map is page-aligned and holds `len` initialised words, `AtomicU64` has the
         // layout of `u64`, and `&mut self` excludes every other access for the slice's lifetime.

@@ -3,7 +3,7 @@
 //! column takes the place of the result's.
 
 pub(super) fn is_option(name: &str) -> bool {
-    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory";
+    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory checkpoint checkpoint-every scratch plan machines processes hosts rank";
     OPTIONS.split(' ').any(|option| option == name)
 }
 
@@ -12,6 +12,7 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
         "solve" => !"moves length optimal lower_bound solvable solver from to stopped"
             .split(' ')
             .any(|first| first == name),
+        "bfs" => ["checkpoint_seconds", "scratch_bytes", "disk_traffic", "network_traffic"].contains(&name),
         "compare" => ["complete", "verdicts", "shrunk", "saved"].contains(&name),
         "game" => ["length", "proof", "caveat"].contains(&name),
         _ => false,

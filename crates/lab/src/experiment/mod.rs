@@ -38,6 +38,8 @@ pub struct Experiment {
     jobs: Vec<PlannedJob>,
     filters: Vec<String>,
     is_forced: bool,
+    /// The share of the jobs to run, from 0, and the number of shares.
+    shard: Option<(usize, usize)>,
 }
 
 struct PlannedJob {

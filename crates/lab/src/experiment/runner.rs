@@ -52,8 +52,27 @@ impl Experiment {
         Experiment { is_forced: true, ..self }
     }
 
+    /// Runs only one of `count` shares of the jobs, counted from 1. The shares may run at once, into
+    /// one folder.
+    pub fn with_shard(self, number: usize, count: usize) -> Result<Self, Error> {
+        match (1..=count).contains(&number) {
+            true => Ok(Experiment { shard: Some((number - 1, count)), ..self }),
+            false => Err(Error::bad_input(format!("--shard: there is no shard {number} of {count}; they count from 1"))),
+        }
+    }
+
+    /// The number of jobs that a run would take up, finished or not.
+    pub fn job_count(&self) -> usize {
+        self.chosen().count()
+    }
+
     fn chosen(&self) -> impl Iterator<Item = &PlannedJob> {
-        self.jobs.iter().filter(|job| job.entry.matches(&self.filters))
+        let ((own, shards), mut numbers) = (self.shard.unwrap_or((0, 1)), std::collections::HashMap::new());
+        // Jobs that share a record go to one shard.
+        self.jobs.iter().filter(|job| job.entry.matches(&self.filters)).filter(move |job| {
+            let next = numbers.len();
+            *numbers.entry(job.entry.file_name(0)).or_insert(next) % shards == own
+        })
     }
 
     fn whole(&self, threads: usize, budget: &Budget) -> Share {
@@ -94,7 +113,7 @@ impl Experiment {
                     .collect::<Map<_, _>>(),
             );
         }
-        Ok(Table::new(rows[0].keys().cloned().collect(), rows))
+        Ok(Table::new(rows.iter().take(1).flat_map(Map::keys).cloned().collect(), rows))
     }
 
     /// Runs every job that has no finished record, and writes records, tables, plots and the page
@@ -110,12 +129,8 @@ impl Experiment {
         budget: &Budget,
     ) -> Result<Summary, Error> {
         let (name, description) = (self.name.clone(), self.description.clone());
-        let index = Index {
-            name,
-            description,
-            jobs: self.jobs.iter().map(|job| job.entry.clone()).collect(),
-        };
-        let store = Store::create(folder, &index, budget)?;
+        let index = Index { name, description, jobs: self.jobs.iter().map(|job| job.entry.clone()).collect() };
+        let store = Store::create(folder, &index, self.shard.is_some(), budget)?;
         let (mut runs, mut reused, mut seen) = (Vec::new(), 0, HashSet::new());
         for job in self.chosen() {
             let due = self.due(job, &store)?;
@@ -154,6 +169,8 @@ impl Experiment {
             ))
         };
         let rows: Vec<Row> = self.chosen().map(row).collect::<Result<_, Error>>()?;
+        // The last shard to take its turn sees the records of all the others.
+        let _turn = store.take_turn()?;
         let unwritten = write_reports(&store, &Results::open(folder, budget)?, budget)?;
         let stop =
             budget.check().err().filter(|_| rows.iter().any(|row| row.status == Status::Stopped));

@@ -205,12 +205,10 @@ pub(super) struct Store {
 }
 
 /// Waits until no other run holds the folder. `None` where the system cannot lock it.
-fn lock(folder: &Path, budget: &Budget) -> Result<Option<File>, Error> {
-    let Ok(file) = File::open(folder).or_else(|_| File::create(folder.join(".lock"))) else {
-        return Ok(None);
-    };
+fn lock(folder: &Path, is_shared: bool, budget: &Budget) -> Result<Option<File>, Error> {
+    let Ok(file) = File::open(folder).or_else(|_| File::create(folder.join(".lock"))) else { return Ok(None) };
     loop {
-        match file.try_lock() {
+        match if is_shared { file.try_lock_shared() } else { file.try_lock() } {
             Ok(()) => return Ok(Some(file)),
             Err(std::fs::TryLockError::Error(_)) => return Ok(None),
             Err(std::fs::TryLockError::WouldBlock) => {
@@ -231,10 +229,10 @@ fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) {
 }
 
 impl Store {
-    /// Starts a folder, or updates one that holds the same experiment.
-    pub(super) fn create(folder: &Path, index: &Index, budget: &Budget) -> Result<Self, Error> {
+    /// Starts a folder, or updates one that holds the same experiment. Shards may hold it together.
+    pub(super) fn create(folder: &Path, index: &Index, is_shared: bool, budget: &Budget) -> Result<Self, Error> {
         std::fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))?;
-        let held = lock(folder, budget)?;
+        let held = lock(folder, is_shared, budget)?;
         if folder.join(INDEX).exists() {
             let advice = "choose another folder with --out";
             let held = Self::open(folder, budget)
@@ -249,13 +247,18 @@ impl Store {
         let records = folder.join(RECORDS);
         std::fs::create_dir_all(&records).map_err(|error| write_error(&records, &error))?;
         write(&folder.join(INDEX), index)?;
-        if held.is_some() {
+        if held.is_some() && !is_shared {
             // What a run that was killed was still writing.
             [folder, &records, &folder.join(PLOTS)]
                 .into_iter()
                 .for_each(|folder| remove(folder, |name| name.starts_with(PARTIAL)));
         }
         Ok(Store { _lock: held, ..Store::at(folder, budget) })
+    }
+
+    /// Waits until no other shard is writing the tables.
+    pub(super) fn take_turn(&self) -> Result<Option<File>, Error> {
+        lock(&self.folder.join(RECORDS), false, &Budget::unlimited())
     }
 
     pub(super) fn at(folder: &Path, budget: &Budget) -> Self {

@@ -40,6 +40,8 @@ pub enum Task {
     #[command(after_help = "Examples:
   antipode bfs cuboid:6x6x1
   antipode bfs hanoi:15,pegs=4 --json
+  antipode bfs hanoi:20,pegs=4 --checkpoint twenty
+  antipode bfs cuboid:8x8x1 --plan --machines 8
   antipode bfs cuboid:50x50x1 --max-depth 2
   antipode bfs 3x3x3.tws --moves U,R --metric quarter")]
     Bfs(bfs::Bfs),
@@ -190,6 +192,11 @@ impl Task {
             Task::Nimbers(task) => task.prepare(),
             Task::Play(task) => task.prepare(),
         }
+    }
+
+    /// The processes that it runs on this machine.
+    pub fn processes(&self) -> usize {
+        if let Task::Bfs(task) = self { task.processes() } else { 1 }
     }
 
     /// Reads the input, calls `on_prepared`, and does the work on the current rayon pool.

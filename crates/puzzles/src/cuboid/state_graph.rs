@@ -155,6 +155,8 @@ impl Tiered for StateGraph {
         flat::side(self.cuboid).map_or_else(|| self.pieces.log10_states(), flat::log10_states)
     }
 
+    crate::arrangement::stored_as_slots!();
+
     fn bitmap_plan(
         &self,
         start: &Arrangement,

@@ -79,6 +79,8 @@ impl Tiered for FilePuzzle {
         self.has_illegal_positions()
     }
 
+    crate::arrangement::stored_as_slots!();
+
     fn bitmap_plan(
         &self,
         start: &Arrangement,

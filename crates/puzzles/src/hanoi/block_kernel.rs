@@ -148,9 +148,10 @@ impl Layout {
         }
     }
 
-    /// Overwrites `after` with the states of `before` and all that one inner move reaches.
+    /// Overwrites `after` with the states of `before` and all that one inner move reaches, or with
+    /// `KEEPS` adds them.
     #[inline(always)]
-    pub(super) fn move_inner_discs<V: Vector>(
+    pub(super) fn move_inner_discs<V: Vector, const KEEPS: bool>(
         &self,
         before: &[u64],
         after: &mut [u64],
@@ -174,7 +175,7 @@ impl Layout {
                     new = new | (V::load(padded, transfer.source) & V::from_words(transfer.mask));
                 }
             }
-            *after = new.words();
+            *after = if KEEPS { new | V::from_words(*after) } else { new }.words();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Hanoi for the block engine: one block for each class of placements of the outer discs.
 
-use antipode_search::bfs::{Block, BlockSpace, Sources, block_memory};
+use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources, block_memory};
 use antipode_search::pattern::{Abstraction, Encoding};
 use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
@@ -65,8 +65,9 @@ impl Blocks {
         let classes = PegClasses::new(hanoi, start, outer.len(), use_symmetry);
         let pairs = hanoi.peg_pairs();
         let tables = classes.count().saturating_mul(Self::bytes_per_block(pairs.len()));
-        let needed = block_memory(classes.count(), layout.words() as u64).saturating_add(tables);
-        budget.check_memory(needed)?;
+        let blocks = block_memory(classes.count(), layout.words() as u64);
+        budget.check_blocks(tables, blocks)?;
+        let needed = blocks.saturating_add(tables);
         let count = u32::try_from(classes.count()).map_err(|_| Stop::Memory { needed })? as usize;
 
         let relabellings = Relabellings(vec![IDENTITY].into());
@@ -126,7 +127,8 @@ impl Blocks {
     }
 }
 
-struct Grow<'a> {
+/// With `KEEPS`, the states that `after` holds stay.
+struct Grow<'a, const KEEPS: bool> {
     blocks: &'a Blocks,
     block: usize,
     before: &'a [u64],
@@ -135,14 +137,22 @@ struct Grow<'a> {
     padded: &'a mut [u64],
 }
 
-impl Kernel for Grow<'_> {
+impl<const KEEPS: bool> Kernel for Grow<'_, KEEPS> {
     type Output = u32;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u32 {
         let Grow { blocks, block, before, sources, after, padded } = self;
-        blocks.layout.move_inner_discs::<V>(before, after, padded);
-        for (link, gate) in blocks.links(block).filter(|(link, _)| link.inward) {
+        blocks.layout.move_inner_discs::<V, KEEPS>(before, after, padded);
+        blocks.move_outer_discs(block, sources, after);
+        count_bits(after)
+    }
+}
+
+impl Blocks {
+    #[inline(always)]
+    fn move_outer_discs(&self, block: usize, sources: &Sources<'_>, after: &mut [u64]) {
+        for (link, gate) in self.links(block).filter(|(link, _)| link.inward) {
             let Some(source) = sources.grown(link.block as usize) else { continue };
             sources.count_read(gate.words.len());
             if link.reordering == 0 {
@@ -152,7 +162,7 @@ impl Kernel for Grow<'_> {
                 continue;
             }
             // Rare with many outer discs: only a move of the bottom disc of a peg can relabel.
-            let reordering = &blocks.reorderings[usize::from(link.reordering)];
+            let reordering = &self.reorderings[usize::from(link.reordering)];
             for &word in &gate.words {
                 let arriving = source.words[reordering.words[word]];
                 for bit in set_bits(if arriving == 0 { 0 } else { gate.bits & !after[word] }) {
@@ -160,7 +170,6 @@ impl Kernel for Grow<'_> {
                 }
             }
         }
-        count_bits(after)
     }
 }
 
@@ -206,7 +215,7 @@ impl BlockSpace for Blocks {
         after: &mut [u64],
         padded: &mut Vec<u64>,
     ) -> u32 {
-        simd::run(Grow { blocks: self, block, before: before.words, sources, after, padded })
+        simd::run(Grow::<false> { blocks: self, block, before: before.words, sources, after, padded })
     }
 
     #[inline]
@@ -228,6 +237,38 @@ impl BlockSpace for Blocks {
             placement.iter().rev().fold(0, |state, &peg| state * self.pegs + u64::from(peg));
         let inner = bit / 64 * self.layout.states_per_word() + bit % 64;
         Some(outer * self.layout.states() as u64 + inner as u64)
+    }
+}
+
+impl Divisible for Blocks {
+    #[inline]
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.links(block).filter(|(link, _)| link.inward).map(|(link, _)| link.block as usize).for_each(visit);
+    }
+
+    #[inline]
+    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], padded: &mut Vec<u64>) -> u32 {
+        simd::run(Grow::<true> { blocks: self, block, before: before.words, sources, after, padded })
+    }
+
+    fn carry(&self, block: usize, _: Block<'_>, sources: &Sources<'_>, after: &mut [u64], _: &mut Vec<u64>) {
+        self.move_outer_discs(block, sources, after);
+    }
+
+    fn layout(&self) -> u64 {
+        let some = self.links.iter().step_by(self.links.len() / 4096 + 1);
+        let words = some.map(|link| link.block).chain([self.start_block as u32, self.start_index as u32]);
+        xxhash_rust::xxh3::xxh3_64(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+    }
+
+    /// With more pegs the layers are fewer and wider. A word that has spare bits is never full.
+    fn costs(&self) -> Costs {
+        let (seconds_per_block, peak_share, passes) = match self.pegs {
+            3 => (8e-6, 0.05, 100.0),
+            4 => (3.8e-5, 0.2, 8.0),
+            _ => (2e-5, 1.0, 14.0),
+        };
+        Costs { seconds_per_block, peak_share, passes }
     }
 }
 

@@ -181,6 +181,14 @@ impl Tiered for Encoded {
         (self.rank_count() as f64).log10()
     }
 
+    fn state_to_bytes(&self, state: &u64) -> Option<Vec<u8>> {
+        Some(state.to_le_bytes().to_vec())
+    }
+
+    fn state_from_bytes(&self, bytes: &[u8]) -> Option<u64> {
+        bytes.try_into().ok().map(u64::from_le_bytes)
+    }
+
     fn bitmap_plan(&self, &start: &u64, _: &Budget) -> Result<Plan<'_, u64>, Refusal> {
         Ok(Plan::bitmap(self.clone(), start, 0))
     }
@@ -193,6 +201,6 @@ impl Tiered for Encoded {
     ) -> Result<Plan<'_, u64>, Refusal> {
         let blocks = Blocks::new(self.hanoi, &self.decode(start), use_symmetry, budget)?;
         let table_bytes = blocks.table_bytes();
-        Ok(Plan::block(blocks, table_bytes))
+        Ok(Plan::divisible(blocks, table_bytes))
     }
 }

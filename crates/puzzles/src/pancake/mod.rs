@@ -153,6 +153,8 @@ impl Tiered for Pancakes {
         log10_factorial(self.count) + self.count as f64 * (self.sides as f64).log10()
     }
 
+    crate::arrangement::stored_as_slots!();
+
     fn bitmap_plan(
         &self,
         start: &Arrangement,

@@ -1,7 +1,7 @@
 //! [`Coordinates`] for the block engine: a block is a bit matrix, and a move permutes its rows and
 //! its columns. Where the target is nearly full, looking for a way into each gap is cheapest.
 
-use antipode_search::bfs::{Block, BlockSpace, Sources};
+use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources};
 use antipode_search::{Budget, Stop};
 
 use super::coordinates::{Coordinates, Edge, Side};
@@ -52,6 +52,14 @@ impl Matrix {
         [rows, &self.inverse_tables[1][edge.column_table as usize * width..][..width]]
     }
 
+    /// Adds what the sources bring to `after`, which holds `before` already, and counts its states.
+    #[inline]
+    fn pull(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut Scratch) -> u32 {
+        let edges = self.coordinates.edges_in(block).iter();
+        let incoming = edges.filter_map(|edge| Some((edge, sources.grown(edge.target as usize)?))).collect();
+        simd::run(Grow { matrix: self, before, sources, incoming, after, scratch })
+    }
+
     /// Looks for a neighbour of each state that a nearly full block lacks.
     #[inline(always)]
     fn fill_gaps(&self, incoming: &[(&Edge, Block<'_>)], after: &mut [u64]) {
@@ -89,7 +97,6 @@ impl Kernel for Grow<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> u32 {
         let Grow { matrix, before, sources, incoming, after, scratch } = self;
-        after.copy_from_slice(before.words);
         let few = matrix.block_states() / SPARSE;
         if matrix.block_states() - before.states <= 2 * few {
             matrix.fill_gaps(&incoming, after);
@@ -155,16 +162,8 @@ impl BlockSpace for Matrix {
         after: &mut [u64],
         scratch: &mut Scratch,
     ) -> u32 {
-        let edges = self.coordinates.edges_in(block).iter();
-        let incoming = edges.filter_map(|edge| Some((edge, sources.grown(edge.target as usize)?)));
-        simd::run(Grow {
-            matrix: self,
-            before,
-            sources,
-            incoming: incoming.collect(),
-            after,
-            scratch,
-        })
+        after.copy_from_slice(before.words);
+        self.pull(block, before, sources, after, scratch)
     }
 
     fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
@@ -175,5 +174,28 @@ impl BlockSpace for Matrix {
     fn state(&self, block: usize, bit: usize) -> Option<Vec<u8>> {
         let row_bits = self.grid.row_words * 64;
         Some(self.coordinates.labels(block, bit / row_bits, bit % row_bits))
+    }
+}
+
+impl Divisible for Matrix {
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.coordinates.edges_in(block).iter().map(|edge| edge.target as usize).for_each(visit);
+    }
+
+    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut Scratch) -> u32 {
+        after.iter_mut().zip(before.words).for_each(|(word, old)| *word |= old);
+        self.pull(block, before, sources, after, scratch)
+    }
+
+    /// A hash of the positions at a few cells, which any change of the split or the order alters.
+    fn layout(&self) -> u64 {
+        let (blocks, Grid { height, width, .. }) = (self.block_count(), self.grid);
+        let position = |i: usize| self.coordinates.labels(i * 7919 % blocks, i * 101 % height, i * 103 % width);
+        xxhash_rust::xxh3::xxh3_64(&(0..64).flat_map(position).collect::<Vec<_>>())
+    }
+
+    fn costs(&self) -> Costs {
+        let carried = self.coordinates.edges_in(self.start_block()).len() * self.grid.words();
+        Costs { seconds_per_block: 1.7e-8 * carried as f64, peak_share: 1.04, passes: 7.0 }
     }
 }

@@ -96,7 +96,7 @@ impl Description {
         }
         let matrix = matrix::Matrix::new(Coordinates::new(&self, budget)?, budget)?;
         let table_bytes = matrix.table_bytes();
-        Ok(Plan::block(matrix, table_bytes))
+        Ok(Plan::divisible(matrix, table_bytes))
     }
 
     /// A search with a nearly arbitrary split, so that tests meet those that the model avoids.

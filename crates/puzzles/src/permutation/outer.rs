@@ -116,7 +116,7 @@ impl Outer {
                 least_block_bytes = (cells / 4 / MOST_RECTANGLES) as u64;
             }
             let needed = values.len() as u64 * least_block_bytes;
-            budget.check_memory(needed)?;
+            budget.check_blocks(0, needed)?;
             i32::try_from(outer.transitions.len()).map_err(|_| Stop::Memory { needed })?;
             let actions: u64 = factors.iter().map(Factor::memory).sum();
             budget.check_memory(2 * (outer.memory() + 2 * values.memory() + actions))?;

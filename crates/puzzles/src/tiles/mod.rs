@@ -210,6 +210,8 @@ impl Tiered for Tiles {
         log10_factorial(self.cells()) - 2_f64.log10()
     }
 
+    crate::arrangement::stored_as_slots!();
+
     fn bitmap_plan(
         &self,
         start: &Arrangement,

@@ -1,9 +1,11 @@
 //! Choosing an engine, and refusing a search that cannot fit.
 
 use std::fmt;
+use std::time::Duration;
 
-use super::{BlockSpace, Layers, bitmap, bitmap_memory, block, block_memory, hash};
-use crate::{Budget, Puzzle, Ranked, Stop};
+use super::course::Course;
+use super::{Failure, Layers, Plan, hash};
+use crate::{Budget, Puzzle, Stop};
 
 /// A depth-limited search this small is over before a faster engine has built its tables.
 const SMALL_SEARCH: f64 = 1e5;
@@ -15,12 +17,16 @@ const LEAST_FRONTIER_SHARE: f64 = 1.0 / 64.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// See [`hash()`].
+    /// See [`hash()`](super::hash()).
     Hash,
-    /// See [`bitmap()`].
+    /// See [`bitmap()`](super::bitmap()).
     Bitmap,
-    /// See [`block()`].
+    /// See [`block()`](super::block()).
     Block,
+}
+
+impl Engine {
+    pub(super) const FASTEST_FIRST: [Engine; 3] = [Engine::Block, Engine::Bitmap, Engine::Hash];
 }
 
 impl fmt::Display for Engine {
@@ -69,42 +75,6 @@ impl From<Stop> for Refusal {
     }
 }
 
-type Run<'a, State> = Box<dyn FnOnce(Option<u64>, &Budget) -> Layers<State> + 'a>;
-
-/// A search whose tables are built and whose memory is known.
-pub struct Plan<'a, State> {
-    table_bytes: u64,
-    engine_bytes: u64,
-    run: Run<'a, State>,
-}
-
-impl<'a, State: 'a> Plan<'a, State> {
-    /// A search of `space`, whose own tables hold `table_bytes`.
-    pub fn block<S: BlockSpace<State = State> + 'a>(space: S, table_bytes: u64) -> Self {
-        let engine_bytes = block_memory(space.block_count() as u64, space.block_words() as u64);
-        let run = Box::new(move |max_depth, budget: &Budget| block(&space, max_depth, budget));
-        Plan { table_bytes, engine_bytes, run }
-    }
-
-    /// A search of `puzzle`, whose own tables hold `table_bytes`.
-    pub fn bitmap<P: Ranked<State = State> + 'a>(
-        puzzle: P,
-        start: State,
-        table_bytes: u64,
-    ) -> Self {
-        let engine_bytes = bitmap_memory(puzzle.rank_count());
-        let run = Box::new(move |depth, budget: &Budget| bitmap(&puzzle, &start, depth, budget));
-        Plan { table_bytes, engine_bytes, run }
-    }
-
-    /// The same search with its antipodes in another form.
-    pub fn map_antipodes<Other>(self, convert: impl FnMut(State) -> Other + 'a) -> Plan<'a, Other> {
-        let Plan { table_bytes, engine_bytes, run } = self;
-        let run = Box::new(move |depth, budget: &Budget| run(depth, budget).map_antipodes(convert));
-        Plan { table_bytes, engine_bytes, run }
-    }
-}
-
 /// A puzzle that tells [`auto()`] its size and which of the faster engines it supports.
 pub trait Tiered: Puzzle {
     /// The base-ten logarithm of the number of states, or of a close upper bound on it.
@@ -113,6 +83,17 @@ pub trait Tiered: Puzzle {
     /// Whether that bound may be far from close, so that it is no reason to refuse a search.
     fn may_be_much_smaller(&self) -> bool {
         false
+    }
+
+    /// A state as a checkpoint stores it. Without this, the hash engine cannot be saved, and the
+    /// checkpoint of a finished search has no antipodes.
+    fn state_to_bytes(&self, _state: &Self::State) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Undoes [`Tiered::state_to_bytes`].
+    fn state_from_bytes(&self, _bytes: &[u8]) -> Option<Self::State> {
+        None
     }
 
     /// Prepares a search from `start` on the bitmap engine.
@@ -145,6 +126,16 @@ pub struct Census<State> {
     pub engine: Engine,
     /// The bytes that were set aside. The hash engine has no such figure: it counts as it grows.
     pub estimated_memory: Option<u64>,
+    /// The depth of the checkpoint that it went on from.
+    pub resumed_from: Option<u64>,
+    /// What writing checkpoints took.
+    pub time_saving: Duration,
+}
+
+impl<State> Census<State> {
+    pub(super) fn new(layers: Layers<State>, engine: Engine, estimated_memory: Option<u64>) -> Self {
+        Census { layers, engine, estimated_memory, resumed_from: None, time_saving: Duration::ZERO }
+    }
 }
 
 /// Counts the layers around `start` on the engine asked for, or else the fastest that fits.
@@ -156,22 +147,36 @@ pub fn auto<P: Tiered>(
     options: Options,
     budget: &Budget,
 ) -> Result<Census<P::State>, Refusal> {
-    let engines = match options.engine {
+    let attempts = candidates(puzzle, start, options).into_iter().map(|engine| attempt(puzzle, start, engine, options, Course::to(options.max_depth), budget));
+    least_refusal(attempts).map_err(|failure| match failure {
+        Failure::Refused(refusal) => refusal,
+        _ => unreachable!("it used no disk and no peer"),
+    })
+}
+
+pub(super) fn candidates<P: Puzzle>(puzzle: &P, start: &P::State, options: Options) -> Vec<Engine> {
+    match options.engine {
         Some(engine) => vec![engine],
         None if is_small(puzzle, start, options.max_depth) => vec![Engine::Hash],
-        None => vec![Engine::Block, Engine::Bitmap, Engine::Hash],
-    };
-    let mut least: Option<f64> = None;
-    for engine in engines {
-        match attempt(puzzle, start, engine, options, budget) {
-            Err(Refusal::Unsupported) => {}
-            Err(Refusal::Memory { log10_bytes }) => {
+        None => Engine::FASTEST_FIRST.to_vec(),
+    }
+}
+
+/// The first attempt that is not refused, or else the refusal that is nearest to being met.
+pub(super) fn least_refusal<T>(attempts: impl Iterator<Item = Result<T, Failure>>) -> Result<T, Failure> {
+    let (mut least, mut no_disk): (Option<f64>, _) = (None, None);
+    for attempt in attempts {
+        match attempt {
+            Err(Failure::Refused(Refusal::Unsupported)) => {}
+            Err(Failure::Refused(Refusal::Memory { log10_bytes })) => {
                 least = Some(least.map_or(log10_bytes, |least| least.min(log10_bytes)));
             }
+            Err(failure @ Failure::NoDisk { .. }) => no_disk = Some(failure),
             settled => return settled,
         }
     }
-    Err(least.map_or(Refusal::Unsupported, |log10_bytes| Refusal::Memory { log10_bytes }))
+    let refusal = least.map_or(Refusal::Unsupported, |log10_bytes| Refusal::Memory { log10_bytes });
+    Err(no_disk.unwrap_or(refusal.into()))
 }
 
 fn is_small<P: Puzzle>(puzzle: &P, start: &P::State, max_depth: Option<u64>) -> bool {
@@ -180,13 +185,14 @@ fn is_small<P: Puzzle>(puzzle: &P, start: &P::State, max_depth: Option<u64>) -> 
     max_depth.is_some_and(|depth| branching.powf(depth as f64) <= SMALL_SEARCH)
 }
 
-fn attempt<P: Tiered>(
+pub(super) fn attempt<P: Tiered>(
     puzzle: &P,
     start: &P::State,
     engine: Engine,
     options: Options,
+    course: Course<'_>,
     budget: &Budget,
-) -> Result<Census<P::State>, Refusal> {
+) -> Result<Census<P::State>, Failure> {
     let plan = match engine {
         Engine::Block => puzzle.block_plan(start, !options.no_symmetry, budget)?,
         Engine::Bitmap => puzzle.bitmap_plan(start, budget)?,
@@ -196,14 +202,16 @@ fn attempt<P: Tiered>(
             let share = if puzzle.is_undirected() { LEAST_FRONTIER_SHARE } else { 1.0 };
             let hopeless = log10_bytes + share.log10() > (budget.memory() as f64).log10();
             if hopeless && !puzzle.may_be_much_smaller() && options.max_depth.is_none() {
-                return Err(Refusal::Memory { log10_bytes });
+                return Err(Refusal::Memory { log10_bytes }.into());
+            } else if course.journal.is_some() && puzzle.state_to_bytes(start).is_none() {
+                return Err(Refusal::Unsupported.into());
             }
-            let layers = hash(puzzle, start, options.max_depth, budget);
-            return Ok(Census { layers, engine, estimated_memory: None });
+            let layers = hash::run(puzzle, Some(puzzle), start, course, budget)?;
+            return Ok(Census::new(layers, engine, None));
         }
     };
     let estimate = plan.table_bytes.saturating_add(plan.engine_bytes);
     budget.check_memory(estimate)?;
-    let layers = (plan.run)(options.max_depth, &budget.less(plan.table_bytes));
-    Ok(Census { layers, engine, estimated_memory: Some(estimate) })
+    let layers = (plan.run)(course, &budget.less(plan.table_bytes))?;
+    Ok(Census::new(layers, engine, Some(estimate)))
 }

@@ -13,7 +13,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{ANTIPODES, Layers, Stepper, run};
+use super::checkpoint::Part;
+use super::course::{Course, Halt, Stepper, in_memory};
+use super::{ANTIPODES, Failure, Layers};
 use crate::live_set::LiveSet;
 use crate::pages::Pages;
 use crate::{Budget, Ranked, Stop};
@@ -24,6 +26,8 @@ const CELLS_PER_CHUNK: u64 = CELLS_PER_WORD * WORDS_PER_CHUNK as u64;
 const CHUNKS_PER_TASK: usize = 64;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 const UNSEEN: u64 = 0b00;
+const RECORD_WORDS: usize = 1 << 14;
+const COUNTERS: u64 = u64::MAX;
 
 /// The bytes that [`bitmap()`] needs for a puzzle with `rank_count` ranks.
 pub fn bitmap_memory(rank_count: u64) -> u64 {
@@ -38,6 +42,10 @@ pub fn bitmap<P: Ranked>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
+    in_memory(run(puzzle, start, Course::to(max_depth), budget))
+}
+
+pub(super) fn run<P: Ranked>(puzzle: &P, start: &P::State, course: Course<'_>, budget: &Budget) -> Result<Layers<P::State>, Failure> {
     let needed = bitmap_memory(puzzle.rank_count());
     let chunks = puzzle.rank_count().div_ceil(CELLS_PER_CHUNK);
     let pages = budget
@@ -46,7 +54,7 @@ pub fn bitmap<P: Ranked>(
         .and_then(|_| Pages::zeroed(chunks * WORDS_PER_CHUNK as u64));
     let mut pages = match pages {
         Ok(pages) => pages,
-        Err(stop) => return Layers::stopped(stop),
+        Err(stop) => return Ok(Layers::stopped(stop)),
     };
     let search = BitmapSearch {
         puzzle,
@@ -57,9 +65,12 @@ pub fn bitmap<P: Ranked>(
         frontier_size: 1,
         unseen: puzzle.rank_count() - 1,
         sample: Vec::new(),
+        start: puzzle.rank(start),
+        is_midway: false,
+        found_earlier: 0,
     };
     search.claim(puzzle.rank(start), search.frontier_code);
-    run(search, max_depth, budget)
+    course.run(search, budget)
 }
 
 struct BitmapSearch<'a, P> {
@@ -72,6 +83,11 @@ struct BitmapSearch<'a, P> {
     frontier_size: u64,
     unseen: u64,
     sample: Vec<u64>,
+    start: u64,
+    /// Whether a layer was begun and stopped. Part of the frontier is then expanded already.
+    is_midway: bool,
+    /// The states of the next layer that a checkpoint of such a moment held.
+    found_earlier: u64,
 }
 
 /// The low bit of each cell of `word` that holds `code`.
@@ -103,6 +119,10 @@ impl<P: Ranked> BitmapSearch<'_, P> {
     fn code(&self, rank: u64) -> u64 {
         let (word, shift) = self.cell(rank);
         word.load(Relaxed) >> shift & 0b11
+    }
+
+    fn count(&self, word: usize, code: u64) -> u64 {
+        cells_with(self.cells[word].load(Relaxed), code).count_ones().into()
     }
 
     /// Gives an unseen state `code`. Of all threads that try, one is told that it did.
@@ -169,16 +189,22 @@ impl<P: Ranked> BitmapSearch<'_, P> {
 impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
     type State = P::State;
 
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Stop> {
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
         budget.check_memory(bitmap_memory(self.puzzle.rank_count()) + spare)?;
         self.woken.drain_into(&mut self.live);
         let words = self.live.iter().flat_map(|&chunk| words_of(chunk as usize));
         let frontier = words.flat_map(|word| {
             ranks(word, cells_with(self.cells[word].load(Relaxed), self.frontier_code))
         });
-        self.sample = frontier.take(ANTIPODES).collect();
+        if !std::mem::replace(&mut self.is_midway, true) {
+            self.sample = frontier.take(ANTIPODES).collect();
+        }
+        if self.found_earlier > 0 {
+            let holds_some = |&chunk: &usize| words_of(chunk).any(|word| self.count(word, self.frontier_code ^ 0b11) > 0);
+            (0..self.cells.len() / WORDS_PER_CHUNK).filter(holds_some).for_each(|chunk| self.woken.insert(chunk));
+        }
 
-        let add = |a: u64, b: u64| Ok(a + b);
+        let add = |a: u64, b: u64| Ok::<_, Stop>(a + b);
         let found = if self.puzzle.is_undirected() && self.unseen < self.frontier_size {
             let chunks = (0..self.cells.len() / WORDS_PER_CHUNK).into_par_iter();
             let counts = chunks.map(|chunk| budget.check().map(|()| self.expand_backward(chunk)));
@@ -188,6 +214,8 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
             let counts = tasks.map(|chunks| budget.check().map(|()| self.expand_forward(chunks)));
             counts.try_reduce(|| 0, add)?
         };
+        let found = found + std::mem::take(&mut self.found_earlier);
+        self.is_midway = false;
         self.frontier_code ^= 0b11;
         self.frontier_size = found;
         self.unseen -= found;
@@ -196,5 +224,52 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
 
     fn farthest(&self) -> Vec<P::State> {
         self.sample.iter().map(|&rank| self.puzzle.unrank(rank)).collect()
+    }
+
+    /// A hash of the moves among a few ranks.
+    fn layout(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3::with_seed(self.puzzle.rank_count());
+        let mut rank = self.start;
+        for step in 0..256 {
+            let mut successors = vec![rank];
+            self.puzzle.successor_ranks(rank, |next| successors.push(next));
+            successors.iter().for_each(|next| hasher.update(&next.to_le_bytes()));
+            rank = successors[(hasher.digest() as usize ^ step) % successors.len()];
+        }
+        hasher.digest()
+    }
+
+    /// The first record has the counters and the sample. Each other has the cells from the word that
+    /// is its tag.
+    fn save(&self, part: &mut Part) -> Result<(), Failure> {
+        let counters = [self.frontier_code, self.frontier_size, self.unseen, self.is_midway.into()];
+        part.record(COUNTERS, &[&counters, &self.sample[..]].concat())?;
+        for (cells, first) in self.cells.chunks(RECORD_WORDS).zip((0..).step_by(RECORD_WORDS)) {
+            let words: Vec<u64> = cells.iter().map(|word| word.load(Relaxed)).collect();
+            if words.iter().any(|&word| word != 0) {
+                part.record(first, &words)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.cell(self.start).0.store(0, Relaxed);
+    }
+
+    fn load(&mut self, tag: u64, words: &[u64], _: &Budget) -> Result<(), Halt> {
+        if let (COUNTERS, [code, size, unseen, is_midway, sample @ ..]) = (tag, words) {
+            (self.frontier_code, self.frontier_size, self.unseen) = (*code, *size, *unseen);
+            (self.is_midway, self.sample) = (*is_midway == 1, sample.to_vec());
+            return Ok(());
+        }
+        for (word, &cells) in (tag as usize..).zip(words) {
+            self.cells[word].store(cells, Relaxed);
+            self.found_earlier += self.count(word, self.frontier_code ^ 0b11);
+            if self.count(word, self.frontier_code) > 0 {
+                self.woken.insert(word / WORDS_PER_CHUNK);
+            }
+        }
+        Ok(())
     }
 }

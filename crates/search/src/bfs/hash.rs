@@ -11,11 +11,14 @@ use std::ops::Range;
 use hashbrown::DefaultHashBuilder;
 use rayon::prelude::*;
 
-use super::{ANTIPODES, Layers, Stepper, run};
+use super::checkpoint::Part;
+use super::course::{Course, Halt, Stepper, in_memory};
+use super::{ANTIPODES, Failure, Layers, Tiered};
 use crate::state_table::StateTable;
 use crate::{Budget, Puzzle, Stop};
 
 const SHARDS: usize = 256;
+const RECORD_WORDS: usize = 1 << 14;
 /// The bytes of successors that one worker generates before the shards take them in.
 const MAX_BUCKET_BYTES: u64 = 8 << 20;
 /// Below this many states, handing a layer to other threads costs more than it saves.
@@ -28,11 +31,38 @@ pub fn hash<P: Puzzle>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
+    in_memory(run(puzzle, None, start, Course::to(max_depth), budget))
+}
+
+/// How states are written in a checkpoint.
+pub(super) trait Codec<State>: Sync {
+    fn write(&self, state: &State) -> Option<Vec<u8>>;
+    fn read(&self, bytes: &[u8]) -> Option<State>;
+}
+
+impl<P: Tiered> Codec<P::State> for P {
+    fn write(&self, state: &P::State) -> Option<Vec<u8>> {
+        self.state_to_bytes(state)
+    }
+
+    fn read(&self, bytes: &[u8]) -> Option<P::State> {
+        self.state_from_bytes(bytes)
+    }
+}
+
+pub(super) fn run<P: Puzzle>(
+    puzzle: &P,
+    codec: Option<&dyn Codec<P::State>>,
+    start: &P::State,
+    course: Course<'_>,
+    budget: &Budget,
+) -> Result<Layers<P::State>, Failure> {
     let shard =
         |_| Shard { table: StateTable::new(puzzle, 0), frontier: 0..0, unexpanded: 0, most: 0 };
     let workers = rayon::current_num_threads().min(SHARDS);
     let mut search = HashSearch {
         puzzle,
+        codec,
         hasher: DefaultHashBuilder::default(),
         shards: (0..SHARDS).map(shard).collect(),
         buckets: vec![vec![Vec::new(); SHARDS]; workers],
@@ -40,7 +70,7 @@ pub fn hash<P: Puzzle>(
     let first = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
     first.table.add_if_new(start.clone());
     first.frontier = 0..1;
-    run(search, max_depth, budget)
+    course.run(search, budget)
 }
 
 struct Shard<State> {
@@ -58,6 +88,7 @@ type Buckets<P> = Vec<Vec<<P as Puzzle>::State>>;
 
 struct HashSearch<'a, P: Puzzle> {
     puzzle: &'a P,
+    codec: Option<&'a dyn Codec<P::State>>,
     hasher: DefaultHashBuilder,
     shards: Vec<Shard<P::State>>,
     /// Successors not yet looked up, for each worker.
@@ -110,7 +141,7 @@ impl<P: Puzzle> HashSearch<'_, P> {
 impl<P: Puzzle> Stepper for HashSearch<'_, P> {
     type State = P::State;
 
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Stop> {
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
         let is_large =
             self.shards.iter().map(|shard| shard.frontier.len()).sum::<usize>() >= PARALLEL_LAYER;
         let (workers, shards_per_task) =
@@ -156,5 +187,54 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
             }
         }
         least.into_iter().cloned().collect()
+    }
+
+    fn layout(&self) -> u64 {
+        0
+    }
+
+    /// Records with tag 0 hold the older layers, and then those with tag 1 the frontier. Each state
+    /// is its length in bytes, and those bytes in whole words.
+    fn save(&self, part: &mut Part) -> Result<(), Failure> {
+        let mut words = Vec::new();
+        for (tag, shard) in (0..2).flat_map(|tag| self.shards.iter().map(move |shard| (tag, shard))) {
+            for id in if tag == 0 { 0..shard.frontier.start } else { shard.frontier.clone() } {
+                let bytes = self.codec.and_then(|codec| codec.write(shard.table.state(id as u32)));
+                let mut bytes = bytes.ok_or_else(|| Failure::Checkpoint("a state cannot be stored".into()))?;
+                words.push(bytes.len() as u64);
+                bytes.resize(bytes.len().next_multiple_of(8), 0);
+                words.extend(bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)));
+                if words.len() >= RECORD_WORDS {
+                    part.record(tag, &std::mem::take(&mut words))?;
+                }
+            }
+            if !words.is_empty() {
+                part.record(tag, &std::mem::take(&mut words))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        for shard in &mut self.shards {
+            shard.table.forget_first(shard.table.len());
+            shard.frontier = 0..0;
+        }
+    }
+
+    fn load(&mut self, tag: u64, mut words: &[u64], budget: &Budget) -> Result<(), Halt> {
+        while let [length, rest @ ..] = words {
+            let own;
+            (own, words) = rest.split_at((*length as usize).div_ceil(8));
+            let bytes: Vec<u8> = own.iter().flat_map(|word| word.to_le_bytes()).take(*length as usize).collect();
+            let state = self.codec.and_then(|codec| codec.read(&bytes));
+            let state = state.ok_or_else(|| Failure::Checkpoint("the checkpoint holds a state of another puzzle".into()))?;
+            let shard = &mut self.shards[self.hasher.hash_one(&state) as usize % SHARDS];
+            shard.table.add_if_new(state);
+            shard.most = shard.table.len();
+            shard.unexpanded = if tag == 0 { shard.most } else { shard.unexpanded };
+            shard.frontier = shard.unexpanded..shard.most;
+        }
+        Ok(budget.check_memory(self.shards.iter().map(|shard| shard.table.bytes()).sum())?)
     }
 }

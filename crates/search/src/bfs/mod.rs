@@ -6,20 +6,32 @@
 //! | [`bitmap()`] | [`Ranked`](crate::Ranked) | Two bits per state |
 //! | [`block()`] | [`BlockSpace`] | Two bits per state of one block in each symmetry class |
 //!
-//! All three give the same counts, so each is the oracle of the next. [`auto()`] picks one.
+//! All three give the same counts, so each is the oracle of the next. [`auto()`] picks one, and
+//! [`auto_with`] adds checkpoints, a scratch folder and other workers.
 
 mod auto;
 mod bitmap;
 mod block;
+mod checkpoint;
+mod course;
+mod facilities;
+mod forecast;
 mod hash;
+mod peers;
+mod plan;
 
-pub use auto::{Census, Engine, Options, Plan, Refusal, Tiered, auto};
+pub use auto::{Census, Engine, Options, Refusal, Tiered, auto};
 pub use bitmap::{bitmap, bitmap_memory};
 pub(crate) use block::each_layer;
-pub use block::{Block, BlockSpace, Sources, block, block_memory};
+pub use block::{Block, BlockSpace, Costs, Divisible, Sources, block, block_memory};
+pub use checkpoint::Checkpoint;
+pub use facilities::{Facilities, Failure, auto_with};
+pub use forecast::{Forecast, forecast};
 pub use hash::hash;
+pub use peers::Peers;
+pub use plan::Plan;
 
-use crate::{Budget, Stop};
+use crate::Stop;
 
 /// The most antipodes that a search keeps.
 const ANTIPODES: usize = 4;
@@ -48,6 +60,11 @@ pub struct Layers<State> {
     /// For the block engine, the bytes of blocks read and written. Divided by the time, it shows
     /// how near a kernel comes to the bandwidth of memory.
     pub traffic: Option<u64>,
+    /// For a search that packed its blocks: the most bytes in scratch files at one time, and all
+    /// that were written to them and read from them.
+    pub disk: Option<[u64; 2]>,
+    /// For a search on several workers, the bytes that they sent.
+    pub network_traffic: Option<u64>,
 }
 
 impl<State> Layers<State> {
@@ -63,55 +80,19 @@ impl<State> Layers<State> {
         (self.end == End::Exhausted).then(|| self.counts.len() as u64 - 1)
     }
 
+    fn new(counts: Vec<u64>, antipodes: Vec<State>, end: End) -> Self {
+        Layers { counts, antipodes, end, traffic: None, disk: None, network_traffic: None }
+    }
+
     /// The same layers with the antipodes in another form.
     fn map_antipodes<Other>(self, convert: impl FnMut(State) -> Other) -> Layers<Other> {
-        let antipodes = self.antipodes.into_iter().map(convert).collect();
-        Layers { counts: self.counts, antipodes, end: self.end, traffic: self.traffic }
+        let Layers { counts, antipodes, end, traffic, disk, network_traffic } = self;
+        let antipodes = antipodes.into_iter().map(convert).collect();
+        Layers { counts, antipodes, end, traffic, disk, network_traffic }
     }
 
     /// The outcome of a search that was stopped before its first move.
     fn stopped(stop: Stop) -> Self {
-        Layers { counts: vec![1], antipodes: Vec::new(), end: End::Stopped(stop), traffic: None }
+        Layers::new(vec![1], Vec::new(), End::Stopped(stop))
     }
-}
-
-/// A search that stands at the end of a layer.
-trait Stepper {
-    type State;
-
-    /// Finds the next layer and returns its size. `spare` bytes of the budget are not its own.
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Stop>;
-
-    /// A few states of the last layer that was not empty.
-    fn farthest(&self) -> Vec<Self::State>;
-
-    fn traffic(&self) -> Option<u64> {
-        None
-    }
-}
-
-/// Runs an engine from layer 0 to its end.
-fn run<E: Stepper>(mut engine: E, max_depth: Option<u64>, budget: &Budget) -> Layers<E::State> {
-    let mut counts = vec![1];
-    let mut states = 1;
-    let end = loop {
-        let depth = counts.len() as u64 - 1;
-        if max_depth.is_some_and(|max| depth >= max) {
-            break End::MaxDepth;
-        }
-        // A path-like graph has a layer per state, so the counts themselves can fill memory.
-        // They are held twice while the vector grows.
-        let counts_bytes = 16 * counts.len() as u64;
-        match budget.check().and_then(|()| engine.advance(budget, counts_bytes)) {
-            Ok(0) => break End::Exhausted,
-            Ok(count) => {
-                counts.push(count);
-                states += count;
-                budget.report(states, None, "states", Some(depth + 1));
-            }
-            Err(stop) => break End::Stopped(stop),
-        }
-    };
-    let antipodes = if end == End::Exhausted { engine.farthest() } else { Vec::new() };
-    Layers { counts, antipodes, end, traffic: engine.traffic() }
 }

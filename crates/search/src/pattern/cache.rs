@@ -58,6 +58,11 @@ impl Cache {
         Cache { folder: None }
     }
 
+    /// Its folder, if it has one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
     fn path(&self, name: &str) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join(format!("{name}.v{FORMAT_VERSION}.table")))
     }

@@ -4,7 +4,7 @@
 //! are chosen, the corners say which way up to hold the puzzle, each inner pair touches a single
 //! border cluster and is best swapped or not by itself, and the order of the pairs is a sort.
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, INNER};
 use super::{COLUMNS, Line, MAX_PAIRS, ROWS};
 
 /// The states of the corner cluster and of the clusters along the edges.
@@ -23,20 +23,38 @@ pub(super) struct Symmetry {
     /// `swapped[direction][pair]`
     pub(super) swapped: [[bool; MAX_PAIRS]; 2],
     /// XORed into cell numbers: 1 flips every row, 2 every column.
-    pub(super) turn: usize,
-    /// Whether the two inner pairs of a direction change places.
-    pub(super) reordered: [bool; 2],
+    pub(super) turn: u8,
+    /// `places[direction][pair - 1]`: the pair that an inner pair becomes.
+    places: [[u8; MAX_PAIRS - 1]; 2],
 }
 
 impl Symmetry {
     /// What the swaps XOR into the cell numbers of a cluster.
-    pub(super) fn swap(&self, pairs: [usize; 2]) -> usize {
+    fn swap(&self, pairs: [usize; 2]) -> usize {
         2 * usize::from(self.swapped[ROWS][pairs[ROWS]])
             + usize::from(self.swapped[COLUMNS][pairs[COLUMNS]])
     }
 
-    pub(super) fn new_place(&self, direction: usize, pair: usize) -> usize {
-        if pair > 0 && self.reordered[direction] { MAX_PAIRS - pair } else { pair }
+    /// Whether the first inner pair of a direction changes its place.
+    pub(super) fn reorders(&self, direction: usize) -> bool {
+        self.places[direction][0] > 1
+    }
+
+    /// Where a flip and then this symmetry take an inner cluster, and each of its states.
+    #[inline]
+    pub(super) fn after_flip(&self, line: Line, mut at: [usize; 2]) -> ([usize; 2], [u8; 6]) {
+        let (cluster, mut states) = (&*INNER, [0, 1, 2, 3, 4, 5]);
+        let mut apply = |table: &[u8; 24]| states = states.map(|state| table[usize::from(state)]);
+        match line {
+            Line::Paired { direction, pair, side } if at[direction] == pair => apply(&cluster.flip[direction][side]),
+            _ => {}
+        }
+        if self.transposed {
+            apply(&cluster.transpose);
+            at.reverse();
+        }
+        apply(&cluster.mirror[self.swap(at)][usize::from(self.turn)]);
+        ([ROWS, COLUMNS].map(|direction| self.places[direction][at[direction] - 1].into()), states)
     }
 }
 
@@ -91,7 +109,7 @@ impl Border {
         let upright = |turn: usize| cluster.mirror[outer_swap][turn][usize::from(self.corners)];
         let turn = (0..4).min_by_key(|&turn| upright(turn)).expect("there are four");
         self.corners = upright(turn);
-        let mut symmetry = Symmetry { transposed, turn, ..Symmetry::default() };
+        let mut symmetry = Symmetry { transposed, turn: turn as u8, ..Symmetry::default() };
         let mut ways = 1;
         for (direction, own_bit) in [(ROWS, 2), (COLUMNS, 1)] {
             symmetry.swapped[direction][0] = outer_swap & own_bit != 0;
@@ -103,10 +121,16 @@ impl Border {
                 symmetry.swapped[direction][inner + 1] = swapped < kept;
                 ways <<= u32::from(swapped == kept);
             }
-            if pairs == MAX_PAIRS {
-                symmetry.reordered[direction] = edges[0] > edges[1];
-                ways <<= u32::from(edges[0] == edges[1]);
-                *edges = [edges[0].min(edges[1]), edges[0].max(edges[1])];
+            let places = &mut symmetry.places[direction];
+            *places = [1, 2, 3];
+            for (a, b) in [(0, 1), (0, 2), (1, 2)].into_iter().filter(|&(_, b)| b + 1 < pairs) {
+                let is_after = u8::from(edges[a] > edges[b]);
+                (places[a], places[b]) = (places[a] + is_after, places[b] - is_after);
+            }
+            let unsorted = *edges;
+            for (inner, &state) in unsorted[..pairs - 1].iter().enumerate() {
+                edges[usize::from(places[inner]) - 1] = state;
+                ways *= unsorted[..=inner].iter().filter(|&&other| other == state).count() as u64;
             }
         }
         (self, symmetry, ways)

@@ -19,19 +19,19 @@ use std::array::from_fn;
 
 use super::border::{Border, Symmetry};
 use super::cluster::BORDER;
-use super::{COLUMNS, Line, MAX_PAIRS, ROWS};
+use super::{COLUMNS, Line, MATRIX_PAIRS, ROWS};
 
 const BITS: usize = 9;
 /// The words in a set of crosses.
 pub(super) const CELL_WORDS: usize = (1 << BITS) / 64;
 
 /// The bit that holds side 0 of each pair, by direction.
-const BIT_OF: [[usize; MAX_PAIRS]; 2] = [[7, 3, 4], [8, 5, 6]];
+const BIT_OF: [[usize; MATRIX_PAIRS]; 2] = [[7, 3, 4], [8, 5, 6]];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cross {
     /// `face_down[direction][pair][side]`: the cubie where that line meets the cross.
-    pub(super) face_down: [[[bool; 2]; MAX_PAIRS]; 2],
+    pub(super) face_down: [[[bool; 2]; MATRIX_PAIRS]; 2],
     /// Whether the middle line that the lines of a direction meet is end for end.
     pub(super) reversed: [bool; 2],
 }
@@ -39,7 +39,7 @@ pub(super) struct Cross {
 /// Reads crosses that go with one border.
 pub(super) struct Decoder {
     /// The parity of each pair's flips when that of the outer columns is even.
-    parities: [[bool; MAX_PAIRS]; 2],
+    parities: [[bool; MATRIX_PAIRS]; 2],
     pairs: usize,
 }
 
@@ -47,7 +47,7 @@ impl Decoder {
     pub(super) fn new(border: Border, pairs: usize) -> Self {
         // A cluster is odd when its row pair and its column pair differ in parity.
         let is_odd = |direction, pair| BORDER.is_odd(border.along(direction, pair));
-        let rows: [bool; MAX_PAIRS] = from_fn(|pair| is_odd(ROWS, pair));
+        let rows: [bool; MATRIX_PAIRS] = from_fn(|pair| is_odd(ROWS, pair));
         Decoder { parities: [rows, from_fn(|pair| is_odd(COLUMNS, pair) ^ rows[0])], pairs }
     }
 
@@ -107,7 +107,7 @@ impl Cross {
                     *sides = [!sides[0], !sides[1]];
                 }
             }
-            if symmetry.reordered[direction] {
+            if symmetry.reorders(direction) {
                 self.face_down[direction].swap(1, 2);
             }
         }

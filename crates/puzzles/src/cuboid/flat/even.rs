@@ -3,9 +3,10 @@
 //! The rows of a source are loaded in their new order, transposed, and read off in the new order
 //! of the columns. One transposition serves four moves, one in each word of the vectors.
 
-use antipode_search::bfs::{Block, BlockSpace, Sources};
+use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources};
 
-use super::tables::{Position, SIDE, Tables};
+use super::stickers::Position;
+use super::tables::{SIDE, Tables};
 use crate::simd::{self, Kernel, Vector, count_bits, transpose};
 
 pub(super) struct Even(pub(super) Tables);
@@ -101,11 +102,30 @@ impl BlockSpace for Even {
         simd::run(Grow { tables: &self.0, block, sources, after })
     }
 
-    fn dependents(&self, block: usize, _: &[u64], _: &[u64], mut wake: impl FnMut(usize)) {
-        self.0.edges(block).iter().for_each(|edge| wake(edge.target as usize));
+    fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
+        self.sources(block, wake);
     }
 
     fn state(&self, block: usize, bit: usize) -> Option<Position> {
         Some(self.0.position(block, bit / 64, bit % 64, 0))
+    }
+}
+
+impl Divisible for Even {
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
+    }
+
+    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], (): &mut ()) -> u32 {
+        after.iter_mut().zip(before.words).for_each(|(word, old)| *word |= old);
+        simd::run(Grow { tables: &self.0, block, sources, after })
+    }
+
+    fn layout(&self) -> u64 {
+        self.0.classes.layout()
+    }
+
+    fn costs(&self) -> Costs {
+        Costs { seconds_per_block: 1e-5, peak_share: 1.1, passes: 8.0 }
     }
 }

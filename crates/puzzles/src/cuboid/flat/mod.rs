@@ -6,12 +6,14 @@
 //!
 //! Distance from solved is unchanged by swapping the lines of a pair, reordering the inner pairs,
 //! transposing, and turning the puzzle over. A block is a class of [`border`]s under all that.
-//! Within it the inner clusters index a 36×36 matrix, whose cells are bits for [`even`] sizes and
-//! 512-bit sets of [`cross`] states for [`odd`] ones.
+//! Up to n = 7 the inner clusters index a 36×36 matrix in it, whose cells are bits for [`even`] sizes
+//! and 512-bit sets of [`cross`] states for [`odd`] ones. Size [`eight`] has a kernel of its own.
 
 mod border;
+mod classes;
 mod cluster;
 mod cross;
+mod eight;
 mod even;
 mod odd;
 mod stickers;
@@ -23,8 +25,10 @@ use antipode_search::bfs::{Plan, Refusal};
 use super::Cuboid;
 use crate::Arrangement;
 
-/// The most pairs of lines. A fourth would take the inner clusters from four to nine.
-const MAX_PAIRS: usize = 3;
+const MAX_PAIRS: usize = 4;
+/// The most pairs of lines for a block that is a matrix. The fourth takes the inner clusters from
+/// four to nine.
+const MATRIX_PAIRS: usize = 3;
 
 /// The two directions of lines, as indices.
 const ROWS: usize = 0;
@@ -58,13 +62,19 @@ pub(super) fn block_plan<'a>(
     cuboid: Cuboid,
     budget: &Budget,
 ) -> Result<Plan<'a, Arrangement>, Refusal> {
-    let side = side(cuboid).filter(|side| side / 2 <= MAX_PAIRS && !cuboid.metric.turns_blocks());
+    let side = side(cuboid).filter(|&side| side <= 2 * MAX_PAIRS && !cuboid.metric.turns_blocks());
     let side = side.ok_or(Refusal::Unsupported)?;
-    let tables = tables::Tables::new(side, budget)?;
-    let bytes = tables.memory();
-    let plan = match side % 2 {
-        0 => Plan::block(even::Even(tables), bytes),
-        _ => Plan::block(odd::Odd(tables), bytes),
+    let plan = if side / 2 > MATRIX_PAIRS {
+        let space = eight::Eight::new(budget)?;
+        let bytes = space.memory();
+        Plan::divisible(space, bytes)
+    } else {
+        let tables = tables::Tables::new(side, budget)?;
+        let bytes = tables.memory();
+        match side % 2 {
+            0 => Plan::divisible(even::Even(tables), bytes),
+            _ => Plan::divisible(odd::Odd(tables), bytes),
+        }
     };
     Ok(plan.map_antipodes(move |position| stickers::paint(cuboid, side, &position)))
 }

@@ -1,17 +1,18 @@
 //! Odd sizes: each cell of the matrix is a 512-bit set of crosses, one cache line.
 //!
 //! The search is bound by memory, and most cells are empty in the early layers and full in the
-//! late ones. So a block begins with a bit for each cell that has just grown, and a cell is
-//! carried only if it has, and its destination is not full.
+//! late ones. So a block begins with a bit for each cell that has just grown and one for each that
+//! is full, and a cell is carried only if it has grown and its destination is not full.
 
-use antipode_search::bfs::{Block, BlockSpace, Sources};
+use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources};
 
 use super::cross::{AffineMap, CELL_WORDS};
-use super::tables::{Position, SIDE, Tables};
+use super::stickers::Position;
+use super::tables::{SIDE, Tables};
 use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
 
-/// A word for each row of the matrix, padded so that cells stay aligned.
-const HEADER_WORDS: usize = SIDE.next_multiple_of(CELL_WORDS);
+/// Two words for each row of the matrix. Cells stay aligned.
+const HEADER_WORDS: usize = (2 * SIDE).next_multiple_of(CELL_WORDS);
 /// How many cells ahead of its use a cell is asked for.
 const LOOKAHEAD: usize = 16;
 
@@ -26,7 +27,7 @@ pub(super) struct Odd(pub(super) Tables);
 impl Odd {
     /// The crosses that go with one border and one set of inner clusters.
     fn crosses(&self) -> u32 {
-        1 << (2 * self.0.pairs + 3)
+        1 << (2 * self.0.classes.pairs + 3)
     }
 }
 
@@ -123,6 +124,14 @@ struct Grow<'a> {
     sources: &'a Sources<'a>,
     after: &'a mut [u64],
     pairs: &'a mut [[u16; 2]],
+    mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Overwrite,
+    Onto,
+    Carry,
 }
 
 fn header_and_cells(block: &[u64]) -> (&CellSet, &[Cell]) {
@@ -135,21 +144,20 @@ impl Kernel for Grow<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u32 {
-        let Grow { space, block, before, sources, after, pairs } = self;
+        let Grow { space, block, before, sources, after, pairs, mode } = self;
         let (tables, width) = (&space.0, space.0.extent[1]);
         let (header, cells) = after.split_at_mut(HEADER_WORDS);
         let (old_cells, cells) =
             (header_and_cells(before).1, cells.as_chunks_mut::<CELL_WORDS>().0);
 
+        match mode {
+            Mode::Overwrite => cells.copy_from_slice(old_cells),
+            Mode::Onto => cells.as_flattened_mut().iter_mut().zip(old_cells.as_flattened()).for_each(|(new, old)| *new |= old),
+            Mode::Carry => {}
+        }
         let mut unfinished: CellSet = [0; SIDE];
-        for ((old, new), set) in
-            old_cells.chunks(width).zip(cells.chunks_mut(width)).zip(&mut unfinished)
-        {
-            for (column, (old, new)) in old.iter().zip(new).enumerate() {
-                *new = *old;
-                let common = V::load(old, 0) & V::load(old, 4);
-                *set |= u64::from(!(common ^ V::splat(u64::MAX)).is_zero()) << column;
-            }
+        for (set, full) in unfinished.iter_mut().zip(&before[SIDE..][..tables.extent[0]]) {
+            *set = !full & u64::MAX >> (64 - width);
         }
 
         for (edge, cross_map) in tables.edges(block).iter().zip(tables.cross_maps(block)) {
@@ -171,20 +179,31 @@ impl Kernel for Grow<'_> {
             for (index, pair) in pairs[..count].iter().enumerate() {
                 let ahead = pairs[(index + LOOKAHEAD).min(count - 1)];
                 V::prefetch(&source[usize::from(ahead[from])][0]);
+                // A source that streams past is in the cache, and its target is not.
+                if mode == Mode::Carry {
+                    V::prefetch(&cells[usize::from(ahead[1 - from])][0]);
+                }
                 shuffle
                     .add(&source[usize::from(pair[from])], &mut cells[usize::from(pair[1 - from])]);
             }
         }
 
+        if mode == Mode::Carry {
+            return 0;
+        }
+
         let mut states = 0;
         header.fill(0);
-        for ((old, new), grown) in old_cells.chunks(width).zip(cells.chunks(width)).zip(header) {
+        for (row, (old, new)) in old_cells.chunks(width).zip(cells.chunks(width)).enumerate() {
+            let (mut grown, mut full) = (0, 0);
             for (column, (old, new)) in old.iter().zip(new).enumerate() {
-                let gained =
-                    (V::load(old, 0) ^ V::load(new, 0)) | (V::load(old, 4) ^ V::load(new, 4));
-                *grown |= u64::from(!gained.is_zero()) << column;
-                states += count_bits(new);
+                let gained = (V::load(old, 0) ^ V::load(new, 0)) | (V::load(old, 4) ^ V::load(new, 4));
+                let count = count_bits(new);
+                grown |= u64::from(!gained.is_zero()) << column;
+                full |= u64::from(count == space.crosses()) << column;
+                states += count;
             }
+            (header[row], header[SIDE + row]) = (grown, full);
         }
         states
     }
@@ -230,11 +249,11 @@ impl BlockSpace for Odd {
         after: &mut [u64],
         pairs: &mut Self::Scratch,
     ) -> u32 {
-        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs })
+        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs, mode: Mode::Overwrite })
     }
 
-    fn dependents(&self, block: usize, _: &[u64], _: &[u64], mut wake: impl FnMut(usize)) {
-        self.0.edges(block).iter().for_each(|edge| wake(edge.target as usize));
+    fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
+        self.sources(block, wake);
     }
 
     fn state(&self, block: usize, bit: usize) -> Option<Position> {
@@ -242,5 +261,29 @@ impl BlockSpace for Odd {
         let (cell, cross, width) =
             (bit / (CELL_WORDS * 64), bit % (CELL_WORDS * 64), self.0.extent[1]);
         Some(self.0.position(block, cell / width, cell % width, cross))
+    }
+}
+
+impl Divisible for Odd {
+    const PACKS_BY_LINE: bool = true;
+
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
+    }
+
+    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], pairs: &mut Self::Scratch) -> u32 {
+        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs, mode: Mode::Onto })
+    }
+
+    fn carry(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], pairs: &mut Self::Scratch) {
+        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs, mode: Mode::Carry });
+    }
+
+    fn layout(&self) -> u64 {
+        self.0.classes.layout()
+    }
+
+    fn costs(&self) -> Costs {
+        Costs { seconds_per_block: 8.5e-4, peak_share: 1.0, passes: 6.0 }
     }
 }

@@ -1,11 +1,30 @@
 //! From clusters and a cross back to coloured stickers.
 
+use super::border::Border;
 use super::cluster::{BORDER, INNER, diagonal};
-use super::tables::Position;
-use super::{COLUMNS, ROWS};
+use super::cross::Cross;
+use super::{COLUMNS, MAX_PAIRS, ROWS};
 use crate::Arrangement;
 use crate::cuboid::Cuboid;
 use crate::cuboid::geometry::{face_towards, outward};
+
+/// A whole position.
+pub(super) struct Position {
+    /// `clusters[row pair][column pair]`
+    clusters: [[u8; MAX_PAIRS]; MAX_PAIRS],
+    cross: Cross,
+}
+
+impl Position {
+    /// `inner` gives the pairs and the state of each inner cluster.
+    pub(super) fn new(border: Border, inner: impl Iterator<Item = ([usize; 2], usize)>, cross: Cross) -> Self {
+        let mut clusters = [[0; MAX_PAIRS]; MAX_PAIRS];
+        clusters[0] = std::array::from_fn(|pair| border.along(COLUMNS, pair));
+        (0..MAX_PAIRS).for_each(|pair| clusters[pair][0] = border.along(ROWS, pair));
+        inner.for_each(|([row, column], state)| clusters[row][column] = state as u8);
+        Position { clusters, cross }
+    }
+}
 
 /// The pair that a line belongs to and its side of it, or `None` for the middle line.
 fn pair_and_side(line: usize, size: usize) -> Option<(usize, usize)> {

@@ -1,16 +1,14 @@
-//! The classes of borders, and where each move takes the states of each.
-
-use std::array::from_fn;
+//! Where each move takes the cells of a block that is a matrix.
 
 use antipode_search::bfs::block_memory;
 use antipode_search::{Budget, Stop};
-use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::border::{Border, Symmetry, symmetry_count};
-use super::cluster::{BORDER, INNER};
-use super::cross::{AffineMap, CELL_WORDS, Cross, Decoder};
-use super::{COLUMNS, Line, MAX_PAIRS, ROWS};
+use super::border::Symmetry;
+use super::classes::Classes;
+use super::cross::{AffineMap, CELL_WORDS, Decoder};
+use super::stickers::Position;
+use super::{COLUMNS, Line, ROWS};
 
 /// The rows, and the columns, of the matrix of inner clusters.
 pub(super) const SIDE: usize = 36;
@@ -48,20 +46,10 @@ impl Edge {
     }
 }
 
-/// A whole position.
-pub(super) struct Position {
-    /// `clusters[row pair][column pair]`
-    pub(super) clusters: [[u8; MAX_PAIRS]; MAX_PAIRS],
-    pub(super) cross: Cross,
-}
-
 pub(super) struct Tables {
-    pub(super) pairs: usize,
+    pub(super) classes: Classes,
     /// The rows and the columns of the matrix that this size uses.
     pub(super) extent: [usize; 2],
-    borders: Vec<Border>,
-    weights: Vec<u16>,
-    lines: usize,
     edges: Vec<Edge>,
     /// One for each edge, if the size is odd.
     cross_maps: Vec<AffineMap>,
@@ -69,135 +57,61 @@ pub(super) struct Tables {
 
 impl Tables {
     pub(super) fn new(side: usize, budget: &Budget) -> Result<Self, Stop> {
-        let (pairs, cluster) = (side / 2, &*BORDER);
-        let paired =
-            (0..4 * pairs).map(|i| Line::Paired { direction: i % 2, side: i / 2 % 2, pair: i / 4 });
-        let middle = (0..2 * (side % 2)).map(|direction| Line::Middle { direction });
-        let lines: Vec<Line> = paired.chain(middle).collect();
-        let mut tables = Tables {
-            pairs,
-            extent: [[1, 1], [6, 1], [SIDE, SIDE]][pairs - 1],
-            borders: vec![Border::default()],
-            weights: Vec::new(),
-            lines: lines.len(),
-            edges: Vec::new(),
-            cross_maps: Vec::new(),
-        };
-
-        let mut numbers: HashMap<Border, u32> = [(Border::default(), 0)].into();
-        let mut steps: Vec<(u32, Symmetry)> = Vec::new();
-        while tables.weights.len() < tables.borders.len() {
-            budget.check()?;
-            let frontier = &tables.borders[tables.weights.len()..];
-            let weight = |border: &Border| {
-                (symmetry_count(pairs) / border.canonical(pairs, cluster).2) as u16
-            };
-            tables.weights.par_extend(frontier.par_iter().map(weight));
-            let step = |index: usize| {
-                let moved = frontier[index / lines.len()].flipped(
-                    lines[index % lines.len()],
-                    pairs,
-                    cluster,
-                );
-                let (border, symmetry, _) = moved.canonical(pairs, cluster);
-                (border, symmetry)
-            };
-            let found: Vec<_> =
-                (0..frontier.len() * lines.len()).into_par_iter().map(step).collect();
-            for (border, symmetry) in found {
-                let number = numbers.entry(border).or_insert_with(|| {
-                    tables.borders.push(border);
-                    tables.borders.len() as u32 - 1
-                });
-                steps.push((*number, symmetry));
-            }
-            budget.check_memory(2 * size_of_val(&steps[..]) as u64)?;
-        }
-        let per_step = size_of::<Edge>() + side % 2 * size_of::<AffineMap>();
-        let [height, width] = tables.extent;
+        let (classes, steps) = Classes::new(side, budget)?;
+        let Classes { pairs, ref lines, ref borders, .. } = classes;
+        let extent @ [height, width] = [[1, 1], [6, 1], [SIDE, SIDE]][pairs - 1];
+        let table_bytes = (steps.len() * (size_of::<Edge>() + side % 2 * size_of::<AffineMap>())) as u64;
         let block_words = if side % 2 == 1 { height * width * CELL_WORDS } else { height };
-        let blocks = block_memory(tables.borders.len() as u64, block_words as u64);
-        budget.check_memory(
-            (steps.len() * per_step) as u64 + blocks.max(size_of_val(&steps[..]) as u64),
-        )?;
+        budget.check_blocks(table_bytes, block_memory(borders.len() as u64, block_words as u64))?;
+        budget.check_memory(table_bytes + size_of_val(&steps[..]) as u64)?;
 
         let steps = steps.par_iter().enumerate();
         let line = |index: usize| lines[index % lines.len()];
-        tables.edges =
-            steps.clone().map(|(i, (target, s))| edge(*target, line(i), s, pairs)).collect();
-        if side % 2 == 1 {
-            let decoder = |index: usize| Decoder::new(tables.borders[index / lines.len()], pairs);
-            tables.cross_maps = steps.map(|(i, (_, s))| decoder(i).map(line(i), s)).collect();
-        }
-        Ok(tables)
+        let edges = steps.clone().map(|(i, (target, s))| edge(*target, line(i), s, pairs)).collect();
+        let decoder = |index: usize| Decoder::new(borders[index / lines.len()], pairs);
+        let cross_maps = match side % 2 {
+            0 => Vec::new(),
+            _ => steps.map(|(i, (_, s))| decoder(i).map(line(i), s)).collect(),
+        };
+        Ok(Tables { classes, extent, edges, cross_maps })
     }
 
     pub(super) fn memory(&self) -> u64 {
-        let per_edge = size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..]);
-        (per_edge + size_of_val(&self.borders[..]) + size_of_val(&self.weights[..])) as u64
+        (size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..])) as u64 + self.classes.memory()
     }
 
     pub(super) fn block_count(&self) -> usize {
-        self.borders.len()
+        self.classes.borders.len()
     }
 
     pub(super) fn weight(&self, block: usize) -> u64 {
-        self.weights[block].into()
+        self.classes.weights[block].into()
     }
 
     pub(super) fn edges(&self, block: usize) -> &[Edge] {
-        &self.edges[block * self.lines..][..self.lines]
+        &self.edges[block * self.classes.lines.len()..][..self.classes.lines.len()]
     }
 
     pub(super) fn cross_maps(&self, block: usize) -> &[AffineMap] {
-        &self.cross_maps[block * self.lines..][..self.lines]
+        &self.cross_maps[block * self.classes.lines.len()..][..self.classes.lines.len()]
     }
 
-    pub(super) fn position(
-        &self,
-        block: usize,
-        row: usize,
-        column: usize,
-        cross: usize,
-    ) -> Position {
-        let border = self.borders[block];
-        let mut clusters = [[0; MAX_PAIRS]; MAX_PAIRS];
-        clusters[0] = from_fn(|pair| border.along(COLUMNS, pair));
-        (0..MAX_PAIRS).for_each(|pair| clusters[pair][0] = border.along(ROWS, pair));
-        for (([i, j], _), state) in
-            INNER_CLUSTERS.into_iter().zip([row % 6, row / 6, column % 6, column / 6])
-        {
-            clusters[i][j] = state as u8;
-        }
-        Position { clusters, cross: Decoder::new(border, self.pairs).decode(cross) }
+    pub(super) fn position(&self, block: usize, row: usize, column: usize, cross: usize) -> Position {
+        let border = self.classes.borders[block];
+        let inner = INNER_CLUSTERS.map(|(at, _)| at).into_iter().zip([row % 6, row / 6, column % 6, column / 6]);
+        Position::new(border, inner, Decoder::new(border, self.classes.pairs).decode(cross))
     }
 }
 
 fn edge(target: u32, line: Line, symmetry: &Symmetry, pairs: usize) -> Edge {
-    let cluster = &*INNER;
     let mut edge = Edge { target, ..Edge::default() };
-    for (terms, (mut at, _)) in edge.terms.iter_mut().zip(INNER_CLUSTERS) {
-        if at[ROWS].max(at[COLUMNS]) >= pairs {
-            continue;
+    for (terms, (at, _)) in edge.terms.iter_mut().zip(INNER_CLUSTERS) {
+        if at[ROWS].max(at[COLUMNS]) < pairs {
+            let (place, states) = symmetry.after_flip(line, at);
+            let (_, value) = INNER_CLUSTERS.iter().find(|(at, _)| *at == place).expect("it stays inside");
+            *terms = states.map(|state| u16::from(state) * value);
         }
-        let mut states: [u8; 6] = from_fn(|state| state as u8);
-        let mut apply = |table: &[u8; 24]| states = states.map(|state| table[usize::from(state)]);
-        match line {
-            Line::Paired { direction, pair, side } if at[direction] == pair => {
-                apply(&cluster.flip[direction][side])
-            }
-            _ => {}
-        }
-        if symmetry.transposed {
-            apply(&cluster.transpose);
-            at.reverse();
-        }
-        apply(&cluster.mirror[symmetry.swap(at)][symmetry.turn]);
-        let place: [usize; 2] = from_fn(|direction| symmetry.new_place(direction, at[direction]));
-        let (_, value) =
-            INNER_CLUSTERS.iter().find(|(at, _)| *at == place).expect("it stays inside");
-        *terms = states.map(|state| u16::from(state) * value);
     }
-    edge.transposes = symmetry.reordered[ROWS] != symmetry.reordered[COLUMNS];
+    edge.transposes = symmetry.reorders(ROWS) != symmetry.reorders(COLUMNS);
     edge
 }

@@ -9,15 +9,34 @@
 //! A block pulls from its neighbours and writes only itself. That needs no locks, and keeps a
 //! block closed under its own symmetries when only one block of each class is stored. A block is
 //! visited only when a neighbour has just grown, so a layer costs what it holds.
+//!
+//! The blocks are [`resident`] in memory, [`packed`] and spilled to disk, or [`shared`] among
+//! workers. A checkpoint holds [`segment`]s whichever it is, so any of them resumes it.
 
+mod divisible;
+mod pack;
+mod packed;
+mod resident;
+mod sample;
+mod segment;
+mod shape;
+mod shared;
+mod shelf;
+mod sources;
+mod spread;
 mod store;
+mod window;
 
-pub use store::{Block, Sources};
+pub use divisible::{Costs, Divisible};
+pub(super) use shape::Shape;
+pub use sources::{Block, Sources};
 
-use super::{ANTIPODES, Layers, Stepper, run};
-use crate::live_set::LiveSet;
+use super::course::{Course, Halt, Home, Stepper, in_memory};
+use super::{Failure, Layers};
 use crate::{Budget, Stop};
-use store::Store;
+use packed::PackedSearch;
+use resident::BlockSearch;
+use shared::SharedSearch;
 
 /// A state space cut into blocks of bits, with the kernel that carries bits along moves.
 ///
@@ -83,9 +102,26 @@ pub fn block<S: BlockSpace>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<S::State> {
-    match BlockSearch::new(space, &[], budget) {
-        Ok(search) => run(search, max_depth, budget),
-        Err(stop) => Layers::stopped(stop),
+    in_memory(run_plain(space, Course::to(max_depth), budget))
+}
+
+fn run<E: Stepper>(engine: Result<E, Halt>, course: Course<'_>, budget: &Budget) -> Result<Layers<E::State>, Failure> {
+    match engine {
+        Ok(engine) => course.run(engine, budget),
+        Err(Halt::Stopped(stop)) => Ok(Layers::stopped(stop)),
+        Err(Halt::Failed(failure)) => Err(failure),
+    }
+}
+
+pub(super) fn run_plain<S: BlockSpace>(space: &S, course: Course<'_>, budget: &Budget) -> Result<Layers<S::State>, Failure> {
+    run(BlockSearch::new(space, &[], budget).map_err(Halt::from), course, budget)
+}
+
+pub(super) fn run_divisible<S: Divisible>(space: &S, course: Course<'_>, budget: &Budget) -> Result<Layers<S::State>, Failure> {
+    match course.home {
+        Home::Memory => run(BlockSearch::new(space, &[], budget).map(BlockSearch::divisible).map_err(Halt::from), course, budget),
+        Home::Packed(folder, disk) => run(PackedSearch::new(space, (folder, disk), budget), course, budget),
+        Home::Shared(peers) => run(SharedSearch::new(space, peers), course, budget),
     }
 }
 
@@ -106,7 +142,7 @@ pub(crate) fn each_layer<S: BlockSpace>(
         if !visit(depth, states, &search.store.grown().collect::<Vec<_>>()) {
             break;
         }
-        match search.advance(budget, 0)? {
+        match search.step(budget)? {
             0 => break,
             found => states += found,
         }
@@ -115,90 +151,3 @@ pub(crate) fn each_layer<S: BlockSpace>(
     Ok(())
 }
 
-struct BlockSearch<'a, S> {
-    space: &'a S,
-    store: Store,
-    woken: LiveSet,
-    /// The first blocks that gained states in the last layer, each with the bits gained.
-    sample: Vec<(usize, Vec<u64>)>,
-}
-
-impl<'a, S: BlockSpace> BlockSearch<'a, S> {
-    fn memory(space: &S) -> u64 {
-        block_memory(space.block_count() as u64, space.block_words() as u64)
-    }
-
-    fn new(space: &'a S, others: &[(usize, usize)], budget: &Budget) -> Result<Self, Stop> {
-        budget.check_memory(Self::memory(space))?;
-        let mut store = Store::new(space.block_count(), space.block_words())?;
-        let mut woken = LiveSet::new(space.block_count());
-        woken.insert(space.start_block());
-        others.iter().for_each(|&(block, _)| woken.insert(block));
-        store.schedule(&mut woken);
-        let seed = |block, before: Block<'_>, _: &Sources<'_>, after: &mut [u64], (): &mut ()| {
-            let mut states = u32::from(block == space.start_block());
-            if states == 1 {
-                space.write_start(after);
-            }
-            for (_, bit) in others.iter().filter(|other| other.0 == block) {
-                states += u32::from(after[bit / 64] >> (bit % 64) & 1 == 0);
-                after[bit / 64] |= 1 << (bit % 64);
-            }
-            space.dependents(block, before.words, after, |other| woken.insert(other));
-            states
-        };
-        store.update(u32::MAX, || (), seed, |_| 1, budget)?;
-        let mut search = BlockSearch { space, store, woken, sample: Vec::new() };
-        search.take_sample();
-        Ok(search)
-    }
-
-    /// Done in each layer, because the step that finds nothing overwrites the older copies.
-    fn take_sample(&mut self) {
-        self.sample.clear();
-        for (block, before, after) in self.store.grown().take(ANTIPODES) {
-            let gained = before.iter().zip(after).map(|(old, new)| new & !old);
-            self.sample.push((block, gained.collect()));
-        }
-    }
-}
-
-impl<S: BlockSpace> Stepper for BlockSearch<'_, S> {
-    type State = S::State;
-
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Stop> {
-        let space = self.space;
-        budget.check_memory(Self::memory(space) + spare)?;
-        self.store.schedule(&mut self.woken);
-        let woken = &self.woken;
-        let grow = |block,
-                    before: Block<'_>,
-                    sources: &Sources<'_>,
-                    after: &mut [u64],
-                    scratch: &mut S::Scratch| {
-            let states = space.grow(block, before, sources, after, scratch);
-            if states > before.states {
-                space.dependents(block, before.words, after, |other| woken.insert(other));
-            }
-            states
-        };
-        let (scratch, weight) = (|| space.scratch(), |block| space.weight(block));
-        let found = self.store.update(space.block_states(), scratch, grow, weight, budget)?;
-        if found > 0 {
-            self.take_sample();
-        }
-        Ok(found)
-    }
-
-    fn traffic(&self) -> Option<u64> {
-        Some(8 * self.store.words_moved.load(std::sync::atomic::Ordering::Relaxed))
-    }
-
-    fn farthest(&self) -> Vec<S::State> {
-        let states = self.sample.iter().flat_map(|(block, gained)| {
-            let bits = (0..gained.len() * 64).filter(|bit| gained[bit / 64] >> (bit % 64) & 1 == 1);
-            bits.filter_map(|bit| self.space.state(*block, bit))
-        });
-        states.take(ANTIPODES).collect()
-    }
-}

@@ -1,0 +1,152 @@
+//! Several processes or machines as the [`Peers`] of one search.
+//!
+//! [Timely dataflow](timely) carries the batches and tells when a round is over. This crate only
+//! introduces the workers to one another, and notices when one is lost. Nothing is encrypted or
+//! authenticated, so the network must be trusted.
+//!
+//! ```
+//! use std::net::TcpListener;
+//!
+//! use antipode_cluster::Cluster;
+//! use antipode_search::{Budget, bfs::Peers};
+//!
+//! let listeners = [0, 1].map(|_| TcpListener::bind("127.0.0.1:0").unwrap());
+//! let addresses = listeners.each_ref().map(|listener| listener.local_addr().unwrap().to_string());
+//! std::thread::scope(|scope| {
+//!     for (rank, listener) in listeners.into_iter().enumerate() {
+//!         let addresses = &addresses;
+//!         scope.spawn(move || {
+//!             let cluster = Cluster::join(listener, addresses, rank, "a greeting", &Budget::unlimited()).unwrap();
+//!             cluster.post(vec![(1 - rank, vec![rank as u64])]);
+//!             assert_eq!(cluster.collect().unwrap(), [[1 - rank as u64]]);
+//!             cluster.leave();
+//!         });
+//!     }
+//! });
+//! ```
+
+mod dataflow;
+mod meeting;
+mod watch;
+
+use std::fmt;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::Thread;
+use std::time::Duration;
+
+use antipode_search::bfs::Peers;
+use antipode_search::{Budget, Stop};
+
+use watch::{Watch, Watched};
+
+/// How long a worker that is done waits for the others to hear of it.
+const FAREWELL: Duration = Duration::from_secs(5);
+
+/// Why the workers did not get together.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// One runs another version, or another search.
+    Mismatch(String),
+    /// One could not be reached.
+    Network(String),
+    /// The budget ended first.
+    Stopped(Stop),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Mismatch(cause) | Error::Network(cause) => f.write_str(cause),
+            Error::Stopped(stop) => stop.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+type Batches = Vec<(usize, Vec<u64>)>;
+
+/// What the network tells the search.
+enum Event {
+    Round(Vec<Vec<u64>>),
+    Lost,
+    Closed,
+}
+
+/// One worker's connections. After a loss, their threads stay idle until the process ends.
+pub struct Cluster {
+    rank: usize,
+    count: usize,
+    /// Each round, and `None` at the end.
+    outbox: Sender<Option<Batches>>,
+    events: Receiver<Event>,
+    dataflow: Thread,
+    watch: Arc<Watch>,
+}
+
+impl Cluster {
+    /// Waits up to two minutes for the other workers. `addresses` has `host:port` for each of them and
+    /// for this one, which listens on `listener`. All must give the same `search`.
+    pub fn join(listener: TcpListener, addresses: &[String], rank: usize, search: &str, budget: &Budget) -> Result<Self, Error> {
+        let sockets = meeting::meet(&listener, addresses, rank, search, budget)?;
+        let ((outbox, rounds), (tell, events)) = (channel(), channel());
+        let watch = Arc::new(Watch::new(tell.clone()));
+        let watched = |(worker, socket): (usize, Option<_>)| socket.map(|socket| Watched::new(socket, meeting::name(addresses, worker), &watch)).transpose();
+        let sockets = sockets.into_iter().enumerate().map(watched).collect::<Result<_, _>>();
+        let dataflow = sockets.and_then(|sockets| dataflow::start(sockets, rank, rounds, tell));
+        let dataflow = dataflow.map_err(|error| Error::Network(format!("cannot use the connections: {error}")))?;
+        Ok(Cluster { rank, count: addresses.len(), outbox, events, dataflow, watch })
+    }
+
+    /// A flag that is raised when a worker is lost, to end work that no longer has a use.
+    pub fn loss_flag(&self) -> Arc<AtomicBool> {
+        self.watch.is_lost.clone()
+    }
+
+    /// Which worker was lost and how, if one was.
+    pub fn loss(&self) -> Option<String> {
+        self.watch.cause.get().cloned()
+    }
+
+    /// Leaves together with the others. A worker that goes without this counts as lost.
+    pub fn leave(self) {
+        // No other worker closes before it has this last round.
+        self.watch.is_closing.store(true, Relaxed);
+        self.post(Vec::new());
+        if self.loss().is_none() && matches!(self.events.recv_timeout(FAREWELL), Ok(Event::Round(_))) {
+            self.send(None);
+            let _ = self.events.recv_timeout(FAREWELL);
+        }
+    }
+
+    fn send(&self, round: Option<Batches>) {
+        // If the dataflow is gone, the next `collect` says so.
+        let _ = self.outbox.send(round);
+        self.dataflow.unpark();
+    }
+}
+
+impl Peers for Cluster {
+    fn rank(&self) -> usize {
+        self.rank
+    }
+
+    fn count(&self) -> usize {
+        self.count
+    }
+
+    fn post(&self, batches: Batches) {
+        self.send(Some(batches));
+    }
+
+    fn collect(&self) -> Result<Vec<Vec<u64>>, String> {
+        match self.loss().is_none().then(|| self.events.recv()) {
+            Some(Ok(Event::Round(batches))) => Ok(batches),
+            _ => Err(self.loss().unwrap_or_else(|| "the link to the other workers failed".to_owned())),
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! `bfs`: the layers around one state.
+
+mod plan;
+mod workers;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use antipode_search::Budget;
+use antipode_search::bfs::{self, Census, Checkpoint, End, Engine, Facilities, Failure, Options, Refusal, Tiered};
+use antipode_search::pattern::Cache;
+
+use super::{Job, is_small, too_large};
+use crate::error::{Error, Status};
+use crate::family::PuzzleTask;
+use crate::limits::{format_bytes, format_log10, parse_duration, resident};
+use crate::puzzle_options::PuzzleOptions;
+use crate::report::{LongList, Report, grouped, integer};
+use crate::subject::Subject;
+use workers::{Team, Workers};
+
+pub(super) const FIELDS: &[&str] = &[
+    "layers",
+    "states",
+    "complete",
+    "eccentricity",
+    "antipode_count",
+    "antipodes",
+    "engine",
+    "estimated_memory",
+    "block_traffic",
+    "resumed_from_depth",
+    "checkpoint_seconds",
+    "scratch_bytes",
+    "disk_traffic",
+    "network_traffic",
+    "stopped",
+];
+
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug)]
+enum EngineChoice {
+    Auto,
+    Hash,
+    Bitmap,
+    Block,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Bfs {
+    /// Start here [default: solved, or Hanoi's tower on A]
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    from: Option<String>,
+    /// Stop after this layer
+    #[arg(long, value_name = "D")]
+    max_depth: Option<u64>,
+    /// All give the same counts; auto takes the fastest that fits in memory
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    engine: EngineChoice,
+    /// Store every block, not one of each symmetry class
+    #[arg(long)]
+    no_symmetry: bool,
+    /// Save the search in this folder, and go on from what is there
+    #[arg(long, value_name = "DIR", help_heading = "Long searches")]
+    checkpoint: Option<PathBuf>,
+    /// The least time between two saves [default: 10m]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = parse_duration, help_heading = "Long searches")]
+    checkpoint_every: Option<Duration>,
+    /// Where blocks go that do not fit in memory [default: the checkpoint's folder, or the cache]
+    #[arg(long, value_name = "DIR", help_heading = "Long searches")]
+    scratch: Option<PathBuf>,
+    /// Print the memory, disk, traffic and time that the whole search would need, and do not run it
+    #[arg(long, help_heading = "Long searches")]
+    plan: bool,
+    /// The machines to plan for, each with these --threads and this --memory [default: 1]
+    #[arg(long, value_name = "N", requires = "plan", help_heading = "Long searches", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    machines: Option<u16>,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    pub(super) puzzle: PuzzleOptions,
+}
+
+/// Runs a search, and words any refusal.
+pub(super) fn count_layers<P: Tiered>(
+    graph: &P,
+    start: &P::State,
+    options: Options,
+    budget: &Budget,
+    advice: &str,
+) -> Result<Census<P::State>, Error> {
+    bfs::auto(graph, start, options, budget).map_err(|refusal| explain(graph, refusal.into(), budget, advice))
+}
+
+fn explain(graph: &impl Tiered, failure: Failure, budget: &Budget, advice: &str) -> Error {
+    match failure {
+        Failure::Refused(Refusal::Memory { log10_bytes }) => too_large(graph.log10_states(), log10_bytes, budget, advice),
+        Failure::Refused(Refusal::Stopped(stop)) => stop.into(),
+        Failure::Refused(_) => Error::bad_input("this puzzle does not support that engine; try --engine auto, in one process"),
+        Failure::NoDisk { needed, free } => Error::limit(format!(
+            "refused: up to {} states do not fit in memory, and would need about {} of disk where {} is free; try --scratch DIR, --max-depth or more --memory, or see --plan",
+            format_log10(graph.log10_states()),
+            format_bytes(needed as f64),
+            format_bytes(free as f64)
+        )),
+        Failure::Checkpoint(cause) => Error::bad_input(format!("--checkpoint: {cause}")),
+        other => Error::new(Status::MachineFailed, other.to_string()),
+    }
+}
+
+impl PuzzleTask for Bfs {
+    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+        let start = match &self.from {
+            Some(text) => super::endpoints::position(&subject, text, budget)?.position,
+            None => subject.origin(),
+        };
+        let team = self.workers.team(budget)?;
+        if team.is_some() && !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block) {
+            return Err(Error::bad_input("--engine: only the block engine shares a search"));
+        } else if (team.is_some() || self.checkpoint.is_some()) && self.puzzle.spec == "-" {
+            return Err(Error::bad_input("a search that is saved or shared cannot read its puzzle from standard input; name a file"));
+        } else if let Some(file) = self.scratch.as_ref().filter(|path| path.is_file()) {
+            return Err(Error::bad_input(format!("--scratch: {} is not a folder", file.display())));
+        }
+        let from = self.from.as_ref().map(|_| format!(" --from {}", subject.write_position(&start)));
+        let symmetry = if self.no_symmetry { " --no-symmetry" } else { "" };
+        let search = format!("{}{}{symmetry}", self.puzzle.identity(), from.unwrap_or_default());
+        Ok(Job::report(is_small(&subject, 6.5) && team.is_none(), move |budget| {
+            let (graph, bytes) = subject.graph(budget)?;
+            let state = subject.state(&graph, &start);
+            if self.plan {
+                let machines = self.machines.map(usize::from).or(team.map(|team| team.count()));
+                return plan::report(&graph, &state, !self.no_symmetry, machines.unwrap_or(1), &budget.less(bytes));
+            }
+            let census = self.search(&graph, &state, search, team, (budget, bytes));
+            let write = |state: &_| subject.write_position(&subject.position(&graph, state));
+            // Only a puzzle with a solved state has a God's number.
+            let from_solved =
+                subject.default_start().is_none() && subject.is_same(&start, &subject.goal());
+            Ok(report(census?, bytes, from_solved, write))
+        }))
+    }
+}
+
+impl Bfs {
+    /// The processes that it starts on this machine, itself included.
+    pub(super) fn processes(&self) -> usize {
+        self.workers.processes.filter(|_| !self.plan).map_or(1, usize::from)
+    }
+
+    /// The command line of the same search, without its workers and its limits.
+    fn arguments(&self) -> Vec<OsString> {
+        let named = [
+            ("--from=", self.from.clone().map(OsString::from)),
+            ("--max-depth=", self.max_depth.map(|depth| depth.to_string().into())),
+            ("--no-symmetry", self.no_symmetry.then(OsString::new)),
+            ("--checkpoint=", self.checkpoint.clone().map(OsString::from)),
+        ];
+        let options = named.into_iter().filter_map(|(name, value)| Some([name.into(), value?].into_iter().collect::<OsString>()));
+        ["bfs".to_owned()].into_iter().chain(self.puzzle.arguments()).map(OsString::from).chain(options).collect()
+    }
+
+    /// `search` names what is searched, and `held` is the memory of the graph.
+    fn search<P: Tiered>(&self, graph: &P, start: &P::State, search: String, team: Option<Team>, (budget, held): (&Budget, u64)) -> Result<Census<P::State>, Error> {
+        let mut facilities = Facilities::default();
+        let every = self.checkpoint_every.unwrap_or(CHECKPOINT_EVERY);
+        facilities.checkpoint = self.checkpoint.clone().map(|folder| Checkpoint { folder, every, search: search.clone() });
+        let cache = || Cache::for_user().folder().map_or_else(std::env::temp_dir, PathBuf::from);
+        facilities.scratch = Some(self.scratch.clone().or(self.checkpoint.clone()).unwrap_or_else(cache));
+        let Some(team) = team else {
+            let advice = match self.max_depth {
+                None => "try --max-depth, a smaller size or more --memory",
+                Some(_) => "try --engine hash, which holds only the states that it reaches",
+            };
+            let budget = &budget.less(held);
+            return bfs::auto_with(graph, start, self.options(), &facilities, budget).map_err(|failure| explain(graph, failure, budget, advice));
+        };
+        let depth = self.max_depth.map(|depth| format!(" --max-depth {depth}")).unwrap_or_default();
+        let shared = format!("{search}{depth}{}", if self.checkpoint.is_some() { " --checkpoint" } else { "" });
+        let (cluster, mut followers) = team.join(&shared, &self.arguments(), budget)?;
+        facilities.peers = Some(&cluster);
+        let own = budget.less(held).with_second_cancel_flag(cluster.loss_flag());
+        let failure = match bfs::auto_with(graph, start, self.options(), &facilities, &own) {
+            Ok(census) => {
+                cluster.leave();
+                return Ok(census);
+            }
+            Err(failure) => failure,
+        };
+        match (cluster.loss(), &failure) {
+            (Some(loss), Failure::Machine(_) | Failure::Refused(Refusal::Stopped(_))) => {
+                // The others meet the same limit, and one of them is first.
+                budget.check()?;
+                let said = followers.last_words().map(|words| format!(", after it said: {words}")).unwrap_or_default();
+                let advice = if self.checkpoint.is_some() { "the same command goes on from the last checkpoint" } else { "with --checkpoint, a search can go on after this" };
+                Err(Error::new(Status::MachineFailed, format!("{loss}{said}; {advice}")))
+            }
+            _ => Err(explain(graph, failure, &own, "that is for each worker, so try more of them, or one alone, which can use the disk")),
+        }
+    }
+
+    pub(super) fn counts_every_state_in_bits(&self) -> bool {
+        self.max_depth.is_none() && !matches!(self.engine, EngineChoice::Hash)
+    }
+
+    pub(super) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.max_depth = self.max_depth;
+        options.no_symmetry = self.no_symmetry;
+        options.engine = match self.engine {
+            EngineChoice::Auto => None,
+            EngineChoice::Hash => Some(Engine::Hash),
+            EngineChoice::Bitmap => Some(Engine::Bitmap),
+            EngineChoice::Block => Some(Engine::Block),
+        };
+        options
+    }
+}
+
+fn report<State>(
+    census: Census<State>,
+    graph_bytes: u64,
+    from_solved: bool,
+    write: impl Fn(&State) -> String,
+) -> Report {
+    let Census { layers, engine, estimated_memory, resumed_from, time_saving, .. } = census;
+    let (states, eccentricity) = (layers.states(), layers.eccentricity());
+    let antipodes: Vec<String> = layers.antipodes.iter().map(write).collect();
+    let antipode_count = eccentricity.and(layers.counts.last().copied());
+
+    let mut report = Report::new(Status::Done);
+    let (total, depth) = (grouped(states), layers.counts.len() - 1);
+    resumed_from.iter().for_each(|depth| report.say(format!("Resumed from the checkpoint at depth {depth}.")));
+    layers.disk.iter().for_each(|&[peak, _]| report.say(format!("The blocks were packed, with {} on disk.", if peak == 0 { "none".into() } else { format!("up to {}", format_bytes(peak as f64)) })));
+    if let Some(count) = antipode_count {
+        report.say(format!("{total} states in all, by the {engine} engine."));
+        report.say(match from_solved {
+            true => format!("God's number, the eccentricity of the solved state: {depth}"),
+            false => format!("Eccentricity of the start: {depth}"),
+        });
+        report.say(format!("States that far: {}, among them", grouped(count)));
+        antipodes.iter().for_each(|state| report.say(format!("  {state}")));
+    } else {
+        report.say(format!("{total} states up to depth {depth}, by the {engine} engine."));
+        report.say("The search is incomplete, so the eccentricity is not known.");
+    }
+    report.set("states", integer(states));
+    report.set("complete", eccentricity.is_some());
+    report.set("eccentricity", eccentricity);
+    report.set("antipode_count", antipode_count.map(integer));
+    report.set("antipodes", antipodes);
+    report.set("engine", engine.to_string());
+    report.set("estimated_memory", estimated_memory.map(|bytes| resident(bytes + graph_bytes)));
+    report.set("block_traffic", layers.traffic.map(integer));
+    report.set("resumed_from_depth", resumed_from);
+    report.set("checkpoint_seconds", (!time_saving.is_zero()).then(|| time_saving.as_millis() as f64 / 1e3));
+    report.set("scratch_bytes", layers.disk.map(|[peak, _]| integer(peak)));
+    report.set("disk_traffic", layers.disk.map(|[_, traffic]| integer(traffic)));
+    report.set("network_traffic", layers.network_traffic.map(integer));
+    report.set_stopped(if let End::Stopped(stop) = layers.end { Some(stop.into()) } else { None });
+    report.set_long_list(LongList::Layers(layers.counts));
+    report
+}

@@ -1,0 +1,188 @@
+//! The other processes of a search: started here, or by hand on the hosts of a list.
+//!
+//! A local worker prints the address at which it listens, and is then sent those of all the others.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use antipode_cluster::Cluster;
+use antipode_search::Budget;
+
+use crate::error::{At, Error, Status, printable};
+use crate::files::Text;
+use crate::limits::resident;
+
+const MAX_WORKERS: u16 = 1024;
+const FIRST_PORT: usize = 7411;
+
+#[derive(clap::Args, Clone, Debug)]
+pub(super) struct Workers {
+    /// Share the search among this many processes on this machine; the limits are those of each
+    #[arg(long, value_name = "N", group = "workers", help_heading = "Several machines", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_WORKERS)))]
+    pub(super) processes: Option<u16>,
+    /// Share it among the HOST:PORT lines of this file; run the same command for each line
+    #[arg(long, value_name = "FILE", group = "workers", help_heading = "Several machines")]
+    hosts: Option<PathBuf>,
+    /// The line that this worker is, from 0 [default: the first at which it can listen]
+    #[arg(long, value_name = "I", requires = "workers", help_heading = "Several machines")]
+    rank: Option<usize>,
+}
+
+/// Who takes part, once the options have been checked.
+pub(super) enum Team {
+    Leading(usize),
+    Following(usize),
+    Listed(Vec<String>, Option<usize>),
+}
+
+/// The processes that this one started. They end when this is dropped.
+#[derive(Default)]
+pub(super) struct Followers(Vec<Child>);
+
+impl Drop for Followers {
+    fn drop(&mut self) {
+        // Each step fails only if the process has ended by itself.
+        self.0.iter_mut().for_each(|child| _ = child.kill());
+        self.0.iter_mut().for_each(|child| _ = child.wait());
+    }
+}
+
+impl Followers {
+    /// Ends them, and returns what one that failed by itself had to say.
+    pub(super) fn last_words(&mut self) -> Option<String> {
+        // One that has dropped its connections is about to say why.
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        self.0.iter_mut().for_each(|child| _ = child.kill());
+        let said = |child: &mut Child| {
+            let mut text = String::new();
+            child.stderr.take()?.take(4096).read_to_string(&mut text).ok()?;
+            Some(printable(text.trim().strip_prefix("antipode: ")?)).filter(|text| !text.contains(" was lost: "))
+        };
+        self.0.iter_mut().find_map(said)
+    }
+}
+
+fn failure(action: &str, cause: impl std::fmt::Display) -> Error {
+    Error::new(Status::MachineFailed, format!("cannot {action}: {cause}"))
+}
+
+/// A host without a port gets the next one that its earlier lines have not taken.
+fn read_hosts(path: &Path, budget: &Budget) -> Result<Vec<String>, Error> {
+    let (Text { text, origin }, mut addresses) = (Text::read(path, budget)?, Vec::<String>::new());
+    for (line, number) in text.lines().zip(1..) {
+        let line = line.split('#').next().unwrap_or_default().trim().to_lowercase();
+        if line.is_empty() {
+            continue;
+        }
+        let fault = |cause: String| Err(Error::bad_input(printable(&cause)).at(format_args!("{origin}: line {number}")));
+        let (host, port) = match line.rsplit_once(':').filter(|_| !line.ends_with(']')) {
+            Some((host, port)) => (host.trim(), port.trim().parse::<u16>().ok().filter(|&port| port > 0).map(usize::from)),
+            None => (&line[..], (FIRST_PORT..).find(|port| !addresses.contains(&format!("{line}:{port}")))),
+        };
+        let is_name = !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+        let is_bracketed = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.parse::<std::net::Ipv6Addr>().ok()).is_some();
+        match port.filter(|_| is_name || is_bracketed).map(|port| format!("{host}:{port}")) {
+            None => return fault(format!("expected one HOST or HOST:PORT, such as node1:7411 or [::1]:7411, but found `{line}`")),
+            Some(address) if addresses.contains(&address) => return fault(format!("{address} is listed twice")),
+            Some(_) if addresses.len() == MAX_WORKERS.into() => return fault(format!("there are more than {MAX_WORKERS} hosts")),
+            Some(address) => addresses.push(address),
+        }
+    }
+    (!addresses.is_empty()).then_some(addresses).ok_or_else(|| Error::bad_input("it lists no host").at(origin))
+}
+
+impl Workers {
+    /// `None` for a search that is not shared.
+    pub(super) fn team(&self, budget: &Budget) -> Result<Option<Team>, Error> {
+        let hosts = self.hosts.as_deref().map(|path| read_hosts(path, budget)).transpose()?;
+        let count = hosts.as_ref().map_or(self.processes.unwrap_or(1).into(), Vec::len);
+        if let Some(rank) = self.rank.filter(|&rank| rank >= count) {
+            return Err(Error::bad_input(format!("--rank: the workers are 0 to {}, not {rank}", count - 1)));
+        }
+        Ok((count > 1).then_some(match (hosts, self.rank) {
+            (Some(hosts), rank) => Team::Listed(hosts, rank),
+            (None, Some(rank @ 1..)) => Team::Following(rank),
+            (None, _) => Team::Leading(count),
+        }))
+    }
+}
+
+fn loopback() -> Result<(TcpListener, String), Error> {
+    let listener = TcpListener::bind("127.0.0.1:0").and_then(|listener| Ok((listener.local_addr()?, listener)));
+    listener.map(|(address, listener)| (listener, address.to_string())).map_err(|error| failure("listen on loopback", error))
+}
+
+impl Team {
+    pub(super) fn count(&self) -> usize {
+        match self {
+            Team::Leading(count) => *count,
+            Team::Following(_) => 1,
+            Team::Listed(hosts, _) => hosts.len(),
+        }
+    }
+
+    /// Gets together with the others. `arguments` repeat the task, for processes that are started
+    /// here as copies of this program.
+    pub(super) fn join(&self, search: &str, arguments: &[std::ffi::OsString], budget: &Budget) -> Result<(Cluster, Followers), Error> {
+        let mut followers = Followers::default();
+        let (listener, addresses, rank) = match self {
+            Team::Leading(count) => {
+                let (listener, own) = loopback()?;
+                (listener, followers.start(own, *count, arguments, budget)?, 0)
+            }
+            Team::Following(rank) => {
+                let ((listener, own), mut line) = (loopback()?, String::new());
+                writeln!(std::io::stdout(), "{own}").and_then(|()| std::io::stdin().read_line(&mut line)).map_err(|error| failure("reach the first worker", error))?;
+                let addresses: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
+                if addresses.get(*rank) != Some(&own) {
+                    return Err(Error::bad_input("--rank is for --hosts; --processes starts its own workers"));
+                }
+                (listener, addresses, *rank)
+            }
+            Team::Listed(hosts, Some(rank)) => {
+                let listener = TcpListener::bind(&hosts[*rank]).map_err(|error| failure(&format!("listen at {}", hosts[*rank]), error))?;
+                (listener, hosts.clone(), *rank)
+            }
+            Team::Listed(hosts, None) => {
+                let free = hosts.iter().enumerate().find_map(|(rank, host)| Some((TcpListener::bind(host).ok()?, hosts.clone(), rank)));
+                free.ok_or_else(|| Error::bad_input("--hosts: no line is a free address of this machine"))?
+            }
+        };
+        let cluster = Cluster::join(listener, &addresses, rank, search, budget).map_err(|error| match error {
+            antipode_cluster::Error::Mismatch(cause) => Error::bad_input(cause),
+            antipode_cluster::Error::Stopped(stop) => stop.into(),
+            other => Error::new(Status::MachineFailed, other.to_string()),
+        })?;
+        Ok((cluster, followers))
+    }
+}
+
+impl Followers {
+    /// Returns the addresses of all the workers.
+    fn start(&mut self, own: String, count: usize, arguments: &[std::ffi::OsString], budget: &Budget) -> Result<Vec<String>, Error> {
+        let program = std::env::current_exe().map_err(|error| failure("find this program", error))?;
+        for rank in 1..count {
+            let mut command = Command::new(&program);
+            command.args(arguments).args([format!("--processes={count}"), format!("--rank={rank}")]);
+            command.args([format!("--threads={}", rayon::current_num_threads()), format!("--memory={}", resident(budget.memory()))]);
+            command.args(budget.time_left().map(|left| format!("--time-limit={}", left.as_secs_f64())));
+            let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+            self.0.push(child.map_err(|error| failure("start a worker", error))?);
+        }
+        let heard = |child: &mut Child| {
+            let mut line = String::new();
+            BufReader::new(child.stdout.take()?).read_line(&mut line).ok()?;
+            line.trim().parse::<std::net::SocketAddr>().ok().map(|address| address.to_string())
+        };
+        let Some(addresses) = [Some(own)].into_iter().chain(self.0.iter_mut().map(heard)).collect::<Option<Vec<_>>>() else {
+            budget.check()?;
+            return Err(failure("start a worker", self.last_words().unwrap_or_else(|| "it ended at once".into())));
+        };
+        for mut input in self.0.iter_mut().filter_map(|child| child.stdin.take()) {
+            writeln!(input, "{}", addresses.join(" ")).map_err(|error| failure("start a worker", error))?;
+        }
+        Ok(addresses)
+    }
+}

@@ -1,0 +1,63 @@
+//! The classes of borders, and where each move takes each.
+
+use antipode_search::{Budget, Stop};
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::Line;
+use super::border::{Border, Symmetry, symmetry_count};
+use super::cluster::BORDER;
+
+pub(super) struct Classes {
+    pub(super) pairs: usize,
+    pub(super) lines: Vec<Line>,
+    pub(super) borders: Vec<Border>,
+    pub(super) weights: Vec<u16>,
+}
+
+/// For each class and each line: the class that a flip leads to, and the symmetry that then leads to
+/// its representative.
+pub(super) type Steps = Vec<(u32, Symmetry)>;
+
+impl Classes {
+    pub(super) fn new(side: usize, budget: &Budget) -> Result<(Self, Steps), Stop> {
+        let (pairs, cluster) = (side / 2, &*BORDER);
+        let paired = (0..4 * pairs).map(|i| Line::Paired { direction: i % 2, side: i / 2 % 2, pair: i / 4 });
+        let middle = (0..2 * (side % 2)).map(|direction| Line::Middle { direction });
+        let lines: Vec<Line> = paired.chain(middle).collect();
+        let (mut borders, mut weights) = (vec![Border::default()], Vec::new());
+        let mut numbers: HashMap<Border, u32> = [(Border::default(), 0)].into();
+        let mut steps = Steps::new();
+        while weights.len() < borders.len() {
+            budget.check()?;
+            let frontier = &borders[weights.len()..];
+            let needed = (steps.len() + frontier.len() * lines.len()) * size_of::<(u32, Symmetry)>();
+            budget.check_memory(2 * needed as u64)?;
+            let weight = |border: &Border| (symmetry_count(pairs) / border.canonical(pairs, cluster).2) as u16;
+            weights.par_extend(frontier.par_iter().map(weight));
+            let step = |index: usize| {
+                let moved = frontier[index / lines.len()].flipped(lines[index % lines.len()], pairs, cluster);
+                let (border, symmetry, _) = moved.canonical(pairs, cluster);
+                (border, symmetry)
+            };
+            let found: Vec<_> = (0..frontier.len() * lines.len()).into_par_iter().map(step).collect();
+            for (border, symmetry) in found {
+                let number = numbers.entry(border).or_insert_with(|| {
+                    borders.push(border);
+                    borders.len() as u32 - 1
+                });
+                steps.push((*number, symmetry));
+            }
+        }
+        Ok((Classes { pairs, lines, borders, weights }, steps))
+    }
+
+    pub(super) fn memory(&self) -> u64 {
+        (size_of_val(&self.borders[..]) + size_of_val(&self.weights[..])) as u64
+    }
+
+    pub(super) fn layout(&self) -> u64 {
+        let bytes = |border: &Border| [border.corners].into_iter().chain(border.edges.into_iter().flatten());
+        xxhash_rust::xxh3::xxh3_64(&self.borders.iter().flat_map(bytes).collect::<Vec<_>>())
+    }
+}

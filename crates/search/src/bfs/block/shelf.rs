@@ -1,0 +1,133 @@
+//! Where packed segments are kept: in memory while there is room, and then in scratch files.
+//!
+//! A file is only ever appended to. It has no name, so it goes when its last segment does, or
+//! the process.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use crate::Stop;
+use crate::bfs::Failure;
+use crate::bfs::checkpoint::cannot;
+use crate::bfs::course::Halt;
+
+const FILE_BYTES: u64 = 256 << 20;
+
+/// Bytes that count against a limit for as long as this lives.
+struct Charge {
+    account: Arc<AtomicU64>,
+    bytes: AtomicU64,
+}
+
+impl Charge {
+    fn new(account: &Arc<AtomicU64>) -> Self {
+        Charge { account: account.clone(), bytes: AtomicU64::new(0) }
+    }
+
+    /// Returns the account's total, or fails with it if that would pass the limit.
+    fn raise(&self, bytes: u64, limit: u64) -> Result<u64, u64> {
+        let within = |held: u64| Some(held + bytes).filter(|&total| total <= limit);
+        let held = self.account.fetch_update(Relaxed, Relaxed, within)?;
+        self.bytes.fetch_add(bytes, Relaxed);
+        Ok(held + bytes)
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.account.fetch_sub(*self.bytes.get_mut(), Relaxed);
+    }
+}
+
+struct Spill {
+    file: File,
+    charge: Charge,
+}
+
+enum Place {
+    Memory { words: Box<[u64]>, _charge: Charge },
+    Disk { spill: Arc<Spill>, offset: u64, words: usize },
+}
+
+/// A segment on the shelf. The default one is empty.
+#[derive(Default)]
+pub(super) struct Stored(Option<Place>);
+
+pub(super) struct Shelf {
+    folder: PathBuf,
+    /// The bytes held and the most allowed, in memory and on disk.
+    memory: (Arc<AtomicU64>, u64),
+    disk: (Arc<AtomicU64>, u64),
+    /// The files that are being filled. A thread takes one out while it writes.
+    open: Mutex<Vec<Arc<Spill>>>,
+    pub(super) peak_disk: AtomicU64,
+    pub(super) disk_traffic: AtomicU64,
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+/// No file is read before its layer is over, so moving its cursor disturbs no writer.
+#[cfg(not(unix))]
+fn read_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    static CURSORS: Mutex<()> = Mutex::new(());
+    let _held = CURSORS.lock();
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    io::Read::read_exact(&mut file, bytes)
+}
+
+impl Shelf {
+    pub(super) fn new(folder: &Path, memory: u64, disk: u64) -> Self {
+        Shelf {
+            folder: folder.to_owned(),
+            memory: (Arc::default(), memory),
+            disk: (Arc::default(), disk),
+            open: Mutex::default(),
+            peak_disk: AtomicU64::new(0),
+            disk_traffic: AtomicU64::new(0),
+        }
+    }
+
+    pub(super) fn put(&self, segment: &[u64]) -> Result<Stored, Halt> {
+        let (bytes, charge) = (size_of_val(segment) as u64, Charge::new(&self.memory.0));
+        if charge.raise(bytes, self.memory.1).is_ok() {
+            return Ok(Stored(Some(Place::Memory { words: segment.into(), _charge: charge })));
+        }
+        let failure = |error| cannot("write a scratch file in", &self.folder, &error);
+        let open = || self.open.lock().expect("no holder panics");
+        let started = || tempfile::tempfile_in(&self.folder).map(|file| Arc::new(Spill { file, charge: Charge::new(&self.disk.0) }));
+        let taken = open().pop();
+        let spill = taken.map_or_else(started, Ok).map_err(failure)?;
+        let offset = spill.charge.bytes.load(Relaxed);
+        let held = spill.charge.raise(bytes, self.disk.1).map_err(|held| Stop::Disk { needed: held + bytes })?;
+        (&spill.file).write_all(bytemuck::cast_slice(segment)).map_err(failure)?;
+        self.peak_disk.fetch_max(held, Relaxed);
+        self.disk_traffic.fetch_add(bytes, Relaxed);
+        open().extend((offset + bytes < FILE_BYTES).then(|| spill.clone()));
+        Ok(Stored(Some(Place::Disk { spill, offset, words: segment.len() })))
+    }
+
+    /// Lets the next layer start files of its own, so that a file's segments go together.
+    pub(super) fn close_files(&mut self) {
+        self.open.get_mut().expect("no holder panics").clear();
+    }
+
+    pub(super) fn get<'a>(&self, stored: &'a Stored, buffer: &'a mut Vec<u64>) -> Result<&'a [u64], Failure> {
+        match &stored.0 {
+            None => Ok(&[]),
+            Some(Place::Memory { words, .. }) => Ok(words),
+            Some(Place::Disk { spill, offset, words }) => {
+                buffer.resize(buffer.len().max(*words), 0);
+                let read = read_at(&spill.file, bytemuck::cast_slice_mut(&mut buffer[..*words]), *offset);
+                read.map_err(|error| cannot("read a scratch file in", &self.folder, &error))?;
+                self.disk_traffic.fetch_add(8 * *words as u64, Relaxed);
+                Ok(&buffer[..*words])
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Taking an engine from layer to layer, with checkpoints on the way.
+
+use std::path::Path;
+
+use super::checkpoint::{Journal, Part};
+use super::peers::Peers;
+use super::{End, Failure, Layers};
+use crate::{Budget, Stop};
+
+/// Why a layer was not finished.
+pub(super) enum Halt {
+    Stopped(Stop),
+    Failed(Failure),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Halt::Stopped(stop)
+    }
+}
+
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Self {
+        Halt::Failed(failure)
+    }
+}
+
+/// A search that stands at the end of a layer.
+pub(super) trait Stepper {
+    type State;
+
+    /// Finds the next layer and returns its size. `spare` bytes of the budget are not its own.
+    /// After a stop, it can still be saved.
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt>;
+
+    /// A few states of the last layer that was not empty.
+    fn farthest(&self) -> Vec<Self::State>;
+
+    /// A hash of how it numbers states, which a checkpoint must share.
+    fn layout(&self) -> u64;
+
+    fn save(&self, part: &mut Part) -> Result<(), Failure>;
+
+    /// Forgets the start, before the records of a checkpoint are loaded.
+    fn clear(&mut self);
+
+    /// Takes in a record that some worker saved.
+    fn load(&mut self, tag: u64, words: &[u64], budget: &Budget) -> Result<(), Halt>;
+
+    /// Adds what it knows of its own effort.
+    fn account(&self, _layers: &mut Layers<Self::State>) {}
+}
+
+/// Where the block engine keeps its blocks.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Home<'a> {
+    #[default]
+    Memory,
+    /// Packed, and in this folder once memory is full, up to so many bytes.
+    Packed(&'a Path, u64),
+    Shared(&'a dyn Peers),
+}
+
+/// How far a search goes, and what it uses on the way.
+#[derive(Default)]
+pub(super) struct Course<'a> {
+    pub(super) max_depth: Option<u64>,
+    pub(super) home: Home<'a>,
+    pub(super) journal: Option<&'a mut Journal>,
+}
+
+impl Course<'_> {
+    pub(super) fn to(max_depth: Option<u64>) -> Self {
+        Course { max_depth, ..Course::default() }
+    }
+
+    /// Runs an engine from layer 0, or from the checkpoint, to its end.
+    pub(super) fn run<E: Stepper>(mut self, mut engine: E, budget: &Budget) -> Result<Layers<E::State>, Failure> {
+        let peers = if let Home::Shared(peers) = self.home { Some(peers) } else { None };
+        let mut counts = match &mut self.journal {
+            Some(journal) => journal.resume(&mut engine, peers, budget)?,
+            None => vec![1],
+        };
+        let mut states: u64 = counts.iter().sum();
+        let end = loop {
+            let depth = counts.len() as u64 - 1;
+            if self.max_depth.is_some_and(|max| depth >= max) {
+                break End::MaxDepth;
+            }
+            // A path-like graph has a layer per state, so the counts themselves can fill memory.
+            // They are held twice while the vector grows.
+            let counts_bytes = 16 * counts.len() as u64;
+            // Workers stop together, so their engine decides.
+            if let (None, Err(stop)) = (peers, budget.check()) {
+                break End::Stopped(stop);
+            }
+            match engine.advance(budget, counts_bytes) {
+                Ok(0) => break End::Exhausted,
+                Ok(count) => {
+                    counts.push(count);
+                    states += count;
+                    budget.report(states, None, "states", Some(depth + 1));
+                }
+                Err(Halt::Stopped(stop)) => break End::Stopped(stop),
+                Err(Halt::Failed(failure)) => return Err(failure),
+            }
+            if let Some(journal) = &mut self.journal && journal.is_due(peers)? {
+                journal.save(&engine, &counts, peers)?;
+            }
+        };
+        if let Some(journal) = self.journal.filter(|_| end != End::Exhausted) {
+            journal.save(&engine, &counts, peers)?;
+        }
+        let antipodes = if end == End::Exhausted { engine.farthest() } else { Vec::new() };
+        let mut layers = Layers::new(counts, antipodes, end);
+        engine.account(&mut layers);
+        Ok(layers)
+    }
+}
+
+/// The layers of a search that had only memory to rely on.
+pub(super) fn in_memory<State>(outcome: Result<Layers<State>, Failure>) -> Layers<State> {
+    outcome.expect("it used no disk and no peer")
+}

@@ -97,6 +97,8 @@ pub(crate) struct Run {
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(own, all)| own.trim().parse().ok().zip(all.trim().parse().ok()));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(own, all)| own.trim().parse().ok().zip(all.trim().parse().ok()));
     numbers.ok_or("write the share and the number of shares, as in 2/8")
 }

@@ -24,7 +24,8 @@ pub(crate) fn machine_error(action: &str, cause: impl Display) -> Error {
 
 impl Controls {
     pub(crate) fn new(arguments: &Arguments) -> Result<Self, Error> {
-        let processes = if let Command::Task(task) = &arguments.command { task.processes() } else { 1 };
+        let processes =
+            if let Command::Task(task) = &arguments.command { task.processes() } else { 1 };
         let limits = arguments.limits.for_each_of(processes);
         // The main thread is one of the pool, so it need not wait for another to do its work.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads());

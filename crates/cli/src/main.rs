@@ -111,12 +111,18 @@ fn run_experiment(run: &Run, arguments: &Arguments, controls: Controls) -> Resul
     };
     if run.slurm {
         let jobs = experiment.job_count();
-        let submission = slurm::Submission::new(run, &arguments.limits, jobs, &this_program()?, &folder);
+        let submission =
+            slurm::Submission::new(run, &arguments.limits, jobs, &this_program()?, &folder);
         let array = (!run.dry_run).then(|| submission.submit(&folder)).transpose()?;
         let (shards, out) = (submission.shards, folder.display().to_string());
         return print_text(&match array {
-            _ if arguments.json => format!("{}\n", serde_json::json!({ "jobs": jobs, "failed": 0, "shards": shards, "array": array, "submission": submission.text(), "out": out })),
-            Some(array) => format!("Submitted {jobs} jobs in {shards} shards as Slurm array {array}. Results and logs will be in {out}\n"),
+            _ if arguments.json => format!(
+                "{}\n",
+                serde_json::json!({ "jobs": jobs, "failed": 0, "shards": shards, "array": array, "submission": submission.text(), "out": out })
+            ),
+            Some(array) => format!(
+                "Submitted {jobs} jobs in {shards} shards as Slurm array {array}. Results and logs will be in {out}\n"
+            ),
             None => submission.text(),
         });
     } else if run.dry_run {

@@ -19,11 +19,26 @@ pub(crate) struct Submission {
 }
 
 impl Submission {
-    pub(crate) fn new(run: &Run, limits: &Limits, jobs: usize, program: &Path, folder: &Path) -> Self {
+    pub(crate) fn new(
+        run: &Run,
+        limits: &Limits,
+        jobs: usize,
+        program: &Path,
+        folder: &Path,
+    ) -> Self {
         let shards = run.shards.map_or(MOST_SHARDS, usize::from).min(jobs);
         let logs = folder.join("slurm").display().to_string().replace('%', "%%");
-        let mut options = vec!["--parsable".to_owned(), "--job-name=antipode".to_owned(), format!("--array=1-{shards}"), format!("--output={logs}/%A_%a.log")];
-        let mut words = vec![program.display().to_string(), "run".to_owned(), format!("--out={}", folder.display())];
+        let mut options = vec![
+            "--parsable".to_owned(),
+            "--job-name=antipode".to_owned(),
+            format!("--array=1-{shards}"),
+            format!("--output={logs}/%A_%a.log"),
+        ];
+        let mut words = vec![
+            program.display().to_string(),
+            "run".to_owned(),
+            format!("--out={}", folder.display()),
+        ];
         words.extend(run.filter.iter().map(|filter| format!("--filter={filter}")));
         words.extend(run.force.then(|| "--force".to_owned()));
         for (name, value) in limits.given() {
@@ -37,8 +52,15 @@ impl Submission {
             });
         }
         // Slurm does not always fence a task in, so it is told what it was given.
-        let granted = [("threads", "${SLURM_CPUS_ON_NODE:+--threads=$SLURM_CPUS_ON_NODE} "), ("memory", "${SLURM_MEM_PER_NODE:+--memory=${SLURM_MEM_PER_NODE}M} ")];
-        let granted: String = granted.into_iter().filter(|(name, _)| limits.given().all(|given| given.0 != *name)).map(|(_, words)| words).collect();
+        let granted = [
+            ("threads", "${SLURM_CPUS_ON_NODE:+--threads=$SLURM_CPUS_ON_NODE} "),
+            ("memory", "${SLURM_MEM_PER_NODE:+--memory=${SLURM_MEM_PER_NODE}M} "),
+        ];
+        let granted: String = granted
+            .into_iter()
+            .filter(|(name, _)| limits.given().all(|given| given.0 != *name))
+            .map(|(_, words)| words)
+            .collect();
         let (words, config) = (shell_words::join(words), run.config.display().to_string());
         let script = format!(
             "#!/bin/sh\n[ \"${{SLURM_MEM_PER_NODE:-}}\" = 0 ] && unset SLURM_MEM_PER_NODE\n\
@@ -55,15 +77,32 @@ impl Submission {
 
     /// Returns the number that Slurm gave the array.
     pub(crate) fn submit(&self, folder: &Path) -> Result<String, Error> {
-        std::fs::create_dir_all(folder.join("slurm")).map_err(|error| machine_error("make the folder of the logs", error))?;
-        let sbatch = Command::new("sbatch").args(&self.options).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut sbatch = sbatch.map_err(|error| Error::new(Status::BadInput, format!("--slurm: cannot start sbatch: {error}")))?;
+        std::fs::create_dir_all(folder.join("slurm"))
+            .map_err(|error| machine_error("make the folder of the logs", error))?;
+        let sbatch = Command::new("sbatch")
+            .args(&self.options)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
+        let mut sbatch = sbatch.map_err(|error| {
+            Error::new(Status::BadInput, format!("--slurm: cannot start sbatch: {error}"))
+        })?;
         // If it does not read the script, it fails and says why.
         let _ = sbatch.stdin.take().expect("it is piped").write_all(self.script.as_bytes());
-        let output = sbatch.wait_with_output().map_err(|error| machine_error("hear from sbatch", error))?;
+        let output =
+            sbatch.wait_with_output().map_err(|error| machine_error("hear from sbatch", error))?;
         match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout).trim().split(';').next().unwrap_or_default().to_owned()),
-            false => Err(machine_error("submit the shards", String::from_utf8_lossy(&output.stderr).trim())),
+            true => Ok(String::from_utf8_lossy(&output.stdout)
+                .trim()
+                .split(';')
+                .next()
+                .unwrap_or_default()
+                .to_owned()),
+            false => Err(machine_error(
+                "submit the shards",
+                String::from_utf8_lossy(&output.stderr).trim(),
+            )),
         }
     }
 }

@@ -9,9 +9,9 @@ use std::thread::Thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
 use timely::communication::allocator::ProcessBuilder;
-use timely::communication::{AllocatorBuilder, Hooks};
+use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
+use timely::communication::{Allocator, Hooks};
 use timely::dataflow::InputHandleVec;
 use timely::dataflow::channels::pact::Exchange;
 use timely::dataflow::operators::generic::operator::Operator;
@@ -43,7 +43,9 @@ impl<'de> Deserialize<'de> for Words {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Words, E> {
-                Ok(Words(bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect()))
+                Ok(Words(
+                    bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect(),
+                ))
             }
         }
         deserializer.deserialize_bytes(Bytes)
@@ -53,15 +55,20 @@ impl<'de> Deserialize<'de> for Words {
 /// The worker that it is for, its round, and a batch; without one it is a sign of life.
 type Message = (u64, u64, Option<Words>);
 
-pub(crate) fn start(sockets: Vec<Option<Watched>>, rank: usize, outbox: Receiver<Option<Batches>>, events: Sender<Event>) -> io::Result<Thread> {
+pub(crate) fn start(
+    sockets: Vec<Option<Watched>>,
+    rank: usize,
+    outbox: Receiver<Option<Batches>>,
+    events: Sender<Event>,
+) -> io::Result<Thread> {
     let hooks = Hooks::default();
     let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), hooks.spill.clone());
     let (mut builders, guard) = initialize_networking_from_sockets(local, sockets, rank, 1, hooks)?;
-    let builder = AllocatorBuilder::Tcp(builders.remove(0));
+    let builder = builders.remove(0);
     let thread = std::thread::Builder::new().name("dataflow".into()).spawn(move || {
         let _closed = Closed(events.clone());
         let config = Config::default().progress_mode(ProgressMode::Eager).idle_spin(Duration::ZERO);
-        serve(Worker::new(config, builder.build(), None), &outbox, events);
+        serve(Worker::new(config, Allocator::Tcp(builder.build()), None), &outbox, events);
         drop(guard);
     })?;
     Ok(thread.thread().clone())
@@ -80,24 +87,32 @@ fn serve(mut worker: Worker, outbox: &Receiver<Option<Batches>>, events: Sender<
     let mut input = InputHandleVec::<u64, Message>::new();
     worker.dataflow(|scope| {
         let (mut arrived, mut next) = (HashMap::<u64, Vec<Vec<u64>>>::new(), 0);
-        input.to_stream(scope).sink(Exchange::new(|message: &Message| message.0), "rounds", move |(input, frontier)| {
-            input.for_each(|_, messages| {
-                for (_, round, words) in messages.drain(..) {
-                    words.into_iter().for_each(|words| arrived.entry(round).or_default().push(words.0));
+        input.to_stream(scope).sink(
+            Exchange::new(|message: &Message| message.0),
+            "rounds",
+            move |(input, frontier)| {
+                input.for_each(|_, messages| {
+                    for (_, round, words) in messages.drain(..) {
+                        words
+                            .into_iter()
+                            .for_each(|words| arrived.entry(round).or_default().push(words.0));
+                    }
+                });
+                while frontier.frontier().first().is_some_and(|&open| next < open) {
+                    let _ = events.send(Event::Round(arrived.remove(&next).unwrap_or_default()));
+                    next += 1;
                 }
-            });
-            while frontier.frontier().first().is_some_and(|&open| next < open) {
-                let _ = events.send(Event::Round(arrived.remove(&next).unwrap_or_default()));
-                next += 1;
-            }
-        });
+            },
+        );
     });
     let mut beaten = Instant::now();
     loop {
         let round = *input.time();
         match outbox.try_recv() {
             Ok(Some(batches)) => {
-                batches.into_iter().for_each(|(to, words)| input.send((to as u64, round, Some(Words(words)))));
+                batches
+                    .into_iter()
+                    .for_each(|(to, words)| input.send((to as u64, round, Some(Words(words)))));
                 input.advance_to(round + 1);
                 worker.step();
             }

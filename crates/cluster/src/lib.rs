@@ -91,14 +91,25 @@ pub struct Cluster {
 impl Cluster {
     /// Waits up to two minutes for the other workers. `addresses` has `host:port` for each of them and
     /// for this one, which listens on `listener`. All must give the same `search`.
-    pub fn join(listener: TcpListener, addresses: &[String], rank: usize, search: &str, budget: &Budget) -> Result<Self, Error> {
+    pub fn join(
+        listener: TcpListener,
+        addresses: &[String],
+        rank: usize,
+        search: &str,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let sockets = meeting::meet(&listener, addresses, rank, search, budget)?;
         let ((outbox, rounds), (tell, events)) = (channel(), channel());
         let watch = Arc::new(Watch::new(tell.clone()));
-        let watched = |(worker, socket): (usize, Option<_>)| socket.map(|socket| Watched::new(socket, meeting::name(addresses, worker), &watch)).transpose();
+        let watched = |(worker, socket): (usize, Option<_>)| {
+            socket
+                .map(|socket| Watched::new(socket, meeting::name(addresses, worker), &watch))
+                .transpose()
+        };
         let sockets = sockets.into_iter().enumerate().map(watched).collect::<Result<_, _>>();
         let dataflow = sockets.and_then(|sockets| dataflow::start(sockets, rank, rounds, tell));
-        let dataflow = dataflow.map_err(|error| Error::Network(format!("cannot use the connections: {error}")))?;
+        let dataflow = dataflow
+            .map_err(|error| Error::Network(format!("cannot use the connections: {error}")))?;
         Ok(Cluster { rank, count: addresses.len(), outbox, events, dataflow, watch })
     }
 
@@ -117,7 +128,9 @@ impl Cluster {
         // No other worker closes before it has this last round.
         self.watch.is_closing.store(true, Relaxed);
         self.post(Vec::new());
-        if self.loss().is_none() && matches!(self.events.recv_timeout(FAREWELL), Ok(Event::Round(_))) {
+        if self.loss().is_none()
+            && matches!(self.events.recv_timeout(FAREWELL), Ok(Event::Round(_)))
+        {
             self.send(None);
             let _ = self.events.recv_timeout(FAREWELL);
         }
@@ -146,7 +159,9 @@ impl Peers for Cluster {
     fn collect(&self) -> Result<Vec<Vec<u64>>, String> {
         match self.loss().is_none().then(|| self.events.recv()) {
             Some(Ok(Event::Round(batches))) => Ok(batches),
-            _ => Err(self.loss().unwrap_or_else(|| "the link to the other workers failed".to_owned())),
+            _ => Err(self
+                .loss()
+                .unwrap_or_else(|| "the link to the other workers failed".to_owned())),
         }
     }
 }

@@ -38,19 +38,33 @@ impl Greeting {
 
     /// A byte at a time, since what follows is timely's. `None` if it is no worker that speaks.
     fn hear(mut socket: &TcpStream, goes_on: impl Fn() -> bool) -> Option<Self> {
-        socket.set_nonblocking(false).and_then(|()| socket.set_read_timeout(Some(20 * PAUSE))).ok()?;
+        socket
+            .set_nonblocking(false)
+            .and_then(|()| socket.set_read_timeout(Some(20 * PAUSE)))
+            .ok()?;
         let (mut line, mut byte) = (Vec::new(), [0]);
         while byte != *b"\n" {
             match socket.read_exact(&mut byte) {
                 _ if line.len() > MAX_GREETING || !goes_on() => return None,
                 Ok(()) => line.push(byte[0]),
-                Err(error) if [io::ErrorKind::WouldBlock, io::ErrorKind::TimedOut].contains(&error.kind()) => {}
+                Err(error)
+                    if [io::ErrorKind::WouldBlock, io::ErrorKind::TimedOut]
+                        .contains(&error.kind()) => {}
                 Err(_) => return None,
             }
         }
         let line = String::from_utf8_lossy(&line[..line.len() - 1]).replace(char::is_control, " ");
-        let [FIRST_WORD, version, rank, count, search] = line.splitn(5, ' ').collect::<Vec<_>>()[..] else { return None };
-        Some(Greeting { version: version.into(), rank: rank.parse().ok()?, count: count.parse().ok()?, search: search.into() })
+        let [FIRST_WORD, version, rank, count, search] =
+            line.splitn(5, ' ').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        Some(Greeting {
+            version: version.into(),
+            rank: rank.parse().ok()?,
+            count: count.parse().ok()?,
+            search: search.into(),
+        })
     }
 
     fn accept(&self, other: &Greeting, who: &str, has_its_number: bool) -> Result<(), Error> {
@@ -59,7 +73,10 @@ impl Greeting {
         } else if other.search != self.search {
             format!("runs another search, `{}`, and this is `{}`", other.search, self.search)
         } else if other.count != self.count || !has_its_number {
-            format!("takes itself for worker {} of {}; give every worker the same list of hosts", other.rank, other.count)
+            format!(
+                "takes itself for worker {} of {}; give every worker the same list of hosts",
+                other.rank, other.count
+            )
         } else {
             return Ok(());
         };
@@ -76,21 +93,40 @@ fn call(address: &str) -> io::Result<TcpStream> {
 }
 
 /// A socket to each other worker.
-pub(crate) fn meet(listener: &TcpListener, addresses: &[String], rank: usize, search: &str, budget: &Budget) -> Result<Vec<Option<TcpStream>>, Error> {
-    let version = format!("{}{}", env!("CARGO_PKG_VERSION"), if cfg!(target_endian = "big") { "-big-endian" } else { "" });
-    let own = Greeting { version, rank, count: addresses.len(), search: search.replace(char::is_control, " ") };
-    let (started, mut sockets) = (Instant::now(), addresses.iter().map(|_| None).collect::<Vec<_>>());
+pub(crate) fn meet(
+    listener: &TcpListener,
+    addresses: &[String],
+    rank: usize,
+    search: &str,
+    budget: &Budget,
+) -> Result<Vec<Option<TcpStream>>, Error> {
+    let version = format!(
+        "{}{}",
+        env!("CARGO_PKG_VERSION"),
+        if cfg!(target_endian = "big") { "-big-endian" } else { "" }
+    );
+    let own = Greeting {
+        version,
+        rank,
+        count: addresses.len(),
+        search: search.replace(char::is_control, " "),
+    };
+    let (started, mut sockets) =
+        (Instant::now(), addresses.iter().map(|_| None).collect::<Vec<_>>());
     let goes_on = || started.elapsed() < PATIENCE && budget.check().is_ok();
     let pause = |worker: usize, trouble: String| {
         budget.check().map_err(Error::Stopped)?;
         budget.report(worker as u64, Some(addresses.len() as u64), "workers", None);
         std::thread::sleep(PAUSE);
         let (name, seconds) = (name(addresses, worker), PATIENCE.as_secs());
-        (started.elapsed() < PATIENCE).then_some(()).ok_or_else(|| Error::Network(format!("{name} did not come within {seconds} seconds{trouble}")))
+        (started.elapsed() < PATIENCE).then_some(()).ok_or_else(|| {
+            Error::Network(format!("{name} did not come within {seconds} seconds{trouble}"))
+        })
     };
     for worker in 0..rank {
         while sockets[worker].is_none() {
-            let greeted = call(&addresses[worker]).and_then(|socket| own.send(&socket).map(|()| socket));
+            let greeted =
+                call(&addresses[worker]).and_then(|socket| own.send(&socket).map(|()| socket));
             match greeted.map(|socket| (Greeting::hear(&socket, goes_on), socket)) {
                 Ok((Some(other), socket)) => {
                     own.accept(&other, &name(addresses, worker), other.rank == worker)?;
@@ -101,13 +137,24 @@ pub(crate) fn meet(listener: &TcpListener, addresses: &[String], rank: usize, se
             }
         }
     }
-    listener.set_nonblocking(true).map_err(|error| Error::Network(format!("cannot listen: {error}")))?;
-    while let Some(missing) = (rank + 1..addresses.len()).find(|&worker| sockets[worker].is_none()) {
+    listener
+        .set_nonblocking(true)
+        .map_err(|error| Error::Network(format!("cannot listen: {error}")))?;
+    while let Some(missing) = (rank + 1..addresses.len()).find(|&worker| sockets[worker].is_none())
+    {
         let called = Instant::now();
-        let heard = |(socket, from)| Some((Greeting::hear(&socket, || called.elapsed() < ATTEMPT)?, socket, from));
-        match listener.accept().ok().and_then(heard).filter(|(_, socket, _)| own.send(socket).is_ok()) {
+        let heard = |(socket, from)| {
+            Some((Greeting::hear(&socket, || called.elapsed() < ATTEMPT)?, socket, from))
+        };
+        match listener
+            .accept()
+            .ok()
+            .and_then(heard)
+            .filter(|(_, socket, _)| own.send(socket).is_ok())
+        {
             Some((other, socket, from)) => {
-                let is_awaited = other.rank > rank && sockets.get(other.rank).is_some_and(Option::is_none);
+                let is_awaited =
+                    other.rank > rank && sockets.get(other.rank).is_some_and(Option::is_none);
                 own.accept(&other, &format!("the worker at {}", from.ip()), is_awaited)?;
                 sockets[other.rank] = Some(socket);
             }

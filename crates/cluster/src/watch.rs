@@ -56,7 +56,9 @@ impl Watched {
             match call(&self.socket) {
                 Ok(value) => return value,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) if [ErrorKind::WouldBlock, ErrorKind::TimedOut].contains(&error.kind()) => {
+                Err(error)
+                    if [ErrorKind::WouldBlock, ErrorKind::TimedOut].contains(&error.kind()) =>
+                {
                     self.lose(format_args!("it has been silent for {} seconds", SILENCE.as_secs()))
                 }
                 Err(error) => self.lose(error),
@@ -86,7 +88,11 @@ impl Write for Watched {
 
 impl Stream for Watched {
     fn try_clone(&self) -> io::Result<Self> {
-        Ok(Watched { socket: self.socket.try_clone()?, worker: self.worker.clone(), watch: self.watch.clone() })
+        Ok(Watched {
+            socket: self.socket.try_clone()?,
+            worker: self.worker.clone(),
+            watch: self.watch.clone(),
+        })
     }
 
     fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {

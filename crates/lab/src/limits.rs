@@ -42,14 +42,23 @@ impl Limits {
         let threads = (machine::cores() / processes.max(1)).clamp(1, 1024) as u16;
         match processes {
             ..=1 => self.clone(),
-            _ => Limits { threads: self.threads.or(Some(threads)), memory: Some(self.memory.unwrap_or_else(|| self.memory() / processes as u64)), ..self.clone() },
+            _ => Limits {
+                threads: self.threads.or(Some(threads)),
+                memory: Some(self.memory.unwrap_or_else(|| self.memory() / processes as u64)),
+                ..self.clone()
+            },
         }
     }
 
     /// The options that were given, by name, in threads, bytes and whole seconds.
     pub fn given(&self) -> impl Iterator<Item = (&'static str, u64)> {
         let seconds = self.time_limit.map(|limit| limit.as_secs_f64().ceil() as u64);
-        let all = [("threads", self.threads.map(u64::from)), ("memory", self.memory), ("table-memory", self.table_memory), ("time-limit", seconds)];
+        let all = [
+            ("threads", self.threads.map(u64::from)),
+            ("memory", self.memory),
+            ("table-memory", self.table_memory),
+            ("time-limit", seconds),
+        ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }
 

@@ -60,27 +60,41 @@ impl PuzzleOptions {
 
     fn options(&self) -> impl Iterator<Item = String> {
         let metric = self.metric.map(|metric| format!("{metric:?}").to_lowercase());
-        let named = [("moves", self.moves.clone()), ("metric", metric), ("pattern", self.pattern.clone())];
+        let named =
+            [("moves", self.moves.clone()), ("metric", metric), ("pattern", self.pattern.clone())];
         named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)))
     }
 
     /// As they would be typed.
     pub(crate) fn arguments(&self) -> impl Iterator<Item = String> {
-        let spec = if self.spec.starts_with('-') { format!("./{}", self.spec) } else { self.spec.clone() };
+        let spec =
+            if self.spec.starts_with('-') { format!("./{}", self.spec) } else { self.spec.clone() };
         [spec].into_iter().chain(self.options())
     }
 
     /// Names the puzzle in one line, with the contents of its files in the place of their folders.
     pub(crate) fn identity(&self) -> String {
         let described = |path: &str| {
-            let (name, text) = (Path::new(path).file_name()?, Text::read(Path::new(path), &Budget::unlimited()).ok()?.text);
-            Some(format!("{} (contents {:016x})", name.display(), xxhash_rust::xxh3::xxh3_64(text.as_bytes())))
+            let (name, text) = (
+                Path::new(path).file_name()?,
+                Text::read(Path::new(path), &Budget::unlimited()).ok()?.text,
+            );
+            Some(format!(
+                "{} (contents {:016x})",
+                name.display(),
+                xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+            ))
         };
         let spec = match self.built_in() {
             Ok(Some(spec)) => narrow(spec).to_lowercase().replace(char::is_whitespace, ""),
             _ => described(&self.spec).unwrap_or_else(|| self.spec.clone()),
         };
-        let pattern = self.pattern.as_deref().filter(|path| *path != "-").and_then(described).or(self.pattern.clone());
+        let pattern = self
+            .pattern
+            .as_deref()
+            .filter(|path| *path != "-")
+            .and_then(described)
+            .or(self.pattern.clone());
         let options = PuzzleOptions { pattern, ..self.clone() };
         [spec].into_iter().chain(options.options()).collect::<Vec<_>>().join(" ")
     }

@@ -1,5 +1,6 @@
 //! The real binary, as a user runs it.
 
+mod checkpoints;
 mod contest;
 mod cuboids;
 mod experiments;
@@ -14,3 +15,4 @@ mod reference;
 mod results;
 mod running;
 mod solving;
+mod workers;

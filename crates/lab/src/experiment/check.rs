@@ -19,7 +19,15 @@ const INCIDENTAL: &str = "resumed_from_depth checkpoint_seconds scratch_bytes di
     engine estimated_memory block_traffic antipodes witness sources moves solver solutions \
     heuristic table_memory nodes nodes_per_second iterations seconds long_moves proof positions_checked computed assignment";
 /// The options that write files or call other hosts, which a check must not.
-const OUTPUTS: [&str; 7] = ["--out=", "--counterexample-file=", "--checkpoint=", "--scratch=", "--processes=", "--hosts=", "--rank="];
+const OUTPUTS: [&str; 7] = [
+    "--out=",
+    "--counterexample-file=",
+    "--checkpoint=",
+    "--scratch=",
+    "--processes=",
+    "--hosts=",
+    "--rank=",
+];
 /// The most states for which the slower engines are tried.
 const HASHED_STATES: f64 = 2e6;
 const BITMAP_STATES: f64 = 2e8;

@@ -106,7 +106,14 @@ pub(super) fn experiment(
             jobs.push(group.plan(point, folder, &mut parser, budget)?);
         }
     }
-    Ok(Experiment { name, description: setting("description")?, jobs, filters: Vec::new(), is_forced: false, shard: None })
+    Ok(Experiment {
+        name,
+        description: setting("description")?,
+        jobs,
+        filters: Vec::new(),
+        is_forced: false,
+        shard: None,
+    })
 }
 
 /// One `[[job]]` table, which a sweep makes into many jobs.
@@ -252,8 +259,9 @@ impl<'a> Group<'a> {
             let Some(value) = self.value(name, &point)? else { continue };
             let words = if LIMIT_KEYS.contains(&&name[..]) { &mut limits } else { &mut command };
             let may_be_path = ["from", "to", "pattern"].contains(&&name[..]) && is_here(&value);
-            let is_path =
-                name.ends_with("-file") || ["instances", "out", "checkpoint", "scratch", "hosts"].contains(&&name[..]) || may_be_path;
+            let is_path = name.ends_with("-file")
+                || ["instances", "out", "checkpoint", "scratch", "hosts"].contains(&&name[..])
+                || may_be_path;
             match (takes_value, &value.to_lowercase()[..]) {
                 (true, "-") if is_path => {
                     return Err(

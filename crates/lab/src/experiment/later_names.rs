@@ -12,7 +12,8 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
         "solve" => !"moves length optimal lower_bound solvable solver from to stopped"
             .split(' ')
             .any(|first| first == name),
-        "bfs" => ["checkpoint_seconds", "scratch_bytes", "disk_traffic", "network_traffic"].contains(&name),
+        "bfs" => ["checkpoint_seconds", "scratch_bytes", "disk_traffic", "network_traffic"]
+            .contains(&name),
         "compare" => ["complete", "verdicts", "shrunk", "saved"].contains(&name),
         "game" => ["length", "proof", "caveat"].contains(&name),
         _ => false,

@@ -57,7 +57,9 @@ impl Experiment {
     pub fn with_shard(self, number: usize, count: usize) -> Result<Self, Error> {
         match (1..=count).contains(&number) {
             true => Ok(Experiment { shard: Some((number - 1, count)), ..self }),
-            false => Err(Error::bad_input(format!("--shard: there is no shard {number} of {count}; they count from 1"))),
+            false => Err(Error::bad_input(format!(
+                "--shard: there is no shard {number} of {count}; they count from 1"
+            ))),
         }
     }
 
@@ -67,7 +69,8 @@ impl Experiment {
     }
 
     fn chosen(&self) -> impl Iterator<Item = &PlannedJob> {
-        let ((own, shards), mut numbers) = (self.shard.unwrap_or((0, 1)), std::collections::HashMap::new());
+        let ((own, shards), mut numbers) =
+            (self.shard.unwrap_or((0, 1)), std::collections::HashMap::new());
         // Jobs that share a record go to one shard.
         self.jobs.iter().filter(|job| job.entry.matches(&self.filters)).filter(move |job| {
             let next = numbers.len();
@@ -129,7 +132,11 @@ impl Experiment {
         budget: &Budget,
     ) -> Result<Summary, Error> {
         let (name, description) = (self.name.clone(), self.description.clone());
-        let index = Index { name, description, jobs: self.jobs.iter().map(|job| job.entry.clone()).collect() };
+        let index = Index {
+            name,
+            description,
+            jobs: self.jobs.iter().map(|job| job.entry.clone()).collect(),
+        };
         let store = Store::create(folder, &index, self.shard.is_some(), budget)?;
         let (mut runs, mut reused, mut seen) = (Vec::new(), 0, HashSet::new());
         for job in self.chosen() {

@@ -206,7 +206,9 @@ pub(super) struct Store {
 
 /// Waits until no other run holds the folder. `None` where the system cannot lock it.
 fn lock(folder: &Path, is_shared: bool, budget: &Budget) -> Result<Option<File>, Error> {
-    let Ok(file) = File::open(folder).or_else(|_| File::create(folder.join(".lock"))) else { return Ok(None) };
+    let Ok(file) = File::open(folder).or_else(|_| File::create(folder.join(".lock"))) else {
+        return Ok(None);
+    };
     loop {
         match if is_shared { file.try_lock_shared() } else { file.try_lock() } {
             Ok(()) => return Ok(Some(file)),
@@ -230,7 +232,12 @@ fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) {
 
 impl Store {
     /// Starts a folder, or updates one that holds the same experiment. Shards may hold it together.
-    pub(super) fn create(folder: &Path, index: &Index, is_shared: bool, budget: &Budget) -> Result<Self, Error> {
+    pub(super) fn create(
+        folder: &Path,
+        index: &Index,
+        is_shared: bool,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         std::fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))?;
         let held = lock(folder, is_shared, budget)?;
         if folder.join(INDEX).exists() {

@@ -215,7 +215,14 @@ impl BlockSpace for Blocks {
         after: &mut [u64],
         padded: &mut Vec<u64>,
     ) -> u32 {
-        simd::run(Grow::<false> { blocks: self, block, before: before.words, sources, after, padded })
+        simd::run(Grow::<false> {
+            blocks: self,
+            block,
+            before: before.words,
+            sources,
+            after,
+            padded,
+        })
     }
 
     #[inline]
@@ -243,21 +250,46 @@ impl BlockSpace for Blocks {
 impl Divisible for Blocks {
     #[inline]
     fn sources(&self, block: usize, visit: impl FnMut(usize)) {
-        self.links(block).filter(|(link, _)| link.inward).map(|(link, _)| link.block as usize).for_each(visit);
+        self.links(block)
+            .filter(|(link, _)| link.inward)
+            .map(|(link, _)| link.block as usize)
+            .for_each(visit);
     }
 
     #[inline]
-    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], padded: &mut Vec<u64>) -> u32 {
-        simd::run(Grow::<true> { blocks: self, block, before: before.words, sources, after, padded })
+    fn grow_onto(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        padded: &mut Vec<u64>,
+    ) -> u32 {
+        simd::run(Grow::<true> {
+            blocks: self,
+            block,
+            before: before.words,
+            sources,
+            after,
+            padded,
+        })
     }
 
-    fn carry(&self, block: usize, _: Block<'_>, sources: &Sources<'_>, after: &mut [u64], _: &mut Vec<u64>) {
+    fn carry(
+        &self,
+        block: usize,
+        _: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        _: &mut Vec<u64>,
+    ) {
         self.move_outer_discs(block, sources, after);
     }
 
     fn layout(&self) -> u64 {
         let some = self.links.iter().step_by(self.links.len() / 4096 + 1);
-        let words = some.map(|link| link.block).chain([self.start_block as u32, self.start_index as u32]);
+        let words =
+            some.map(|link| link.block).chain([self.start_block as u32, self.start_index as u32]);
         xxhash_rust::xxh3::xxh3_64(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
     }
 

@@ -54,9 +54,17 @@ impl Matrix {
 
     /// Adds what the sources bring to `after`, which holds `before` already, and counts its states.
     #[inline]
-    fn pull(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut Scratch) -> u32 {
+    fn pull(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        scratch: &mut Scratch,
+    ) -> u32 {
         let edges = self.coordinates.edges_in(block).iter();
-        let incoming = edges.filter_map(|edge| Some((edge, sources.grown(edge.target as usize)?))).collect();
+        let incoming =
+            edges.filter_map(|edge| Some((edge, sources.grown(edge.target as usize)?))).collect();
         simd::run(Grow { matrix: self, before, sources, incoming, after, scratch })
     }
 
@@ -182,7 +190,14 @@ impl Divisible for Matrix {
         self.coordinates.edges_in(block).iter().map(|edge| edge.target as usize).for_each(visit);
     }
 
-    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut Scratch) -> u32 {
+    fn grow_onto(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        scratch: &mut Scratch,
+    ) -> u32 {
         after.iter_mut().zip(before.words).for_each(|(word, old)| *word |= old);
         self.pull(block, before, sources, after, scratch)
     }
@@ -190,7 +205,9 @@ impl Divisible for Matrix {
     /// A hash of the positions at a few cells, which any change of the split or the order alters.
     fn layout(&self) -> u64 {
         let (blocks, Grid { height, width, .. }) = (self.block_count(), self.grid);
-        let position = |i: usize| self.coordinates.labels(i * 7919 % blocks, i * 101 % height, i * 103 % width);
+        let position = |i: usize| {
+            self.coordinates.labels(i * 7919 % blocks, i * 101 % height, i * 103 % width)
+        };
         xxhash_rust::xxh3::xxh3_64(&(0..64).flat_map(position).collect::<Vec<_>>())
     }
 

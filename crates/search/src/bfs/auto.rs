@@ -133,7 +133,11 @@ pub struct Census<State> {
 }
 
 impl<State> Census<State> {
-    pub(super) fn new(layers: Layers<State>, engine: Engine, estimated_memory: Option<u64>) -> Self {
+    pub(super) fn new(
+        layers: Layers<State>,
+        engine: Engine,
+        estimated_memory: Option<u64>,
+    ) -> Self {
         Census { layers, engine, estimated_memory, resumed_from: None, time_saving: Duration::ZERO }
     }
 }
@@ -147,7 +151,9 @@ pub fn auto<P: Tiered>(
     options: Options,
     budget: &Budget,
 ) -> Result<Census<P::State>, Refusal> {
-    let attempts = candidates(puzzle, start, options).into_iter().map(|engine| attempt(puzzle, start, engine, options, Course::to(options.max_depth), budget));
+    let attempts = candidates(puzzle, start, options).into_iter().map(|engine| {
+        attempt(puzzle, start, engine, options, Course::to(options.max_depth), budget)
+    });
     least_refusal(attempts).map_err(|failure| match failure {
         Failure::Refused(refusal) => refusal,
         _ => unreachable!("it used no disk and no peer"),
@@ -163,7 +169,9 @@ pub(super) fn candidates<P: Puzzle>(puzzle: &P, start: &P::State, options: Optio
 }
 
 /// The first attempt that is not refused, or else the refusal that is nearest to being met.
-pub(super) fn least_refusal<T>(attempts: impl Iterator<Item = Result<T, Failure>>) -> Result<T, Failure> {
+pub(super) fn least_refusal<T>(
+    attempts: impl Iterator<Item = Result<T, Failure>>,
+) -> Result<T, Failure> {
     let (mut least, mut no_disk): (Option<f64>, _) = (None, None);
     for attempt in attempts {
         match attempt {

@@ -45,7 +45,12 @@ pub fn bitmap<P: Ranked>(
     in_memory(run(puzzle, start, Course::to(max_depth), budget))
 }
 
-pub(super) fn run<P: Ranked>(puzzle: &P, start: &P::State, course: Course<'_>, budget: &Budget) -> Result<Layers<P::State>, Failure> {
+pub(super) fn run<P: Ranked>(
+    puzzle: &P,
+    start: &P::State,
+    course: Course<'_>,
+    budget: &Budget,
+) -> Result<Layers<P::State>, Failure> {
     let needed = bitmap_memory(puzzle.rank_count());
     let chunks = puzzle.rank_count().div_ceil(CELLS_PER_CHUNK);
     let pages = budget
@@ -200,8 +205,12 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
             self.sample = frontier.take(ANTIPODES).collect();
         }
         if self.found_earlier > 0 {
-            let holds_some = |&chunk: &usize| words_of(chunk).any(|word| self.count(word, self.frontier_code ^ 0b11) > 0);
-            (0..self.cells.len() / WORDS_PER_CHUNK).filter(holds_some).for_each(|chunk| self.woken.insert(chunk));
+            let holds_some = |&chunk: &usize| {
+                words_of(chunk).any(|word| self.count(word, self.frontier_code ^ 0b11) > 0)
+            };
+            (0..self.cells.len() / WORDS_PER_CHUNK)
+                .filter(holds_some)
+                .for_each(|chunk| self.woken.insert(chunk));
         }
 
         let add = |a: u64, b: u64| Ok::<_, Stop>(a + b);

@@ -75,7 +75,11 @@ impl Course<'_> {
     }
 
     /// Runs an engine from layer 0, or from the checkpoint, to its end.
-    pub(super) fn run<E: Stepper>(mut self, mut engine: E, budget: &Budget) -> Result<Layers<E::State>, Failure> {
+    pub(super) fn run<E: Stepper>(
+        mut self,
+        mut engine: E,
+        budget: &Budget,
+    ) -> Result<Layers<E::State>, Failure> {
         let peers = if let Home::Shared(peers) = self.home { Some(peers) } else { None };
         let mut counts = match &mut self.journal {
             Some(journal) => journal.resume(&mut engine, peers, budget)?,
@@ -104,7 +108,9 @@ impl Course<'_> {
                 Err(Halt::Stopped(stop)) => break End::Stopped(stop),
                 Err(Halt::Failed(failure)) => return Err(failure),
             }
-            if let Some(journal) = &mut self.journal && journal.is_due(peers)? {
+            if let Some(journal) = &mut self.journal
+                && journal.is_due(peers)?
+            {
                 journal.save(&engine, &counts, peers)?;
             }
         };

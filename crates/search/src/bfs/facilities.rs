@@ -51,9 +51,13 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Failure::Refused(Refusal::Stopped(stop)) => stop.fmt(f),
-            Failure::Refused(Refusal::Memory { .. }) => f.write_str("the search would not fit in memory"),
+            Failure::Refused(Refusal::Memory { .. }) => {
+                f.write_str("the search would not fit in memory")
+            }
             Failure::Refused(_) => f.write_str("the puzzle does not offer what the search needs"),
-            Failure::NoDisk { needed, free } => write!(f, "the search needs {needed} bytes of disk, and {free} are free"),
+            Failure::NoDisk { needed, free } => {
+                write!(f, "the search needs {needed} bytes of disk, and {free} are free")
+            }
             Failure::Checkpoint(cause) | Failure::Machine(cause) => f.write_str(cause),
         }
     }
@@ -69,7 +73,8 @@ impl<T: Into<Refusal>> From<T> for Failure {
 
 /// The room in a folder, which need not exist yet.
 fn free_bytes(folder: &Path) -> u64 {
-    let free = folder.ancestors().chain([Path::new(".")]).find_map(|path| fs4::available_space(path).ok());
+    let free =
+        folder.ancestors().chain([Path::new(".")]).find_map(|path| fs4::available_space(path).ok());
     free.unwrap_or(0).saturating_sub(DISK_MARGIN)
 }
 
@@ -89,30 +94,51 @@ impl<P: Tiered> Search<'_, P> {
     }
 
     fn in_memory(&mut self, engine: Engine, budget: &Budget) -> Outcome<P> {
-        attempt(self.puzzle, self.start, engine, self.options, self.course(engine, Home::Memory), budget)
+        attempt(
+            self.puzzle,
+            self.start,
+            engine,
+            self.options,
+            self.course(engine, Home::Memory),
+            budget,
+        )
     }
 
     fn packed(&mut self, folder: &Path, budget: &Budget) -> Outcome<P> {
         let free = free_bytes(folder);
         let room = free.saturating_add(budget.memory()).saturating_mul(BEST_PACKING);
-        let plan = self.puzzle.block_plan(self.start, !self.options.no_symmetry, &budget.clone().with_room_for_blocks(room))?;
-        let (shape, left) = (plan.shape.as_ref().ok_or(Refusal::Unsupported)?, budget.less(plan.table_bytes));
-        let paging = shape.paging(left.memory()).map_err(|least| Stop::Memory { needed: plan.table_bytes + least })?;
+        let plan = self.puzzle.block_plan(
+            self.start,
+            !self.options.no_symmetry,
+            &budget.clone().with_room_for_blocks(room),
+        )?;
+        let (shape, left) =
+            (plan.shape.as_ref().ok_or(Refusal::Unsupported)?, budget.less(plan.table_bytes));
+        let paging = shape
+            .paging(left.memory())
+            .map_err(|least| Stop::Memory { needed: plan.table_bytes + least })?;
         let needed = shape.packed_bytes().saturating_sub(paging.shelf_bytes);
         // How much the first layers take is not known beforehand. They stop if the disk fills.
         if needed > free && self.options.max_depth.is_none() {
             return Err(Failure::NoDisk { needed, free });
         }
         std::fs::create_dir_all(folder).map_err(|error| cannot("make", folder, &error))?;
-        let estimate = budget.memory().min((budget.memory() - paging.shelf_bytes).saturating_add(shape.packed_bytes()));
+        let estimate = budget
+            .memory()
+            .min((budget.memory() - paging.shelf_bytes).saturating_add(shape.packed_bytes()));
         let layers = (plan.run)(self.course(Engine::Block, Home::Packed(folder, free)), &left)?;
         Ok(Census::new(layers, Engine::Block, Some(estimate)))
     }
 
     fn shared(&mut self, peers: &dyn Peers, budget: &Budget) -> Outcome<P> {
         let room = budget.memory().saturating_mul(peers.count() as u64);
-        let plan = self.puzzle.block_plan(self.start, !self.options.no_symmetry, &budget.clone().with_room_for_blocks(room))?;
-        let estimate = plan.table_bytes + plan.shape.as_ref().ok_or(Refusal::Unsupported)?.share_bytes(peers.count());
+        let plan = self.puzzle.block_plan(
+            self.start,
+            !self.options.no_symmetry,
+            &budget.clone().with_room_for_blocks(room),
+        )?;
+        let estimate = plan.table_bytes
+            + plan.shape.as_ref().ok_or(Refusal::Unsupported)?.share_bytes(peers.count());
         budget.check_memory(estimate)?;
         let layers = (plan.run)(self.course(Engine::Block, Home::Shared(peers)), budget)?;
         Ok(Census::new(layers, Engine::Block, Some(estimate)))
@@ -121,7 +147,9 @@ impl<P: Tiered> Search<'_, P> {
     fn alone(&mut self, scratch: Option<&Path>, budget: &Budget) -> Outcome<P> {
         let engines = match self.journal {
             // A checkpoint may be taken deeper later, so its depth is no reason to choose an engine.
-            Some(_) => candidates(self.puzzle, self.start, Options { max_depth: None, ..self.options }),
+            Some(_) => {
+                candidates(self.puzzle, self.start, Options { max_depth: None, ..self.options })
+            }
             None => candidates(self.puzzle, self.start, self.options),
         };
         let has_hash = engines.contains(&Engine::Hash);
@@ -134,7 +162,10 @@ impl<P: Tiered> Search<'_, P> {
             (Some(engine), _) => self.in_memory(engine, budget),
             (None, folder) => {
                 if has_hash && self.options.max_depth.is_some() && self.journal.is_none() {
-                    let probe = self.in_memory(Engine::Hash, &budget.clone().with_memory(budget.memory().min(PROBE_BYTES)))?;
+                    let probe = self.in_memory(
+                        Engine::Hash,
+                        &budget.clone().with_memory(budget.memory().min(PROBE_BYTES)),
+                    )?;
                     if !matches!(probe.layers.end, End::Stopped(Stop::Memory { .. })) {
                         return Ok(probe);
                     }
@@ -146,10 +177,16 @@ impl<P: Tiered> Search<'_, P> {
 }
 
 /// What a checkpoint answers by itself.
-fn recalled<P: Tiered>(puzzle: &P, journal: &Journal, max_depth: Option<u64>) -> Option<Layers<P::State>> {
-    let (counts, antipodes) = journal.stored()?;
+fn recalled<P: Tiered>(
+    puzzle: &P,
+    journal: &Journal,
+    max_depth: Option<u64>,
+) -> Option<Layers<P::State>> {
+    let (counts, antipodes) = (journal.counts()?, journal.antipodes());
     match max_depth.filter(|&depth| depth < counts.len() as u64) {
-        Some(depth) => Some(Layers::new(counts[..=depth as usize].to_vec(), Vec::new(), End::MaxDepth)),
+        Some(depth) => {
+            Some(Layers::new(counts[..=depth as usize].to_vec(), Vec::new(), End::MaxDepth))
+        }
         None => {
             let antipodes = antipodes?.iter().filter_map(|bytes| puzzle.state_from_bytes(bytes));
             Some(Layers::new(counts.to_vec(), antipodes.collect(), End::Exhausted))
@@ -168,26 +205,40 @@ pub fn auto_with<P: Tiered>(
     budget: &Budget,
 ) -> Result<Census<P::State>, Failure> {
     let is_leader = facilities.peers.is_none_or(|peers| peers.rank() == 0);
-    let mut journal = facilities.checkpoint.as_ref().map(|settings| Journal::open(settings, is_leader)).transpose()?;
-    let resumed_from = journal.as_ref().and_then(|journal| Some(journal.stored()?.0.len() as u64 - 1));
+    let mut journal = facilities
+        .checkpoint
+        .as_ref()
+        .map(|settings| Journal::open(settings, is_leader))
+        .transpose()?;
+    let resumed_from =
+        journal.as_ref().and_then(|journal| Some(journal.counts()?.len() as u64 - 1));
     if let Some(journal) = journal.as_ref().filter(|_| resumed_from.is_some()) {
         let engine = journal.engine;
         if let Some(layers) = recalled(puzzle, journal, options.max_depth) {
             return Ok(Census { resumed_from, ..Census::new(layers, engine, None) });
-        } else if options.engine.or(facilities.peers.map(|_| Engine::Block)).is_some_and(|wanted| wanted != engine) {
-            return Err(Failure::Checkpoint(format!("the checkpoint was written by the {engine} engine, which alone can resume it")));
+        } else if options
+            .engine
+            .or(facilities.peers.map(|_| Engine::Block))
+            .is_some_and(|wanted| wanted != engine)
+        {
+            return Err(Failure::Checkpoint(format!(
+                "the checkpoint was written by the {engine} engine, which alone can resume it"
+            )));
         }
         options.engine = Some(engine);
     }
     let mut search = Search { puzzle, start, options, journal: journal.as_mut() };
     let mut census = match facilities.peers {
-        Some(_) if options.engine.is_some_and(|engine| engine != Engine::Block) => return Err(Refusal::Unsupported.into()),
+        Some(_) if options.engine.is_some_and(|engine| engine != Engine::Block) => {
+            return Err(Refusal::Unsupported.into());
+        }
         Some(peers) => search.shared(peers, budget)?,
         None => search.alone(facilities.scratch.as_deref(), budget)?,
     };
     if let Some(journal) = &mut journal {
         if census.layers.end == End::Exhausted {
-            let antipodes = census.layers.antipodes.iter().filter_map(|state| puzzle.state_to_bytes(state));
+            let antipodes =
+                census.layers.antipodes.iter().filter_map(|state| puzzle.state_to_bytes(state));
             journal.conclude(&census.layers.counts, antipodes.collect())?;
         }
         (census.resumed_from, census.time_saving) = (resumed_from, journal.time_saving);

@@ -41,11 +41,17 @@ pub fn forecast<P: Tiered>(
     machines: usize,
     budget: &Budget,
 ) -> Result<Forecast, Refusal> {
-    let plan = puzzle.block_plan(start, use_symmetry, &budget.clone().with_room_for_blocks(u64::MAX))?;
+    let plan =
+        puzzle.block_plan(start, use_symmetry, &budget.clone().with_room_for_blocks(u64::MAX))?;
     let (shape, tables) = (plan.shape.ok_or(Refusal::Unsupported)?, plan.table_bytes);
-    let memory = tables + if machines > 1 { shape.share_bytes(machines) } else { plan.engine_bytes };
-    let (fits, all_layers) = (memory <= budget.memory(), shape.costs.passes * shape.plain_bytes() as f64);
-    let paging = shape.paging(budget.memory().saturating_sub(tables)).ok().filter(|_| !fits && machines <= 1);
+    let memory =
+        tables + if machines > 1 { shape.share_bytes(machines) } else { plan.engine_bytes };
+    let (fits, all_layers) =
+        (memory <= budget.memory(), shape.costs.passes * shape.plain_bytes() as f64);
+    let paging = shape
+        .paging(budget.memory().saturating_sub(tables))
+        .ok()
+        .filter(|_| !fits && machines <= 1);
     let packed = paging.map_or(0.0, |paging| all_layers * (1.0 + shape.readings(paging)));
     let disk = paging.map_or(0, |paging| shape.packed_bytes().saturating_sub(paging.shelf_bytes));
     let sent = if machines > 1 { all_layers * shape.copies_sent(machines) } else { 0.0 };
@@ -58,6 +64,8 @@ pub fn forecast<P: Tiered>(
         disk_traffic: (packed * disk as f64 / shape.packed_bytes() as f64) as u64,
         checkpoint: shape.packed_bytes() / 2,
         network_traffic: sent as u64,
-        core_seconds: shape.costs.seconds_per_block * shape.blocks() as f64 + sent * SECONDS_PER_BYTE_SENT + packed * SECONDS_PER_BYTE_PACKED,
+        core_seconds: shape.costs.seconds_per_block * shape.blocks() as f64
+            + sent * SECONDS_PER_BYTE_SENT
+            + packed * SECONDS_PER_BYTE_PACKED,
     })
 }

@@ -197,10 +197,12 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
     /// is its length in bytes, and those bytes in whole words.
     fn save(&self, part: &mut Part) -> Result<(), Failure> {
         let mut words = Vec::new();
-        for (tag, shard) in (0..2).flat_map(|tag| self.shards.iter().map(move |shard| (tag, shard))) {
+        for (tag, shard) in (0..2).flat_map(|tag| self.shards.iter().map(move |shard| (tag, shard)))
+        {
             for id in if tag == 0 { 0..shard.frontier.start } else { shard.frontier.clone() } {
                 let bytes = self.codec.and_then(|codec| codec.write(shard.table.state(id as u32)));
-                let mut bytes = bytes.ok_or_else(|| Failure::Checkpoint("a state cannot be stored".into()))?;
+                let mut bytes =
+                    bytes.ok_or_else(|| Failure::Checkpoint("a state cannot be stored".into()))?;
                 words.push(bytes.len() as u64);
                 bytes.resize(bytes.len().next_multiple_of(8), 0);
                 words.extend(bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)));
@@ -226,9 +228,12 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
         while let [length, rest @ ..] = words {
             let own;
             (own, words) = rest.split_at((*length as usize).div_ceil(8));
-            let bytes: Vec<u8> = own.iter().flat_map(|word| word.to_le_bytes()).take(*length as usize).collect();
+            let bytes: Vec<u8> =
+                own.iter().flat_map(|word| word.to_le_bytes()).take(*length as usize).collect();
             let state = self.codec.and_then(|codec| codec.read(&bytes));
-            let state = state.ok_or_else(|| Failure::Checkpoint("the checkpoint holds a state of another puzzle".into()))?;
+            let state = state.ok_or_else(|| {
+                Failure::Checkpoint("the checkpoint holds a state of another puzzle".into())
+            })?;
             let shard = &mut self.shards[self.hasher.hash_one(&state) as usize % SHARDS];
             shard.table.add_if_new(state);
             shard.most = shard.table.len();

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use antipode_search::Budget;
-use antipode_search::bfs::{self, Census, Checkpoint, End, Engine, Facilities, Failure, Options, Refusal, Tiered};
+use antipode_search::bfs::{
+    self, Census, Checkpoint, End, Engine, Facilities, Failure, Options, Refusal, Tiered,
+};
 use antipode_search::pattern::Cache;
 
 use super::{Job, is_small, too_large};
@@ -91,14 +93,19 @@ pub(super) fn count_layers<P: Tiered>(
     budget: &Budget,
     advice: &str,
 ) -> Result<Census<P::State>, Error> {
-    bfs::auto(graph, start, options, budget).map_err(|refusal| explain(graph, refusal.into(), budget, advice))
+    bfs::auto(graph, start, options, budget)
+        .map_err(|refusal| explain(graph, refusal.into(), budget, advice))
 }
 
 fn explain(graph: &impl Tiered, failure: Failure, budget: &Budget, advice: &str) -> Error {
     match failure {
-        Failure::Refused(Refusal::Memory { log10_bytes }) => too_large(graph.log10_states(), log10_bytes, budget, advice),
+        Failure::Refused(Refusal::Memory { log10_bytes }) => {
+            too_large(graph.log10_states(), log10_bytes, budget, advice)
+        }
         Failure::Refused(Refusal::Stopped(stop)) => stop.into(),
-        Failure::Refused(_) => Error::bad_input("this puzzle does not support that engine; try --engine auto, in one process"),
+        Failure::Refused(_) => Error::bad_input(
+            "this puzzle does not support that engine; try --engine auto, in one process",
+        ),
         Failure::NoDisk { needed, free } => Error::limit(format!(
             "refused: up to {} states do not fit in memory, and would need about {} of disk where {} is free; try --scratch DIR, --max-depth or more --memory, or see --plan",
             format_log10(graph.log10_states()),
@@ -120,11 +127,14 @@ impl PuzzleTask for Bfs {
         if team.is_some() && !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block) {
             return Err(Error::bad_input("--engine: only the block engine shares a search"));
         } else if (team.is_some() || self.checkpoint.is_some()) && self.puzzle.spec == "-" {
-            return Err(Error::bad_input("a search that is saved or shared cannot read its puzzle from standard input; name a file"));
+            return Err(Error::bad_input(
+                "a search that is saved or shared cannot read its puzzle from standard input; name a file",
+            ));
         } else if let Some(file) = self.scratch.as_ref().filter(|path| path.is_file()) {
             return Err(Error::bad_input(format!("--scratch: {} is not a folder", file.display())));
         }
-        let from = self.from.as_ref().map(|_| format!(" --from {}", subject.write_position(&start)));
+        let from =
+            self.from.as_ref().map(|_| format!(" --from {}", subject.write_position(&start)));
         let symmetry = if self.no_symmetry { " --no-symmetry" } else { "" };
         let search = format!("{}{}{symmetry}", self.puzzle.identity(), from.unwrap_or_default());
         Ok(Job::report(is_small(&subject, 6.5) && team.is_none(), move |budget| {
@@ -132,7 +142,13 @@ impl PuzzleTask for Bfs {
             let state = subject.state(&graph, &start);
             if self.plan {
                 let machines = self.machines.map(usize::from).or(team.map(|team| team.count()));
-                return plan::report(&graph, &state, !self.no_symmetry, machines.unwrap_or(1), &budget.less(bytes));
+                return plan::report(
+                    &graph,
+                    &state,
+                    !self.no_symmetry,
+                    machines.unwrap_or(1),
+                    &budget.less(bytes),
+                );
             }
             let census = self.search(&graph, &state, search, team, (budget, bytes));
             let write = |state: &_| subject.write_position(&subject.position(&graph, state));
@@ -158,27 +174,50 @@ impl Bfs {
             ("--no-symmetry", self.no_symmetry.then(OsString::new)),
             ("--checkpoint=", self.checkpoint.clone().map(OsString::from)),
         ];
-        let options = named.into_iter().filter_map(|(name, value)| Some([name.into(), value?].into_iter().collect::<OsString>()));
-        ["bfs".to_owned()].into_iter().chain(self.puzzle.arguments()).map(OsString::from).chain(options).collect()
+        let options = named.into_iter().filter_map(|(name, value)| {
+            Some([name.into(), value?].into_iter().collect::<OsString>())
+        });
+        ["bfs".to_owned()]
+            .into_iter()
+            .chain(self.puzzle.arguments())
+            .map(OsString::from)
+            .chain(options)
+            .collect()
     }
 
     /// `search` names what is searched, and `held` is the memory of the graph.
-    fn search<P: Tiered>(&self, graph: &P, start: &P::State, search: String, team: Option<Team>, (budget, held): (&Budget, u64)) -> Result<Census<P::State>, Error> {
+    fn search<P: Tiered>(
+        &self,
+        graph: &P,
+        start: &P::State,
+        search: String,
+        team: Option<Team>,
+        (budget, held): (&Budget, u64),
+    ) -> Result<Census<P::State>, Error> {
         let mut facilities = Facilities::default();
         let every = self.checkpoint_every.unwrap_or(CHECKPOINT_EVERY);
-        facilities.checkpoint = self.checkpoint.clone().map(|folder| Checkpoint { folder, every, search: search.clone() });
+        facilities.checkpoint = self.checkpoint.clone().map(|folder| Checkpoint {
+            folder,
+            every,
+            search: search.clone(),
+        });
         let cache = || Cache::for_user().folder().map_or_else(std::env::temp_dir, PathBuf::from);
-        facilities.scratch = Some(self.scratch.clone().or(self.checkpoint.clone()).unwrap_or_else(cache));
+        facilities.scratch =
+            Some(self.scratch.clone().or(self.checkpoint.clone()).unwrap_or_else(cache));
         let Some(team) = team else {
             let advice = match self.max_depth {
                 None => "try --max-depth, a smaller size or more --memory",
                 Some(_) => "try --engine hash, which holds only the states that it reaches",
             };
             let budget = &budget.less(held);
-            return bfs::auto_with(graph, start, self.options(), &facilities, budget).map_err(|failure| explain(graph, failure, budget, advice));
+            return bfs::auto_with(graph, start, self.options(), &facilities, budget)
+                .map_err(|failure| explain(graph, failure, budget, advice));
         };
         let depth = self.max_depth.map(|depth| format!(" --max-depth {depth}")).unwrap_or_default();
-        let shared = format!("{search}{depth}{}", if self.checkpoint.is_some() { " --checkpoint" } else { "" });
+        let shared = format!(
+            "{search}{depth}{}",
+            if self.checkpoint.is_some() { " --checkpoint" } else { "" }
+        );
         let (cluster, mut followers) = team.join(&shared, &self.arguments(), budget)?;
         facilities.peers = Some(&cluster);
         let own = budget.less(held).with_second_cancel_flag(cluster.loss_flag());
@@ -193,11 +232,23 @@ impl Bfs {
             (Some(loss), Failure::Machine(_) | Failure::Refused(Refusal::Stopped(_))) => {
                 // The others meet the same limit, and one of them is first.
                 budget.check()?;
-                let said = followers.last_words().map(|words| format!(", after it said: {words}")).unwrap_or_default();
-                let advice = if self.checkpoint.is_some() { "the same command goes on from the last checkpoint" } else { "with --checkpoint, a search can go on after this" };
+                let said = followers
+                    .last_words()
+                    .map(|words| format!(", after it said: {words}"))
+                    .unwrap_or_default();
+                let advice = if self.checkpoint.is_some() {
+                    "the same command goes on from the last checkpoint"
+                } else {
+                    "with --checkpoint, a search can go on after this"
+                };
                 Err(Error::new(Status::MachineFailed, format!("{loss}{said}; {advice}")))
             }
-            _ => Err(explain(graph, failure, &own, "that is for each worker, so try more of them, or one alone, which can use the disk")),
+            _ => Err(explain(
+                graph,
+                failure,
+                &own,
+                "that is for each worker, so try more of them, or one alone, which can use the disk",
+            )),
         }
     }
 
@@ -232,8 +283,15 @@ fn report<State>(
 
     let mut report = Report::new(Status::Done);
     let (total, depth) = (grouped(states), layers.counts.len() - 1);
-    resumed_from.iter().for_each(|depth| report.say(format!("Resumed from the checkpoint at depth {depth}.")));
-    layers.disk.iter().for_each(|&[peak, _]| report.say(format!("The blocks were packed, with {} on disk.", if peak == 0 { "none".into() } else { format!("up to {}", format_bytes(peak as f64)) })));
+    resumed_from
+        .iter()
+        .for_each(|depth| report.say(format!("Resumed from the checkpoint at depth {depth}.")));
+    layers.disk.iter().for_each(|&[peak, _]| {
+        report.say(format!(
+            "The blocks were packed, with {} on disk.",
+            if peak == 0 { "none".into() } else { format!("up to {}", format_bytes(peak as f64)) }
+        ))
+    });
     if let Some(count) = antipode_count {
         report.say(format!("{total} states in all, by the {engine} engine."));
         report.say(match from_solved {
@@ -255,7 +313,10 @@ fn report<State>(
     report.set("estimated_memory", estimated_memory.map(|bytes| resident(bytes + graph_bytes)));
     report.set("block_traffic", layers.traffic.map(integer));
     report.set("resumed_from_depth", resumed_from);
-    report.set("checkpoint_seconds", (!time_saving.is_zero()).then(|| time_saving.as_millis() as f64 / 1e3));
+    report.set(
+        "checkpoint_seconds",
+        (!time_saving.is_zero()).then(|| time_saving.as_millis() as f64 / 1e3),
+    );
     report.set("scratch_bytes", layers.disk.map(|[peak, _]| integer(peak)));
     report.set("disk_traffic", layers.disk.map(|[_, traffic]| integer(traffic)));
     report.set("network_traffic", layers.network_traffic.map(integer));

@@ -13,11 +13,18 @@ const LINK_RATE: f64 = 1e9;
 
 fn format_seconds(seconds: f64) -> String {
     let units = [(86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
-    let (length, unit) = units.into_iter().find(|&(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
+    let (length, unit) =
+        units.into_iter().find(|&(length, _)| seconds >= 2.0 * length).unwrap_or((1.0, "seconds"));
     format!("{:.1} {unit}", seconds / length)
 }
 
-pub(super) fn report<P: Tiered>(graph: &P, start: &P::State, use_symmetry: bool, machines: usize, budget: &Budget) -> Result<Report, Error> {
+pub(super) fn report<P: Tiered>(
+    graph: &P,
+    start: &P::State,
+    use_symmetry: bool,
+    machines: usize,
+    budget: &Budget,
+) -> Result<Report, Error> {
     let states = format_log10(graph.log10_states());
     let plan = bfs::forecast(graph, start, use_symmetry, machines, budget).map_err(|refusal| match refusal {
         Refusal::Memory { log10_bytes } => Error::limit(format!(
@@ -37,15 +44,42 @@ pub(super) fn report<P: Tiered>(graph: &P, start: &P::State, use_symmetry: bool,
     report.say(format!("Up to {states} states in {} blocks. Machines: {machines}, each with {threads} threads and {}.", grouped(plan.blocks), size(limit)));
     report.say(match (plan.fits, is_packed) {
         (true, _) => format!("Memory:      {} on each machine", size(memory)),
-        (_, true) => format!("Memory:      all of it, with the blocks packed; unpacked they take {}", size(memory)),
-        _ if machines == 1 => format!("Memory:      too little; it takes {}, or {} with the blocks packed", size(memory), size(resident(plan.least_memory))),
+        (_, true) => format!(
+            "Memory:      all of it, with the blocks packed; unpacked they take {}",
+            size(memory)
+        ),
+        _ if machines == 1 => format!(
+            "Memory:      too little; it takes {}, or {} with the blocks packed",
+            size(memory),
+            size(resident(plan.least_memory))
+        ),
         _ => format!("Memory:      too little; it takes {} on each machine", size(memory)),
     });
     let or_none = |bytes: u64, text: String| if bytes == 0 { "none".to_owned() } else { text };
-    report.say(format!("Disk:        {}", or_none(plan.disk, format!("{} of scratch files, and {} written and read", size(plan.disk), size(plan.disk_traffic)))));
-    report.say(format!("Checkpoint:  up to {}, and twice that while it is replaced", size(plan.checkpoint)));
-    report.say(format!("Network:     {}", or_none(plan.network_traffic, format!("{} in all", size(plan.network_traffic)))));
-    let wait = if waiting > 0.0 { format!(", and up to {} more at 1 GB/s of disk or network", format_seconds(waiting)) } else { String::new() };
+    report.say(format!(
+        "Disk:        {}",
+        or_none(
+            plan.disk,
+            format!(
+                "{} of scratch files, and {} written and read",
+                size(plan.disk),
+                size(plan.disk_traffic)
+            )
+        )
+    ));
+    report.say(format!(
+        "Checkpoint:  up to {}, and twice that while it is replaced",
+        size(plan.checkpoint)
+    ));
+    report.say(format!(
+        "Network:     {}",
+        or_none(plan.network_traffic, format!("{} in all", size(plan.network_traffic)))
+    ));
+    let wait = if waiting > 0.0 {
+        format!(", and up to {} more at 1 GB/s of disk or network", format_seconds(waiting))
+    } else {
+        String::new()
+    };
     report.say(format!("Time:        about {}{wait}", format_seconds(computing)));
     report.say("These are estimates, from rates measured on other searches and another machine.");
     let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;

@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use antipode_cluster::Cluster;
 use antipode_search::Budget;
 
-use crate::error::{At, Error, Status, printable};
+use crate::error::{Error, Status, printable};
 use crate::files::Text;
 use crate::limits::resident;
 
@@ -58,7 +58,8 @@ impl Followers {
         let said = |child: &mut Child| {
             let mut text = String::new();
             child.stderr.take()?.take(4096).read_to_string(&mut text).ok()?;
-            Some(printable(text.trim().strip_prefix("antipode: ")?)).filter(|text| !text.contains(" was lost: "))
+            Some(printable(text.trim().strip_prefix("antipode: ")?))
+                .filter(|text| !text.contains(" was lost: "))
         };
         self.0.iter_mut().find_map(said)
     }
@@ -76,21 +77,43 @@ fn read_hosts(path: &Path, budget: &Budget) -> Result<Vec<String>, Error> {
         if line.is_empty() {
             continue;
         }
-        let fault = |cause: String| Err(Error::bad_input(printable(&cause)).at(format_args!("{origin}: line {number}")));
-        let (host, port) = match line.rsplit_once(':').filter(|_| !line.ends_with(']')) {
-            Some((host, port)) => (host.trim(), port.trim().parse::<u16>().ok().filter(|&port| port > 0).map(usize::from)),
-            None => (&line[..], (FIRST_PORT..).find(|port| !addresses.contains(&format!("{line}:{port}")))),
+        let fault = |cause: String| {
+            Err(Error::bad_input(printable(&cause)).at(format_args!("{origin}: line {number}")))
         };
-        let is_name = !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
-        let is_bracketed = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.parse::<std::net::Ipv6Addr>().ok()).is_some();
+        let (host, port) = match line.rsplit_once(':').filter(|_| !line.ends_with(']')) {
+            Some((host, port)) => (
+                host.trim(),
+                port.trim().parse::<u16>().ok().filter(|&port| port > 0).map(usize::from),
+            ),
+            None => (
+                &line[..],
+                (FIRST_PORT..).find(|port| !addresses.contains(&format!("{line}:{port}"))),
+            ),
+        };
+        let is_name = !host.is_empty()
+            && host.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+        let is_bracketed = host
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']')?.parse::<std::net::Ipv6Addr>().ok())
+            .is_some();
         match port.filter(|_| is_name || is_bracketed).map(|port| format!("{host}:{port}")) {
-            None => return fault(format!("expected one HOST or HOST:PORT, such as node1:7411 or [::1]:7411, but found `{line}`")),
-            Some(address) if addresses.contains(&address) => return fault(format!("{address} is listed twice")),
-            Some(_) if addresses.len() == MAX_WORKERS.into() => return fault(format!("there are more than {MAX_WORKERS} hosts")),
+            None => {
+                return fault(format!(
+                    "expected one HOST or HOST:PORT, such as node1:7411 or [::1]:7411, but found `{line}`"
+                ));
+            }
+            Some(address) if addresses.contains(&address) => {
+                return fault(format!("{address} is listed twice"));
+            }
+            Some(_) if addresses.len() == usize::from(MAX_WORKERS) => {
+                return fault(format!("there are more than {MAX_WORKERS} hosts"));
+            }
             Some(address) => addresses.push(address),
         }
     }
-    (!addresses.is_empty()).then_some(addresses).ok_or_else(|| Error::bad_input("it lists no host").at(origin))
+    (!addresses.is_empty())
+        .then_some(addresses)
+        .ok_or_else(|| Error::bad_input("it lists no host").at(origin))
 }
 
 impl Workers {
@@ -99,7 +122,10 @@ impl Workers {
         let hosts = self.hosts.as_deref().map(|path| read_hosts(path, budget)).transpose()?;
         let count = hosts.as_ref().map_or(self.processes.unwrap_or(1).into(), Vec::len);
         if let Some(rank) = self.rank.filter(|&rank| rank >= count) {
-            return Err(Error::bad_input(format!("--rank: the workers are 0 to {}, not {rank}", count - 1)));
+            return Err(Error::bad_input(format!(
+                "--rank: the workers are 0 to {}, not {rank}",
+                count - 1
+            )));
         }
         Ok((count > 1).then_some(match (hosts, self.rank) {
             (Some(hosts), rank) => Team::Listed(hosts, rank),
@@ -110,8 +136,11 @@ impl Workers {
 }
 
 fn loopback() -> Result<(TcpListener, String), Error> {
-    let listener = TcpListener::bind("127.0.0.1:0").and_then(|listener| Ok((listener.local_addr()?, listener)));
-    listener.map(|(address, listener)| (listener, address.to_string())).map_err(|error| failure("listen on loopback", error))
+    let listener = TcpListener::bind("127.0.0.1:0")
+        .and_then(|listener| Ok((listener.local_addr()?, listener)));
+    listener
+        .map(|(address, listener)| (listener, address.to_string()))
+        .map_err(|error| failure("listen on loopback", error))
 }
 
 impl Team {
@@ -125,7 +154,12 @@ impl Team {
 
     /// Gets together with the others. `arguments` repeat the task, for processes that are started
     /// here as copies of this program.
-    pub(super) fn join(&self, search: &str, arguments: &[std::ffi::OsString], budget: &Budget) -> Result<(Cluster, Followers), Error> {
+    pub(super) fn join(
+        &self,
+        search: &str,
+        arguments: &[std::ffi::OsString],
+        budget: &Budget,
+    ) -> Result<(Cluster, Followers), Error> {
         let mut followers = Followers::default();
         let (listener, addresses, rank) = match self {
             Team::Leading(count) => {
@@ -134,41 +168,67 @@ impl Team {
             }
             Team::Following(rank) => {
                 let ((listener, own), mut line) = (loopback()?, String::new());
-                writeln!(std::io::stdout(), "{own}").and_then(|()| std::io::stdin().read_line(&mut line)).map_err(|error| failure("reach the first worker", error))?;
+                writeln!(std::io::stdout(), "{own}")
+                    .and_then(|()| std::io::stdin().read_line(&mut line))
+                    .map_err(|error| failure("reach the first worker", error))?;
                 let addresses: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
                 if addresses.get(*rank) != Some(&own) {
-                    return Err(Error::bad_input("--rank is for --hosts; --processes starts its own workers"));
+                    return Err(Error::bad_input(
+                        "--rank is for --hosts; --processes starts its own workers",
+                    ));
                 }
                 (listener, addresses, *rank)
             }
             Team::Listed(hosts, Some(rank)) => {
-                let listener = TcpListener::bind(&hosts[*rank]).map_err(|error| failure(&format!("listen at {}", hosts[*rank]), error))?;
+                let listener = TcpListener::bind(&hosts[*rank])
+                    .map_err(|error| failure(&format!("listen at {}", hosts[*rank]), error))?;
                 (listener, hosts.clone(), *rank)
             }
             Team::Listed(hosts, None) => {
-                let free = hosts.iter().enumerate().find_map(|(rank, host)| Some((TcpListener::bind(host).ok()?, hosts.clone(), rank)));
-                free.ok_or_else(|| Error::bad_input("--hosts: no line is a free address of this machine"))?
+                let free = hosts.iter().enumerate().find_map(|(rank, host)| {
+                    Some((TcpListener::bind(host).ok()?, hosts.clone(), rank))
+                });
+                free.ok_or_else(|| {
+                    Error::bad_input("--hosts: no line is a free address of this machine")
+                })?
             }
         };
-        let cluster = Cluster::join(listener, &addresses, rank, search, budget).map_err(|error| match error {
-            antipode_cluster::Error::Mismatch(cause) => Error::bad_input(cause),
-            antipode_cluster::Error::Stopped(stop) => stop.into(),
-            other => Error::new(Status::MachineFailed, other.to_string()),
-        })?;
+        let cluster = Cluster::join(listener, &addresses, rank, search, budget).map_err(
+            |error| match error {
+                antipode_cluster::Error::Mismatch(cause) => Error::bad_input(cause),
+                antipode_cluster::Error::Stopped(stop) => stop.into(),
+                other => Error::new(Status::MachineFailed, other.to_string()),
+            },
+        )?;
         Ok((cluster, followers))
     }
 }
 
 impl Followers {
     /// Returns the addresses of all the workers.
-    fn start(&mut self, own: String, count: usize, arguments: &[std::ffi::OsString], budget: &Budget) -> Result<Vec<String>, Error> {
-        let program = std::env::current_exe().map_err(|error| failure("find this program", error))?;
+    fn start(
+        &mut self,
+        own: String,
+        count: usize,
+        arguments: &[std::ffi::OsString],
+        budget: &Budget,
+    ) -> Result<Vec<String>, Error> {
+        let program =
+            std::env::current_exe().map_err(|error| failure("find this program", error))?;
         for rank in 1..count {
             let mut command = Command::new(&program);
-            command.args(arguments).args([format!("--processes={count}"), format!("--rank={rank}")]);
-            command.args([format!("--threads={}", rayon::current_num_threads()), format!("--memory={}", resident(budget.memory()))]);
-            command.args(budget.time_left().map(|left| format!("--time-limit={}", left.as_secs_f64())));
-            let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+            command
+                .args(arguments)
+                .args([format!("--processes={count}"), format!("--rank={rank}")]);
+            command.args([
+                format!("--threads={}", rayon::current_num_threads()),
+                format!("--memory={}", resident(budget.memory())),
+            ]);
+            command.args(
+                budget.time_left().map(|left| format!("--time-limit={}", left.as_secs_f64())),
+            );
+            let child =
+                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
             self.0.push(child.map_err(|error| failure("start a worker", error))?);
         }
         let heard = |child: &mut Child| {
@@ -176,12 +236,18 @@ impl Followers {
             BufReader::new(child.stdout.take()?).read_line(&mut line).ok()?;
             line.trim().parse::<std::net::SocketAddr>().ok().map(|address| address.to_string())
         };
-        let Some(addresses) = [Some(own)].into_iter().chain(self.0.iter_mut().map(heard)).collect::<Option<Vec<_>>>() else {
+        let Some(addresses) =
+            [Some(own)].into_iter().chain(self.0.iter_mut().map(heard)).collect::<Option<Vec<_>>>()
+        else {
             budget.check()?;
-            return Err(failure("start a worker", self.last_words().unwrap_or_else(|| "it ended at once".into())));
+            return Err(failure(
+                "start a worker",
+                self.last_words().unwrap_or_else(|| "it ended at once".into()),
+            ));
         };
         for mut input in self.0.iter_mut().filter_map(|child| child.stdin.take()) {
-            writeln!(input, "{}", addresses.join(" ")).map_err(|error| failure("start a worker", error))?;
+            writeln!(input, "{}", addresses.join(" "))
+                .map_err(|error| failure("start a worker", error))?;
         }
         Ok(addresses)
     }

@@ -46,7 +46,9 @@ impl Symmetry {
         let (cluster, mut states) = (&*INNER, [0, 1, 2, 3, 4, 5]);
         let mut apply = |table: &[u8; 24]| states = states.map(|state| table[usize::from(state)]);
         match line {
-            Line::Paired { direction, pair, side } if at[direction] == pair => apply(&cluster.flip[direction][side]),
+            Line::Paired { direction, pair, side } if at[direction] == pair => {
+                apply(&cluster.flip[direction][side])
+            }
             _ => {}
         }
         if self.transposed {

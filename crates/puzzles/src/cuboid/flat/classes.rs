@@ -22,7 +22,8 @@ pub(super) type Steps = Vec<(u32, Symmetry)>;
 impl Classes {
     pub(super) fn new(side: usize, budget: &Budget) -> Result<(Self, Steps), Stop> {
         let (pairs, cluster) = (side / 2, &*BORDER);
-        let paired = (0..4 * pairs).map(|i| Line::Paired { direction: i % 2, side: i / 2 % 2, pair: i / 4 });
+        let paired =
+            (0..4 * pairs).map(|i| Line::Paired { direction: i % 2, side: i / 2 % 2, pair: i / 4 });
         let middle = (0..2 * (side % 2)).map(|direction| Line::Middle { direction });
         let lines: Vec<Line> = paired.chain(middle).collect();
         let (mut borders, mut weights) = (vec![Border::default()], Vec::new());
@@ -31,16 +32,24 @@ impl Classes {
         while weights.len() < borders.len() {
             budget.check()?;
             let frontier = &borders[weights.len()..];
-            let needed = (steps.len() + frontier.len() * lines.len()) * size_of::<(u32, Symmetry)>();
+            let needed =
+                (steps.len() + frontier.len() * lines.len()) * size_of::<(u32, Symmetry)>();
             budget.check_memory(2 * needed as u64)?;
-            let weight = |border: &Border| (symmetry_count(pairs) / border.canonical(pairs, cluster).2) as u16;
+            let weight = |border: &Border| {
+                (symmetry_count(pairs) / border.canonical(pairs, cluster).2) as u16
+            };
             weights.par_extend(frontier.par_iter().map(weight));
             let step = |index: usize| {
-                let moved = frontier[index / lines.len()].flipped(lines[index % lines.len()], pairs, cluster);
+                let moved = frontier[index / lines.len()].flipped(
+                    lines[index % lines.len()],
+                    pairs,
+                    cluster,
+                );
                 let (border, symmetry, _) = moved.canonical(pairs, cluster);
                 (border, symmetry)
             };
-            let found: Vec<_> = (0..frontier.len() * lines.len()).into_par_iter().map(step).collect();
+            let found: Vec<_> =
+                (0..frontier.len() * lines.len()).into_par_iter().map(step).collect();
             for (border, symmetry) in found {
                 let number = numbers.entry(border).or_insert_with(|| {
                     borders.push(border);
@@ -57,7 +66,9 @@ impl Classes {
     }
 
     pub(super) fn layout(&self) -> u64 {
-        let bytes = |border: &Border| [border.corners].into_iter().chain(border.edges.into_iter().flatten());
+        let bytes = |border: &Border| {
+            [border.corners].into_iter().chain(border.edges.into_iter().flatten())
+        };
         xxhash_rust::xxh3::xxh3_64(&self.borders.iter().flat_map(bytes).collect::<Vec<_>>())
     }
 }

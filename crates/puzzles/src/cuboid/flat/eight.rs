@@ -36,7 +36,11 @@ impl CellMap {
             let (place, images) = symmetry.after_flip(line, pairs_of(cluster));
             let other = 3 * (place[ROWS] - 1) + place[COLUMNS] - 1;
             for (state, image) in images.into_iter().map(usize::from).enumerate() {
-                let [from, to] = if is_inverse { [(other, image), (cluster, state)] } else { [(cluster, state), (other, image)] };
+                let [from, to] = if is_inverse {
+                    [(other, image), (cluster, state)]
+                } else {
+                    [(cluster, state), (other, image)]
+                };
                 terms[from.0][from.1] = to.1 as u32 * 6_u32.pow(to.0 as u32);
             }
         }
@@ -104,15 +108,22 @@ impl Kernel for Pull<'_> {
             let map = CellMap::new(line, symmetry, is_forward);
             if is_forward {
                 for (group, words) in source.words.chunks(64).enumerate() {
-                    let occupied = words.iter().enumerate().fold(0, |mask, (i, &word)| mask | u64::from(word != 0) << i);
+                    let occupied = words
+                        .iter()
+                        .enumerate()
+                        .fold(0, |mask, (i, &word)| mask | u64::from(word != 0) << i);
                     for index in set_bits(occupied) {
-                        map.each(64 * group + index, words[index], |_, cell| after[cell / 64] |= 1 << (cell % 64));
+                        map.each(64 * group + index, words[index], |_, cell| {
+                            after[cell / 64] |= 1 << (cell % 64)
+                        });
                     }
                 }
                 continue;
             }
             for (index, (word, old)) in after.iter_mut().zip(before.words).enumerate() {
-                map.each(index, !(*word | old), |bit, cell| *word |= (source.words[cell / 64] >> (cell % 64) & 1) << bit);
+                map.each(index, !(*word | old), |bit, cell| {
+                    *word |= (source.words[cell / 64] >> (cell % 64) & 1) << bit
+                });
             }
         }
         if !is_last {
@@ -153,7 +164,14 @@ impl BlockSpace for Eight {
 
     fn scratch(&self) {}
 
-    fn grow(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], (): &mut ()) -> u32 {
+    fn grow(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        (): &mut (),
+    ) -> u32 {
         after.fill(0);
         self.grow_onto(block, before, sources, after, &mut ())
     }
@@ -163,7 +181,8 @@ impl BlockSpace for Eight {
     }
 
     fn state(&self, block: usize, bit: usize) -> Option<Position> {
-        let inner = (0..CLUSTERS).map(|cluster| (pairs_of(cluster), bit / 6_usize.pow(cluster as u32) % 6));
+        let inner =
+            (0..CLUSTERS).map(|cluster| (pairs_of(cluster), bit / 6_usize.pow(cluster as u32) % 6));
         Some(Position::new(self.classes.borders[block], inner, Cross::default()))
     }
 }
@@ -173,11 +192,25 @@ impl Divisible for Eight {
         self.steps(block).iter().map(|step| step.0 as usize).for_each(visit);
     }
 
-    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], (): &mut ()) -> u32 {
+    fn grow_onto(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        (): &mut (),
+    ) -> u32 {
         simd::run(Pull { space: self, block, before, sources, after, is_last: true })
     }
 
-    fn carry(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], (): &mut ()) {
+    fn carry(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        (): &mut (),
+    ) {
         simd::run(Pull { space: self, block, before, sources, after, is_last: false });
     }
 

@@ -116,7 +116,14 @@ impl Divisible for Even {
         self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
     }
 
-    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], (): &mut ()) -> u32 {
+    fn grow_onto(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        (): &mut (),
+    ) -> u32 {
         after.iter_mut().zip(before.words).for_each(|(word, old)| *word |= old);
         simd::run(Grow { tables: &self.0, block, sources, after })
     }

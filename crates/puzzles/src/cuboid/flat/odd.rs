@@ -152,7 +152,11 @@ impl Kernel for Grow<'_> {
 
         match mode {
             Mode::Overwrite => cells.copy_from_slice(old_cells),
-            Mode::Onto => cells.as_flattened_mut().iter_mut().zip(old_cells.as_flattened()).for_each(|(new, old)| *new |= old),
+            Mode::Onto => cells
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(old_cells.as_flattened())
+                .for_each(|(new, old)| *new |= old),
             Mode::Carry => {}
         }
         let mut unfinished: CellSet = [0; SIDE];
@@ -197,7 +201,8 @@ impl Kernel for Grow<'_> {
         for (row, (old, new)) in old_cells.chunks(width).zip(cells.chunks(width)).enumerate() {
             let (mut grown, mut full) = (0, 0);
             for (column, (old, new)) in old.iter().zip(new).enumerate() {
-                let gained = (V::load(old, 0) ^ V::load(new, 0)) | (V::load(old, 4) ^ V::load(new, 4));
+                let gained =
+                    (V::load(old, 0) ^ V::load(new, 0)) | (V::load(old, 4) ^ V::load(new, 4));
                 let count = count_bits(new);
                 grown |= u64::from(!gained.is_zero()) << column;
                 full |= u64::from(count == space.crosses()) << column;
@@ -249,7 +254,15 @@ impl BlockSpace for Odd {
         after: &mut [u64],
         pairs: &mut Self::Scratch,
     ) -> u32 {
-        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs, mode: Mode::Overwrite })
+        simd::run(Grow {
+            space: self,
+            block,
+            before: before.words,
+            sources,
+            after,
+            pairs,
+            mode: Mode::Overwrite,
+        })
     }
 
     fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
@@ -271,12 +284,42 @@ impl Divisible for Odd {
         self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
     }
 
-    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], pairs: &mut Self::Scratch) -> u32 {
-        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs, mode: Mode::Onto })
+    fn grow_onto(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        pairs: &mut Self::Scratch,
+    ) -> u32 {
+        simd::run(Grow {
+            space: self,
+            block,
+            before: before.words,
+            sources,
+            after,
+            pairs,
+            mode: Mode::Onto,
+        })
     }
 
-    fn carry(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], pairs: &mut Self::Scratch) {
-        simd::run(Grow { space: self, block, before: before.words, sources, after, pairs, mode: Mode::Carry });
+    fn carry(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        pairs: &mut Self::Scratch,
+    ) {
+        simd::run(Grow {
+            space: self,
+            block,
+            before: before.words,
+            sources,
+            after,
+            pairs,
+            mode: Mode::Carry,
+        });
     }
 
     fn layout(&self) -> u64 {

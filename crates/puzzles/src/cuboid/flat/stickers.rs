@@ -17,7 +17,11 @@ pub(super) struct Position {
 
 impl Position {
     /// `inner` gives the pairs and the state of each inner cluster.
-    pub(super) fn new(border: Border, inner: impl Iterator<Item = ([usize; 2], usize)>, cross: Cross) -> Self {
+    pub(super) fn new(
+        border: Border,
+        inner: impl Iterator<Item = ([usize; 2], usize)>,
+        cross: Cross,
+    ) -> Self {
         let mut clusters = [[0; MAX_PAIRS]; MAX_PAIRS];
         clusters[0] = std::array::from_fn(|pair| border.along(COLUMNS, pair));
         (0..MAX_PAIRS).for_each(|pair| clusters[pair][0] = border.along(ROWS, pair));

@@ -60,14 +60,16 @@ impl Tables {
         let (classes, steps) = Classes::new(side, budget)?;
         let Classes { pairs, ref lines, ref borders, .. } = classes;
         let extent @ [height, width] = [[1, 1], [6, 1], [SIDE, SIDE]][pairs - 1];
-        let table_bytes = (steps.len() * (size_of::<Edge>() + side % 2 * size_of::<AffineMap>())) as u64;
+        let table_bytes =
+            (steps.len() * (size_of::<Edge>() + side % 2 * size_of::<AffineMap>())) as u64;
         let block_words = if side % 2 == 1 { height * width * CELL_WORDS } else { height };
         budget.check_blocks(table_bytes, block_memory(borders.len() as u64, block_words as u64))?;
         budget.check_memory(table_bytes + size_of_val(&steps[..]) as u64)?;
 
         let steps = steps.par_iter().enumerate();
         let line = |index: usize| lines[index % lines.len()];
-        let edges = steps.clone().map(|(i, (target, s))| edge(*target, line(i), s, pairs)).collect();
+        let edges =
+            steps.clone().map(|(i, (target, s))| edge(*target, line(i), s, pairs)).collect();
         let decoder = |index: usize| Decoder::new(borders[index / lines.len()], pairs);
         let cross_maps = match side % 2 {
             0 => Vec::new(),
@@ -77,7 +79,8 @@ impl Tables {
     }
 
     pub(super) fn memory(&self) -> u64 {
-        (size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..])) as u64 + self.classes.memory()
+        (size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..])) as u64
+            + self.classes.memory()
     }
 
     pub(super) fn block_count(&self) -> usize {
@@ -96,9 +99,20 @@ impl Tables {
         &self.cross_maps[block * self.classes.lines.len()..][..self.classes.lines.len()]
     }
 
-    pub(super) fn position(&self, block: usize, row: usize, column: usize, cross: usize) -> Position {
+    pub(super) fn position(
+        &self,
+        block: usize,
+        row: usize,
+        column: usize,
+        cross: usize,
+    ) -> Position {
         let border = self.classes.borders[block];
-        let inner = INNER_CLUSTERS.map(|(at, _)| at).into_iter().zip([row % 6, row / 6, column % 6, column / 6]);
+        let inner = INNER_CLUSTERS.map(|(at, _)| at).into_iter().zip([
+            row % 6,
+            row / 6,
+            column % 6,
+            column / 6,
+        ]);
         Position::new(border, inner, Decoder::new(border, self.classes.pairs).decode(cross))
     }
 }
@@ -108,7 +122,8 @@ fn edge(target: u32, line: Line, symmetry: &Symmetry, pairs: usize) -> Edge {
     for (terms, (at, _)) in edge.terms.iter_mut().zip(INNER_CLUSTERS) {
         if at[ROWS].max(at[COLUMNS]) < pairs {
             let (place, states) = symmetry.after_flip(line, at);
-            let (_, value) = INNER_CLUSTERS.iter().find(|(at, _)| *at == place).expect("it stays inside");
+            let (_, value) =
+                INNER_CLUSTERS.iter().find(|(at, _)| *at == place).expect("it stays inside");
             *terms = states.map(|state| u16::from(state) * value);
         }
     }

@@ -24,10 +24,24 @@ pub trait Divisible: BlockSpace {
 
     /// As [`BlockSpace::grow`], but it also keeps the states that `after` holds. Those are all
     /// within the next depth.
-    fn grow_onto(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut Self::Scratch) -> u32;
+    fn grow_onto(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        scratch: &mut Self::Scratch,
+    ) -> u32;
 
     /// As [`Divisible::grow_onto`], which will follow; so it need add only what the sources bring.
-    fn carry(&self, block: usize, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut Self::Scratch) {
+    fn carry(
+        &self,
+        block: usize,
+        before: Block<'_>,
+        sources: &Sources<'_>,
+        after: &mut [u64],
+        scratch: &mut Self::Scratch,
+    ) {
         self.grow_onto(block, before, sources, after, scratch);
     }
 

@@ -105,7 +105,11 @@ pub fn block<S: BlockSpace>(
     in_memory(run_plain(space, Course::to(max_depth), budget))
 }
 
-fn run<E: Stepper>(engine: Result<E, Halt>, course: Course<'_>, budget: &Budget) -> Result<Layers<E::State>, Failure> {
+fn run<E: Stepper>(
+    engine: Result<E, Halt>,
+    course: Course<'_>,
+    budget: &Budget,
+) -> Result<Layers<E::State>, Failure> {
     match engine {
         Ok(engine) => course.run(engine, budget),
         Err(Halt::Stopped(stop)) => Ok(Layers::stopped(stop)),
@@ -113,14 +117,28 @@ fn run<E: Stepper>(engine: Result<E, Halt>, course: Course<'_>, budget: &Budget)
     }
 }
 
-pub(super) fn run_plain<S: BlockSpace>(space: &S, course: Course<'_>, budget: &Budget) -> Result<Layers<S::State>, Failure> {
+pub(super) fn run_plain<S: BlockSpace>(
+    space: &S,
+    course: Course<'_>,
+    budget: &Budget,
+) -> Result<Layers<S::State>, Failure> {
     run(BlockSearch::new(space, &[], budget).map_err(Halt::from), course, budget)
 }
 
-pub(super) fn run_divisible<S: Divisible>(space: &S, course: Course<'_>, budget: &Budget) -> Result<Layers<S::State>, Failure> {
+pub(super) fn run_divisible<S: Divisible>(
+    space: &S,
+    course: Course<'_>,
+    budget: &Budget,
+) -> Result<Layers<S::State>, Failure> {
     match course.home {
-        Home::Memory => run(BlockSearch::new(space, &[], budget).map(BlockSearch::divisible).map_err(Halt::from), course, budget),
-        Home::Packed(folder, disk) => run(PackedSearch::new(space, (folder, disk), budget), course, budget),
+        Home::Memory => run(
+            BlockSearch::new(space, &[], budget).map(BlockSearch::divisible).map_err(Halt::from),
+            course,
+            budget,
+        ),
+        Home::Packed(folder, disk) => {
+            run(PackedSearch::new(space, (folder, disk), budget), course, budget)
+        }
         Home::Shared(peers) => run(SharedSearch::new(space, peers), course, budget),
     }
 }
@@ -150,4 +168,3 @@ pub(crate) fn each_layer<S: BlockSpace>(
     }
     Ok(())
 }
-

@@ -42,7 +42,13 @@ impl Packing {
     pub(super) fn unpack(self, packed: &[u64], words: &mut [u64]) {
         with_wide_registers(
             #[inline(always)]
-            || if self.by_line { unpack::<LINE>(packed, words) } else { unpack::<1>(packed, words) },
+            || {
+                if self.by_line {
+                    unpack::<LINE>(packed, words)
+                } else {
+                    unpack::<1>(packed, words)
+                }
+            },
         );
     }
 }
@@ -114,7 +120,8 @@ mod tests {
                     let word = [0, !0, rng.random()][rng.random_range(0..3)];
                     words.resize(length.min(words.len() + rng.random_range(1..=run)), word);
                 }
-                let (packing, mut packed, mut back) = (Packing::new(by_line, length), vec![9], vec![5; length]);
+                let (packing, mut packed, mut back) =
+                    (Packing::new(by_line, length), vec![9], vec![5; length]);
                 packing.pack(&words, &mut packed);
                 packing.unpack(&packed[1..], &mut back);
                 assert_eq!(back, words);

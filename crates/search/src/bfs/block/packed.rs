@@ -35,10 +35,16 @@ pub(super) struct PackedSearch<'a, S> {
 }
 
 impl<'a, S: Divisible> PackedSearch<'a, S> {
-    pub(super) fn new(space: &'a S, (folder, disk): (&Path, u64), budget: &Budget) -> Result<Self, Halt> {
+    pub(super) fn new(
+        space: &'a S,
+        (folder, disk): (&Path, u64),
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
         let shape = Shape::of(space);
-        let (cut, paging) = (shape.cut, shape.paging(budget.memory()).map_err(|needed| Stop::Memory { needed })?);
-        let window = |_| Window::new(cut, paging.window, rayon::current_num_threads() / paging.lanes);
+        let (cut, paging) =
+            (shape.cut, shape.paging(budget.memory()).map_err(|needed| Stop::Memory { needed })?);
+        let window =
+            |_| Window::new(cut, paging.window, rayon::current_num_threads() / paging.lanes);
         let mut search = PackedSearch {
             space,
             cut,
@@ -53,12 +59,18 @@ impl<'a, S: Divisible> PackedSearch<'a, S> {
             sample: Sample::default(),
             words_moved: 0,
         };
-        let (start, empty, mut segment) = (space.start_block(), vec![0; cut.block_words], Vec::new());
+        let (start, empty, mut segment) =
+            (space.start_block(), vec![0; cut.block_words], Vec::new());
         let mut words = empty.clone();
         space.write_start(&mut words);
         cut.begin(&mut segment);
         for block in cut.blocks_of(start / cut.span) {
-            cut.add(&mut segment, block, Block { words: &words, states: (block == start).into() }, block == start);
+            cut.add(
+                &mut segment,
+                block,
+                Block { words: &words, states: (block == start).into() },
+                block == start,
+            );
         }
         search.sample = Sample::of([(start, &empty[..], &words[..])].into_iter());
         search.load((start / cut.span) as u64, &segment, budget)?;
@@ -67,7 +79,9 @@ impl<'a, S: Divisible> PackedSearch<'a, S> {
 
     fn unpacked(&self, block: usize) -> Result<Vec<u64>, Failure> {
         let (mut buffer, mut words) = (Vec::new(), vec![0; self.cut.block_words]);
-        let packed = self.cut.get(self.shelf.get(&self.segments[block / self.cut.span], &mut buffer)?, block);
+        let packed = self
+            .cut
+            .get(self.shelf.get(&self.segments[block / self.cut.span], &mut buffer)?, block);
         if !packed.words.is_empty() {
             self.cut.packing.unpack(packed.words, &mut words);
         }
@@ -84,15 +98,20 @@ impl<'a, S: Divisible> PackedSearch<'a, S> {
             harvest.filled.iter().for_each(|&block| self.is_full[block as usize] = true);
             self.grown.extend(harvest.grown);
             segments.extend(harvest.segments);
-            (gained, self.words_moved) = (gained + harvest.gained, self.words_moved + harvest.words_moved);
+            (gained, self.words_moved) =
+                (gained + harvest.gained, self.words_moved + harvest.words_moved);
         }
         self.grown.sort();
-        let first: Vec<usize> = self.grown.iter().take(ANTIPODES).map(|&block| block as usize).collect();
-        let before: Vec<_> = first.iter().map(|&block| self.unpacked(block)).collect::<Result<_, _>>()?;
+        let first: Vec<usize> =
+            self.grown.iter().take(ANTIPODES).map(|&block| block as usize).collect();
+        let before: Vec<_> =
+            first.iter().map(|&block| self.unpacked(block)).collect::<Result<_, _>>()?;
         segments.into_iter().for_each(|(number, stored)| self.segments[number] = stored);
-        let after: Vec<_> = first.iter().map(|&block| self.unpacked(block)).collect::<Result<_, _>>()?;
+        let after: Vec<_> =
+            first.iter().map(|&block| self.unpacked(block)).collect::<Result<_, _>>()?;
         if gained > 0 {
-            self.sample = Sample::of((0..first.len()).map(|i| (first[i], &before[i][..], &after[i][..])));
+            self.sample =
+                Sample::of((0..first.len()).map(|i| (first[i], &before[i][..], &after[i][..])));
         }
         Ok(gained)
     }
@@ -108,16 +127,31 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
         let (span, mut scheduled) = (self.cut.span as u32, Vec::new());
         self.woken.drain_into(&mut scheduled);
         scheduled.retain(|&block| !self.is_full[block as usize]);
-        let segments = |blocks: &[u32]| -> Vec<u32> { blocks.chunk_by(|a, b| a / span == b / span).map(|run| run[0] / span).collect() };
+        let segments = |blocks: &[u32]| -> Vec<u32> {
+            blocks.chunk_by(|a, b| a / span == b / span).map(|run| run[0] / span).collect()
+        };
         let mut live = [segments(&scheduled), segments(&self.grown)].concat();
         live.sort();
         live.dedup();
-        let mut numbers: Vec<usize> = live.iter().map(|&segment| (segment * span) as usize / self.window_blocks).collect();
+        let mut numbers: Vec<usize> =
+            live.iter().map(|&segment| (segment * span) as usize / self.window_blocks).collect();
         numbers.dedup();
-        let PackedSearch { space, cut, shelf, segments, just_grew, woken, .. } = &*self;
-        let layer = Layer { space: *space, cut: *cut, shelf, segments, just_grew, scheduled: &scheduled, live: &live, woken, budget };
-        let lanes = self.windows.len().min(numbers.len());
-        spread(&mut self.windows[..lanes], numbers.into_iter(), |window, number| window.step(&layer, number))?;
+        let PackedSearch { space, cut, shelf, segments, just_grew, woken, windows, .. } = self;
+        let layer = Layer {
+            space: *space,
+            cut: *cut,
+            shelf,
+            segments,
+            just_grew,
+            scheduled: &scheduled,
+            live: &live,
+            woken,
+            budget,
+        };
+        let lanes = windows.len().min(numbers.len());
+        spread(&mut windows[..lanes], numbers.into_iter(), |window, number| {
+            window.step(&layer, number)
+        })?;
         Ok(self.commit()?)
     }
 
@@ -154,7 +188,8 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
         let (empty, mut plain) = (vec![0; self.cut.block_words], vec![0; self.cut.block_words]);
         for block in self.cut.blocks_of(tag as usize) {
             let packed = self.cut.get(words, block);
-            (self.just_grew[block], self.is_full[block]) = (packed.just_grew, packed.states == self.cut.full);
+            (self.just_grew[block], self.is_full[block]) =
+                (packed.just_grew, packed.states == self.cut.full);
             if packed.just_grew {
                 self.cut.packing.unpack(packed.words, &mut plain);
                 self.space.dependents(block, &empty, &plain, |other| self.woken.insert(other));
@@ -167,6 +202,8 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
 
     fn account(&self, layers: &mut Layers<S::State>) {
         layers.traffic = Some(8 * self.words_moved);
-        layers.disk = Some([&self.shelf.peak_disk, &self.shelf.disk_traffic].map(|bytes| bytes.load(Relaxed)));
+        layers.disk = Some(
+            [&self.shelf.peak_disk, &self.shelf.disk_traffic].map(|bytes| bytes.load(Relaxed)),
+        );
     }
 }

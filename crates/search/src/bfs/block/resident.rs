@@ -37,27 +37,33 @@ impl<'a, S: BlockSpace> BlockSearch<'a, S> {
     }
 
     /// A search from the start and from `others`, each a block and a bit.
-    pub(super) fn new(space: &'a S, others: &[(usize, usize)], budget: &Budget) -> Result<Self, Stop> {
+    pub(super) fn new(
+        space: &'a S,
+        others: &[(usize, usize)],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         budget.check_memory(Self::memory(space))?;
         Ok(Self::seeded(space, Store::new(space.block_count(), space.block_words())?, others))
     }
 
     fn seeded(space: &'a S, store: Store, others: &[(usize, usize)]) -> Self {
         let (cut, woken) = (Cut::new(space, false), LiveSet::new(space.block_count()));
-        let mut search = BlockSearch { space, cut, store, woken, sample: Sample::default(), own_layout: |_| 0 };
+        let mut search =
+            BlockSearch { space, cut, store, woken, sample: Sample::default(), own_layout: |_| 0 };
         search.woken.insert(space.start_block());
         others.iter().for_each(|&(block, _)| search.woken.insert(block));
-        let seed = |_: &S, block, _: Block<'_>, _: &Sources<'_>, after: &mut [u64], _: &mut S::Scratch| {
-            let mut states = u32::from(block == space.start_block());
-            if states == 1 {
-                space.write_start(after);
-            }
-            for (_, bit) in others.iter().filter(|other| other.0 == block) {
-                states += u32::from(after[bit / 64] >> (bit % 64) & 1 == 0);
-                after[bit / 64] |= 1 << (bit % 64);
-            }
-            states
-        };
+        let seed =
+            |_: &S, block, _: Block<'_>, _: &Sources<'_>, after: &mut [u64], _: &mut S::Scratch| {
+                let mut states = u32::from(block == space.start_block());
+                if states == 1 {
+                    space.write_start(after);
+                }
+                for (_, bit) in others.iter().filter(|other| other.0 == block) {
+                    states += u32::from(after[bit / 64] >> (bit % 64) & 1 == 0);
+                    after[bit / 64] |= 1 << (bit % 64);
+                }
+                states
+            };
         search.compute(seed, &Budget::unlimited()).expect("there is no limit");
         search.store.commit();
         search.sample = Sample::of(search.store.grown());
@@ -73,7 +79,11 @@ impl<'a, S: BlockSpace> BlockSearch<'a, S> {
     ) -> Result<(), Stop> {
         self.store.schedule(&mut self.woken);
         let (space, woken) = (self.space, &self.woken);
-        let visit = |block, before: Block<'_>, sources: &Sources<'_>, after: &mut [u64], scratch: &mut S::Scratch| {
+        let visit = |block,
+                     before: Block<'_>,
+                     sources: &Sources<'_>,
+                     after: &mut [u64],
+                     scratch: &mut S::Scratch| {
             let states = grow(space, block, before, sources, after, scratch);
             if states > before.states {
                 space.dependents(block, before.words, after, |other| woken.insert(other));
@@ -116,7 +126,9 @@ impl<S: BlockSpace> Stepper for BlockSearch<'_, S> {
         for number in (0..cut.segments()).filter(|number| store.has(number * cut.span)) {
             if cut.blocks_of(number).any(|block| store.current(block).states > 0) {
                 cut.begin(&mut segment);
-                cut.blocks_of(number).for_each(|block| cut.add(&mut segment, block, store.current(block), store.just_grew(block)));
+                cut.blocks_of(number).for_each(|block| {
+                    cut.add(&mut segment, block, store.current(block), store.just_grew(block))
+                });
                 part.record(number as u64, &segment)?;
             }
         }
@@ -148,6 +160,7 @@ impl<S: BlockSpace> Stepper for BlockSearch<'_, S> {
     }
 
     fn account(&self, layers: &mut Layers<S::State>) {
-        layers.traffic = Some(8 * self.store.words_moved.load(std::sync::atomic::Ordering::Relaxed));
+        layers.traffic =
+            Some(8 * self.store.words_moved.load(std::sync::atomic::Ordering::Relaxed));
     }
 }

@@ -12,7 +12,9 @@ pub(super) struct Sample(Vec<(usize, Vec<u64>)>);
 
 impl Sample {
     pub(super) fn of<'a>(grown: impl Iterator<Item = Grown<'a>>) -> Self {
-        let gained = |(block, before, after): Grown| (block, before.iter().zip(after).map(|(old, new)| new & !old).collect());
+        let gained = |(block, before, after): Grown| {
+            (block, before.iter().zip(after).map(|(old, new)| new & !old).collect())
+        };
         Sample(grown.take(ANTIPODES).map(gained).collect())
     }
 
@@ -20,7 +22,8 @@ impl Sample {
     pub(super) fn words(&self, space: &impl BlockSpace) -> Vec<u64> {
         let states = self.0.iter().flat_map(|(block, gained)| {
             let bits = (0..gained.len() * 64).filter(|bit| gained[bit / 64] >> (bit % 64) & 1 == 1);
-            bits.filter(|&bit| space.state(*block, bit).is_some()).map(|bit| [*block as u64, bit as u64])
+            bits.filter(|&bit| space.state(*block, bit).is_some())
+                .map(|bit| [*block as u64, bit as u64])
         });
         states.take(ANTIPODES).flatten().collect()
     }
@@ -29,10 +32,11 @@ impl Sample {
     pub(super) fn add(&mut self, words: &[u64]) {
         for &[block, bit] in words.as_chunks().0 {
             let (block, word) = (block as usize, bit as usize / 64);
-            let place = self.0.binary_search_by_key(&block, |known| known.0).unwrap_or_else(|place| {
-                self.0.insert(place, (block, Vec::new()));
-                place
-            });
+            let place =
+                self.0.binary_search_by_key(&block, |known| known.0).unwrap_or_else(|place| {
+                    self.0.insert(place, (block, Vec::new()));
+                    place
+                });
             let gained = &mut self.0[place].1;
             gained.resize(gained.len().max(word + 1), 0);
             gained[word] |= 1 << (bit % 64);
@@ -41,6 +45,11 @@ impl Sample {
 
     pub(super) fn states<S: BlockSpace>(&self, space: &S) -> Vec<S::State> {
         let words = self.words(space);
-        words.as_chunks().0.iter().filter_map(|&[block, bit]| space.state(block as usize, bit as usize)).collect()
+        words
+            .as_chunks()
+            .0
+            .iter()
+            .filter_map(|&[block, bit]| space.state(block as usize, bit as usize))
+            .collect()
     }
 }

@@ -38,7 +38,8 @@ pub(super) struct Packed<'a> {
 
 impl Cut {
     pub(super) fn new(space: &impl BlockSpace, by_line: bool) -> Self {
-        let (blocks, block_words, full) = (space.block_count(), space.block_words(), space.block_states());
+        let (blocks, block_words, full) =
+            (space.block_count(), space.block_words(), space.block_states());
         let span = (WORDS / block_words.max(1)).clamp(1, MAX_BLOCKS);
         Cut { blocks, block_words, full, span, packing: Packing::new(by_line, block_words) }
     }
@@ -57,7 +58,8 @@ impl Cut {
 
     /// A hash of the cut and of the space's own layout.
     pub(super) fn layout(&self, own: u64) -> u64 {
-        let facts = [self.blocks as u64, self.block_words as u64, self.full.into(), self.span as u64, own];
+        let facts =
+            [self.blocks as u64, self.block_words as u64, self.full.into(), self.span as u64, own];
         xxhash_rust::xxh3::xxh3_64(facts.map(u64::to_le_bytes).as_flattened())
     }
 
@@ -67,7 +69,11 @@ impl Cut {
         let Some(&word) = segment.get(place) else { return Packed::default() };
         let end = |word: u64| (word << 1 >> 33) as usize;
         let start = place.checked_sub(1).map_or(self.span, |earlier| end(segment[earlier]));
-        Packed { states: word as u32, just_grew: word >> 63 == 1, words: &segment[start..end(word)] }
+        Packed {
+            states: word as u32,
+            just_grew: word >> 63 == 1,
+            words: &segment[start..end(word)],
+        }
     }
 
     /// Starts a segment, to which each of its blocks must then be added in order.
@@ -76,10 +82,17 @@ impl Cut {
         segment.resize(self.span, 0);
     }
 
-    pub(super) fn add(&self, segment: &mut Vec<u64>, block: usize, content: Block<'_>, just_grew: bool) {
+    pub(super) fn add(
+        &self,
+        segment: &mut Vec<u64>,
+        block: usize,
+        content: Block<'_>,
+        just_grew: bool,
+    ) {
         if content.states > 0 && (content.states < self.full || just_grew) {
             self.packing.pack(content.words, segment);
         }
-        segment[block % self.span] = u64::from(just_grew) << 63 | (segment.len() as u64) << 32 | u64::from(content.states);
+        segment[block % self.span] =
+            u64::from(just_grew) << 63 | (segment.len() as u64) << 32 | u64::from(content.states);
     }
 }

@@ -52,11 +52,18 @@ impl Shape {
         let cut = Cut::new(space, S::PACKS_BY_LINE);
         let with_sources = |number: usize| {
             // A step of the golden ratio falls in with no regularity of the numbering.
-            let (block, mut sources) = (((number as f64 * 0.618_033_988_749_895).fract() * cut.blocks as f64) as usize, Vec::new());
+            let (block, mut sources) = (
+                ((number as f64 * 0.618_033_988_749_895).fract() * cut.blocks as f64) as usize,
+                Vec::new(),
+            );
             space.sources(block, |source| sources.push(source));
             (block, sources)
         };
-        Shape { cut, costs: space.costs(), sample: (1..=SAMPLED_BLOCKS.min(cut.blocks)).map(with_sources).collect() }
+        Shape {
+            cut,
+            costs: space.costs(),
+            sample: (1..=SAMPLED_BLOCKS.min(cut.blocks)).map(with_sources).collect(),
+        }
     }
 
     pub(in crate::bfs) fn blocks(&self) -> u64 {
@@ -76,7 +83,8 @@ impl Shape {
     /// In how many other groups a block has neighbours, on average.
     fn other_groups(&self, group: impl Fn(usize) -> usize) -> f64 {
         let others = |(block, sources): &(usize, Vec<usize>)| {
-            let groups: std::collections::HashSet<_> = sources.iter().chain([block]).map(|&b| group(b)).collect();
+            let groups: std::collections::HashSet<_> =
+                sources.iter().chain([block]).map(|&b| group(b)).collect();
             groups.len() - 1
         };
         self.sample.iter().map(others).sum::<usize>() as f64 / self.sample.len() as f64
@@ -128,7 +136,8 @@ impl Shape {
         let rounds = self.cut.blocks / (width * workers);
         let own = (rounds * width + width.min(self.cut.blocks % (width * workers))) as u64;
         let round = ROUND_BYTES.max(self.cut.block_bytes()).min(own * self.cut.block_bytes());
-        let in_flight = (ROUNDS_HELD as f64 * round as f64 * self.copies_sent(workers).max(1.0)) as u64;
+        let in_flight =
+            (ROUNDS_HELD as f64 * round as f64 * self.copies_sent(workers).max(1.0)) as u64;
         super::block_memory(own, self.cut.block_words as u64) + 8 * self.blocks() + in_flight
     }
 }

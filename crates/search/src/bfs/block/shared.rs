@@ -43,67 +43,95 @@ impl<'a, S: Divisible> SharedSearch<'a, S> {
         let (stripes, words) = (shape.stripes(peers.count()), space.block_words());
         let own = BlockSearch::of_share(space, |block| stripes.owner(block) == rank)?;
         if gather(Some(peers), &[own.layout()])?.iter().any(|other| *other != [own.layout()]) {
-            return Err(Failure::Machine("the workers number the states in different ways".into()).into());
+            return Err(
+                Failure::Machine("the workers number the states in different ways".into()).into()
+            );
         }
         let buffers = (0..rayon::current_num_threads()).map(|_| Pages::zeroed(words as u64));
-        Ok(SharedSearch { own, peers, stripes, buffers: buffers.collect::<Result<_, _>>()?, empty: vec![0; words], bytes_sent: 0, all_bytes_sent: 0 })
+        Ok(SharedSearch {
+            own,
+            peers,
+            stripes,
+            buffers: buffers.collect::<Result<_, _>>()?,
+            empty: vec![0; words],
+            bytes_sent: 0,
+            all_bytes_sent: 0,
+        })
     }
 
     fn batches(&mut self, blocks: &[u32]) -> Vec<(usize, Vec<u64>)> {
         let (own, stripes, empty) = (&self.own, self.stripes, &self.empty);
         let (rank, workers, all) = (self.peers.rank(), self.peers.count(), Mutex::new(Vec::new()));
         let tasks = blocks.chunks(blocks.len().div_ceil(BATCHES * self.buffers.len()).max(1));
-        let Ok(()) = spread::<_, _, std::convert::Infallible>(&mut self.buffers, tasks, |_, blocks| {
-            let (mut batches, mut readers) = (vec![Vec::new(); workers], Vec::new());
-            for &block in blocks {
-                let content = own.store.current(block as usize);
-                readers.clear();
-                own.space.dependents(block as usize, empty, content.words, |other| readers.push(stripes.owner(other)));
-                readers.retain(|&reader| reader != rank);
-                readers.sort_unstable();
-                readers.dedup();
-                let Some((&first, others)) = readers.split_first() else { continue };
-                let start = batches[first].len();
-                if start == 0 {
-                    batches[first].reserve(blocks.len() * (empty.len() + empty.len() / 16 + 8));
+        let Ok(()) =
+            spread::<_, _, std::convert::Infallible>(&mut self.buffers, tasks, |_, blocks| {
+                let (mut batches, mut readers) = (vec![Vec::new(); workers], Vec::new());
+                for &block in blocks {
+                    let content = own.store.current(block as usize);
+                    readers.clear();
+                    own.space.dependents(block as usize, empty, content.words, |other| {
+                        readers.push(stripes.owner(other))
+                    });
+                    readers.retain(|&reader| reader != rank);
+                    readers.sort_unstable();
+                    readers.dedup();
+                    let Some((&first, others)) = readers.split_first() else { continue };
+                    let start = batches[first].len();
+                    if start == 0 {
+                        batches[first].reserve(blocks.len() * (empty.len() + empty.len() / 16 + 8));
+                    }
+                    batches[first].extend([u64::from(block) << 32 | u64::from(content.states), 0]);
+                    own.cut.packing.pack(content.words, &mut batches[first]);
+                    batches[first][start + 1] = (batches[first].len() - start - 2) as u64;
+                    for &other in others {
+                        let [from, to] =
+                            batches.get_disjoint_mut([first, other]).expect("they differ");
+                        to.extend_from_slice(&from[start..]);
+                    }
                 }
-                batches[first].extend([u64::from(block) << 32 | u64::from(content.states), 0]);
-                own.cut.packing.pack(content.words, &mut batches[first]);
-                batches[first][start + 1] = (batches[first].len() - start - 2) as u64;
-                for &other in others {
-                    let [from, to] = batches.get_disjoint_mut([first, other]).expect("they differ");
-                    to.extend_from_slice(&from[start..]);
-                }
-            }
-            all.lock().expect("no holder panics").extend(batches.into_iter().enumerate().filter(|batch| !batch.1.is_empty()));
-            Ok(())
-        });
+                all.lock()
+                    .expect("no holder panics")
+                    .extend(batches.into_iter().enumerate().filter(|batch| !batch.1.is_empty()));
+                Ok(())
+            });
         all.into_inner().expect("no holder panics")
     }
 
     fn absorb(&mut self, batches: Vec<Vec<u64>>) {
         let (BlockSearch { space, cut, store, woken, .. }, empty) = (&mut self.own, &self.empty);
         let (space, cut, woken, inlet) = (*space, *cut, &*woken, store.inlet());
-        let Ok(()) = spread::<_, _, std::convert::Infallible>(&mut self.buffers, batches.into_iter(), |buffer, batch| {
-            let (mut rest, mut scratch, mut targets) = (&batch[..], space.scratch(), Vec::new());
-            while let [head, length, tail @ ..] = rest {
-                let (number, packed);
-                (number, (packed, rest)) = ((head >> 32) as usize, tail.split_at(*length as usize));
-                cut.packing.unpack(packed, buffer.words());
-                let source = Block { words: buffer.words(), states: *head as u32 };
-                targets.clear();
-                space.dependents(number, empty, source.words, |target| targets.push(target));
-                targets.sort_unstable();
-                targets.dedup();
-                for &target in &targets {
-                    inlet.with(target, cut.full, |before, after| {
-                        woken.insert(target);
-                        space.carry(target, before, &Sources::only(number, &source), after, &mut scratch);
-                    });
+        let Ok(()) = spread::<_, _, std::convert::Infallible>(
+            &mut self.buffers,
+            batches.into_iter(),
+            |buffer, batch| {
+                let (mut rest, mut scratch, mut targets) =
+                    (&batch[..], space.scratch(), Vec::new());
+                while let [head, length, tail @ ..] = rest {
+                    let (number, packed);
+                    (number, (packed, rest)) =
+                        ((head >> 32) as usize, tail.split_at(*length as usize));
+                    cut.packing.unpack(packed, buffer.words());
+                    let source = Block { words: buffer.words(), states: *head as u32 };
+                    targets.clear();
+                    space.dependents(number, empty, source.words, |target| targets.push(target));
+                    targets.sort_unstable();
+                    targets.dedup();
+                    for &target in &targets {
+                        inlet.with(target, cut.full, |before, after| {
+                            woken.insert(target);
+                            space.carry(
+                                target,
+                                before,
+                                &Sources::only(number, &source),
+                                after,
+                                &mut scratch,
+                            );
+                        });
+                    }
                 }
-            }
-            Ok(())
-        });
+                Ok(())
+            },
+        );
     }
 
     /// A worker that must stop still takes its turns, with nothing to send.
@@ -116,8 +144,10 @@ impl<'a, S: Divisible> SharedSearch<'a, S> {
         for round in 0..=rounds {
             // One round is under way while the one before is taken in.
             if round < rounds {
-                let batches = self.batches(shares.next().filter(|_| budget.check().is_ok()).unwrap_or_default());
-                self.bytes_sent += batches.iter().map(|batch| 8 * batch.1.len() as u64).sum::<u64>();
+                let batches = self
+                    .batches(shares.next().filter(|_| budget.check().is_ok()).unwrap_or_default());
+                self.bytes_sent +=
+                    batches.iter().map(|batch| 8 * batch.1.len() as u64).sum::<u64>();
                 self.peers.post(batches);
             }
             if round > 0 {
@@ -136,7 +166,11 @@ impl<S: Divisible> Stepper for SharedSearch<'_, S> {
         self.exchange(budget)?;
         let stop = budget.check().and_then(|()| self.own.compute(S::grow_onto, budget)).err();
         let code = stop.map_or(0, |stop| 1 + u64::from(stop != STOPS[0]));
-        let gained = if stop.is_none() { self.own.store.gained(|block| self.own.space.weight(block)) } else { 0 };
+        let gained = if stop.is_none() {
+            self.own.store.gained(|block| self.own.space.weight(block))
+        } else {
+            0
+        };
         let all = gather(Some(self.peers), &[code, gained, self.bytes_sent])?;
         if let Some(stopped) = all.iter().find(|worker| worker[0] != 0) {
             return Err(stop.unwrap_or(STOPS[stopped[0] as usize - 1]).into());

@@ -100,11 +100,17 @@ impl Shelf {
         }
         let failure = |error| cannot("write a scratch file in", &self.folder, &error);
         let open = || self.open.lock().expect("no holder panics");
-        let started = || tempfile::tempfile_in(&self.folder).map(|file| Arc::new(Spill { file, charge: Charge::new(&self.disk.0) }));
+        let started = || {
+            tempfile::tempfile_in(&self.folder)
+                .map(|file| Arc::new(Spill { file, charge: Charge::new(&self.disk.0) }))
+        };
         let taken = open().pop();
         let spill = taken.map_or_else(started, Ok).map_err(failure)?;
         let offset = spill.charge.bytes.load(Relaxed);
-        let held = spill.charge.raise(bytes, self.disk.1).map_err(|held| Stop::Disk { needed: held + bytes })?;
+        let held = spill
+            .charge
+            .raise(bytes, self.disk.1)
+            .map_err(|held| Stop::Disk { needed: held + bytes })?;
         (&spill.file).write_all(bytemuck::cast_slice(segment)).map_err(failure)?;
         self.peak_disk.fetch_max(held, Relaxed);
         self.disk_traffic.fetch_add(bytes, Relaxed);
@@ -117,13 +123,18 @@ impl Shelf {
         self.open.get_mut().expect("no holder panics").clear();
     }
 
-    pub(super) fn get<'a>(&self, stored: &'a Stored, buffer: &'a mut Vec<u64>) -> Result<&'a [u64], Failure> {
+    pub(super) fn get<'a>(
+        &self,
+        stored: &'a Stored,
+        buffer: &'a mut Vec<u64>,
+    ) -> Result<&'a [u64], Failure> {
         match &stored.0 {
             None => Ok(&[]),
             Some(Place::Memory { words, .. }) => Ok(words),
             Some(Place::Disk { spill, offset, words }) => {
                 buffer.resize(buffer.len().max(*words), 0);
-                let read = read_at(&spill.file, bytemuck::cast_slice_mut(&mut buffer[..*words]), *offset);
+                let read =
+                    read_at(&spill.file, bytemuck::cast_slice_mut(&mut buffer[..*words]), *offset);
                 read.map_err(|error| cannot("read a scratch file in", &self.folder, &error))?;
                 self.disk_traffic.fetch_add(8 * *words as u64, Relaxed);
                 Ok(&buffer[..*words])

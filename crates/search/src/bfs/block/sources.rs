@@ -17,7 +17,12 @@ pub struct Block<'a> {
 pub(super) enum View<'a> {
     Copies(&'a Copies),
     /// Neighbouring blocks, one after another. Those with no states are not on offer.
-    Run { first: usize, block_words: usize, words: &'a [u64], states: &'a [u32] },
+    Run {
+        first: usize,
+        block_words: usize,
+        words: &'a [u64],
+        states: &'a [u32],
+    },
 }
 
 /// The blocks that gained states in the last layer.

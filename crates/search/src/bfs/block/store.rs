@@ -79,7 +79,9 @@ impl Inlet<'_> {
             let _held = self.locks[seat % LOCKS].lock().expect("no holder panics");
             // SAFETY: the range is inside `pages`. An inlet borrows the store exclusively, and
             // the lock keeps its other users from this copy.
-            let spare = unsafe { std::slice::from_raw_parts_mut(copies.start(seat, false), copies.block_words) };
+            let spare = unsafe {
+                std::slice::from_raw_parts_mut(copies.start(seat, false), copies.block_words)
+            };
             add(copies.current(seat), spare);
         }
     }
@@ -101,7 +103,12 @@ impl Store {
         let words = (block_count as u64).saturating_mul(block_words as u64).saturating_mul(2);
         u32::try_from(block_count).map_err(|_| Stop::Memory { needed: words.saturating_mul(8) })?;
         let pages = Pages::zeroed(words)?;
-        let copies = Copies { pages, block_words, entries: vec![Entry::default(); block_count], seats: Vec::new() };
+        let copies = Copies {
+            pages,
+            block_words,
+            entries: vec![Entry::default(); block_count],
+            seats: Vec::new(),
+        };
         let list = || Vec::with_capacity(block_count);
         Ok(Store {
             copies,
@@ -113,9 +120,15 @@ impl Store {
     }
 
     /// A store for one worker's blocks.
-    pub(super) fn of_share(block_count: usize, block_words: usize, is_own: impl Fn(usize) -> bool) -> Result<Self, Stop> {
+    pub(super) fn of_share(
+        block_count: usize,
+        block_words: usize,
+        is_own: impl Fn(usize) -> bool,
+    ) -> Result<Self, Stop> {
         let mut free = 0..;
-        let seat = |block| if is_own(block) { free.next().expect("the range is endless") } else { u32::MAX };
+        let seat = |block| {
+            if is_own(block) { free.next().expect("the range is endless") } else { u32::MAX }
+        };
         let seats = (0..block_count).map(seat).collect();
         let mut store = Store::new(free.start as usize, block_words)?;
         store.copies.seats = seats;
@@ -193,10 +206,11 @@ impl Store {
 
     /// The weighted number of states that the last computation found.
     pub(super) fn gained(&self, weight: impl Fn(usize) -> u64) -> u64 {
-        let gain = |(&block, &states): (&u32, &u32)| match states - self.current(block as usize).states {
-            0 => 0,
-            gain => u64::from(gain) * weight(block as usize),
-        };
+        let gain =
+            |(&block, &states): (&u32, &u32)| match states - self.current(block as usize).states {
+                0 => 0,
+                gain => u64::from(gain) * weight(block as usize),
+            };
         self.scheduled.iter().zip(&self.updated).map(gain).sum()
     }
 
@@ -207,7 +221,8 @@ impl Store {
             let seat = self.copies.seat(block as usize);
             let entry = &mut self.copies.entries[seat];
             if states > entry.states {
-                *entry = Entry { states, second_is_current: !entry.second_is_current, just_grew: true };
+                *entry =
+                    Entry { states, second_is_current: !entry.second_is_current, just_grew: true };
                 self.grown.push(block);
             }
         }
@@ -254,7 +269,9 @@ impl Store {
         self.grown.iter().map(move |&block| {
             let seat = copies.seat(block as usize);
             // SAFETY: the range is inside `pages`, and whatever writes to it needs `&mut self`.
-            let before = unsafe { std::slice::from_raw_parts(copies.start(seat, false), copies.block_words) };
+            let before = unsafe {
+                std::slice::from_raw_parts(copies.start(seat, false), copies.block_words)
+            };
             (block as usize, before, copies.current(seat).words)
         })
     }

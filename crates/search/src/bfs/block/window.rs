@@ -74,48 +74,80 @@ struct Open<'a> {
 impl Open<'_> {
     fn before(&self, block: usize, cut: Cut) -> Block<'_> {
         let place = block - self.blocks.start;
-        Block { words: &self.words[place * cut.block_words..][..cut.block_words], states: self.states[place] }
+        Block {
+            words: &self.words[place * cut.block_words..][..cut.block_words],
+            states: self.states[place],
+        }
     }
 }
 
 impl Window {
     pub(super) fn new(cut: Cut, capacity: usize, threads: usize) -> Result<Self, Stop> {
-        let hand = |_| Ok(Hand { segment: Vec::new(), block: Pages::zeroed(cut.block_words as u64)?, harvest: Harvest::default() });
+        let hand = |_| {
+            Ok(Hand {
+                segment: Vec::new(),
+                block: Pages::zeroed(cut.block_words as u64)?,
+                harvest: Harvest::default(),
+            })
+        };
         let hands = (0..threads).map(hand).collect::<Result<_, Stop>>()?;
-        Ok(Window { pages: Pages::zeroed(2 * (capacity * cut.block_words) as u64)?, capacity, hands })
+        Ok(Window {
+            pages: Pages::zeroed(2 * (capacity * cut.block_words) as u64)?,
+            capacity,
+            hands,
+        })
     }
 
     /// Takes the window of that number through the layer.
-    pub(super) fn step<S: Divisible>(&mut self, layer: &Layer<S>, number: usize) -> Result<(), Halt> {
+    pub(super) fn step<S: Divisible>(
+        &mut self,
+        layer: &Layer<S>,
+        number: usize,
+    ) -> Result<(), Halt> {
         let (cut, hands) = (layer.cut, &mut self.hands[..]);
         let blocks = number * self.capacity..cut.blocks.min((number + 1) * self.capacity);
         let live = within(layer.live, blocks.start / cut.span..blocks.end.div_ceil(cut.span));
         let (words, second) = self.pages.words().split_at_mut(self.capacity * cut.block_words);
         let mut states = vec![0; blocks.len()];
         let places = words.chunks_mut(cut.span * cut.block_words).zip(states.chunks_mut(cut.span));
-        let places = (blocks.start / cut.span..).zip(places).filter(|(segment, _)| live.binary_search(&(*segment as u32)).is_ok());
-        spread(hands, places, |hand, (segment, (words, states))| layer.unpack(segment, words, states, hand))?;
+        let places = (blocks.start / cut.span..)
+            .zip(places)
+            .filter(|(segment, _)| live.binary_search(&(*segment as u32)).is_ok());
+        spread(hands, places, |hand, (segment, (words, states))| {
+            layer.unpack(segment, words, states, hand)
+        })?;
 
-        let inflows = second.chunks_mut(cut.block_words).map(|words| Mutex::new((words, false))).collect();
+        let inflows =
+            second.chunks_mut(cut.block_words).map(|words| Mutex::new((words, false))).collect();
         let open = Open { blocks, words, states, inflows };
         let moves = layer.moves_into(&open.blocks);
-        let by_segment: Vec<_> = moves.chunk_by(|a, b| a[0] as usize / cut.span == b[0] as usize / cut.span).collect();
+        let by_segment: Vec<_> =
+            moves.chunk_by(|a, b| a[0] as usize / cut.span == b[0] as usize / cut.span).collect();
         let queue = Mutex::new(by_segment.into_iter());
         let next = || queue.lock().expect("no holder panics").next();
         // A kernel's scratch may not cross threads, so each takes its tasks from a queue itself.
         spread(hands, 0..hands.len(), |hand, _| {
             let mut scratch = layer.space.scratch();
-            std::iter::from_fn(next).try_for_each(|moves| layer.carry(moves, &open, hand, &mut scratch))
+            std::iter::from_fn(next)
+                .try_for_each(|moves| layer.carry(moves, &open, hand, &mut scratch))
         })?;
 
         let on_offer = |(&states, &just_grew): (&u32, &bool)| if just_grew { states } else { 0 };
-        let offered: Vec<u32> = open.states.iter().zip(&layer.just_grew[open.blocks.clone()]).map(on_offer).collect();
+        let offered: Vec<u32> =
+            open.states.iter().zip(&layer.just_grew[open.blocks.clone()]).map(on_offer).collect();
         let queue = Mutex::new(live.iter());
         let next = || queue.lock().expect("no holder panics").next();
         spread(hands, 0..hands.len(), |hand, _| {
-            let view = View::Run { first: open.blocks.start, block_words: cut.block_words, words: open.words, states: &offered };
+            let view = View::Run {
+                first: open.blocks.start,
+                block_words: cut.block_words,
+                words: open.words,
+                states: &offered,
+            };
             let (sources, mut scratch) = (Sources::new(view), layer.space.scratch());
-            std::iter::from_fn(next).try_for_each(|&segment| layer.grow(segment as usize, &open, &sources, hand, &mut scratch))?;
+            std::iter::from_fn(next).try_for_each(|&segment| {
+                layer.grow(segment as usize, &open, &sources, hand, &mut scratch)
+            })?;
             hand.harvest.words_moved += sources.words_moved.get();
             Ok(())
         })
@@ -123,11 +155,22 @@ impl Window {
 }
 
 impl<S: Divisible> Layer<'_, S> {
-    fn unpack(&self, segment: usize, words: &mut [u64], states: &mut [u32], hand: &mut Hand) -> Result<(), Halt> {
+    fn unpack(
+        &self,
+        segment: usize,
+        words: &mut [u64],
+        states: &mut [u32],
+        hand: &mut Hand,
+    ) -> Result<(), Halt> {
         self.budget.check()?;
-        let (stored, blocks) = (self.shelf.get(&self.segments[segment], &mut hand.segment)?, self.cut.blocks_of(segment));
+        let (stored, blocks) = (
+            self.shelf.get(&self.segments[segment], &mut hand.segment)?,
+            self.cut.blocks_of(segment),
+        );
         let scheduled = within(self.scheduled, blocks.clone());
-        for ((block, words), states) in blocks.zip(words.chunks_mut(self.cut.block_words)).zip(states) {
+        for ((block, words), states) in
+            blocks.zip(words.chunks_mut(self.cut.block_words)).zip(states)
+        {
             let packed = self.cut.get(stored, block);
             *states = packed.states;
             if !packed.words.is_empty() {
@@ -155,9 +198,17 @@ impl<S: Divisible> Layer<'_, S> {
     }
 
     /// Makes the moves that come from one segment.
-    fn carry(&self, moves: &[[u32; 2]], open: &Open, hand: &mut Hand, scratch: &mut S::Scratch) -> Result<(), Halt> {
+    fn carry(
+        &self,
+        moves: &[[u32; 2]],
+        open: &Open,
+        hand: &mut Hand,
+        scratch: &mut S::Scratch,
+    ) -> Result<(), Halt> {
         self.budget.check()?;
-        let stored = self.shelf.get(&self.segments[moves[0][0] as usize / self.cut.span], &mut hand.segment)?;
+        let stored = self
+            .shelf
+            .get(&self.segments[moves[0][0] as usize / self.cut.span], &mut hand.segment)?;
         for moves in moves.chunk_by(|a, b| a[0] == b[0]) {
             let (number, words) = (moves[0][0] as usize, hand.block.words());
             let packed = self.cut.get(stored, number);
@@ -165,7 +216,9 @@ impl<S: Divisible> Layer<'_, S> {
             let source = Block { words, states: packed.states };
             let sources = Sources::only(number, &source);
             for target in moves.iter().map(|&[_, target]| target as usize) {
-                let (after, is_fed) = &mut *open.inflows[target - open.blocks.start].lock().expect("no holder panics");
+                let (after, is_fed) = &mut *open.inflows[target - open.blocks.start]
+                    .lock()
+                    .expect("no holder panics");
                 if !std::mem::replace(is_fed, true) {
                     after.fill(0);
                 }
@@ -176,9 +229,16 @@ impl<S: Divisible> Layer<'_, S> {
         Ok(())
     }
 
-    fn grow(&self, segment: usize, open: &Open, sources: &Sources, hand: &mut Hand, scratch: &mut S::Scratch) -> Result<(), Halt> {
+    fn grow(
+        &self,
+        segment: usize,
+        open: &Open,
+        sources: &Sources,
+        hand: &mut Hand,
+        scratch: &mut S::Scratch,
+    ) -> Result<(), Halt> {
         self.budget.check()?;
-        let (Layer { space, cut, .. }, harvest) = (*self, &mut hand.harvest);
+        let (space, cut, harvest) = (self.space, self.cut, &mut hand.harvest);
         let mut scheduled = within(self.scheduled, cut.blocks_of(segment)).iter().peekable();
         cut.begin(&mut hand.segment);
         for block in cut.blocks_of(segment) {
@@ -187,7 +247,8 @@ impl<S: Divisible> Layer<'_, S> {
                 cut.add(&mut hand.segment, block, before, false);
                 continue;
             }
-            let (inflow, is_fed) = &mut *open.inflows[block - open.blocks.start].lock().expect("no holder panics");
+            let (inflow, is_fed) =
+                &mut *open.inflows[block - open.blocks.start].lock().expect("no holder panics");
             let after = if *is_fed { inflow } else { hand.block.words() };
             let grow = if *is_fed { S::grow_onto } else { S::grow };
             let states = grow(space, block, before, sources, after, scratch);
@@ -198,7 +259,12 @@ impl<S: Divisible> Layer<'_, S> {
                 harvest.grown.push(block as u32);
                 harvest.filled.extend((states == cut.full).then_some(block as u32));
             }
-            cut.add(&mut hand.segment, block, Block { words: after, states }, states > before.states);
+            cut.add(
+                &mut hand.segment,
+                block,
+                Block { words: after, states },
+                states > before.states,
+            );
         }
         harvest.segments.push((segment, self.shelf.put(&hand.segment)?));
         Ok(())

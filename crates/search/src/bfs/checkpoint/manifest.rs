@@ -32,7 +32,9 @@ impl Manifest {
 
     pub(super) fn text(&self) -> String {
         let Manifest { search, engine, layout, .. } = self;
-        let mut text = format!("{FIRST_WORD} {FORMAT_VERSION}\nsearch {search}\nengine {engine}\nlayout {layout:016x}\nlayers");
+        let mut text = format!(
+            "{FIRST_WORD} {FORMAT_VERSION}\nsearch {search}\nengine {engine}\nlayout {layout:016x}\nlayers"
+        );
         self.counts.iter().for_each(|count| _ = write!(text, " {count}"));
         for Seal { bytes, checksum } in &self.parts {
             _ = write!(text, "\npart {bytes} {checksum:016x}");
@@ -47,13 +49,21 @@ impl Manifest {
     /// Fails with what is wrong with the file.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-        let version = text.lines().next().and_then(|line| line.strip_prefix(FIRST_WORD)?.trim().parse::<u32>().ok());
+        let version = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix(FIRST_WORD)?.trim().parse::<u32>().ok());
         if let Some(version) = version.filter(|version| version.to_string() != FORMAT_VERSION) {
-            return Err(format!("has format version {version}, and this Antipode reads version {FORMAT_VERSION}"));
+            return Err(format!(
+                "has format version {version}, and this Antipode reads version {FORMAT_VERSION}"
+            ));
         }
-        let is_whole = |(body, sum): &(&str, &str)| sum.trim_end() == format!("{:016x}", xxh3_64(body.as_bytes()));
+        let is_whole = |(body, sum): &(&str, &str)| {
+            sum.trim_end() == format!("{:016x}", xxh3_64(body.as_bytes()))
+        };
         let body = text.rsplit_once("\nchecksum ").filter(is_whole);
-        body.and_then(|(body, _)| Self::fields(body)).ok_or_else(|| "is damaged: its checksum does not match".to_owned())
+        body.and_then(|(body, _)| Self::fields(body))
+            .ok_or_else(|| "is damaged: its checksum does not match".to_owned())
     }
 
     fn fields(body: &str) -> Option<Self> {
@@ -68,7 +78,10 @@ impl Manifest {
                 ("antipode", bytes) => manifest.antipodes.push(numbers(bytes)?),
                 ("part", seal) => {
                     let (bytes, checksum) = seal.split_once(' ')?;
-                    manifest.parts.push(Seal { bytes: bytes.parse().ok()?, checksum: hexadecimal(checksum)? });
+                    manifest.parts.push(Seal {
+                        bytes: bytes.parse().ok()?,
+                        checksum: hexadecimal(checksum)?,
+                    });
                 }
                 _ => return None,
             }

@@ -44,21 +44,29 @@ pub(super) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
 }
 
 fn unusable(path: &Path, fault: &str) -> Failure {
-    Failure::Checkpoint(format!("{} {fault}; restore the folder, or remove it to start afresh", path.display()))
+    Failure::Checkpoint(format!(
+        "{} {fault}; restore the folder, or remove it to start afresh",
+        path.display()
+    ))
 }
 
 fn draft(path: &Path) -> Result<NamedTempFile, Failure> {
     // Opened as any file is, since a temporary one would keep its private permissions.
     let folder = path.parent().expect("it is in the folder");
-    let made = tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path));
+    let made =
+        tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path));
     made.map_err(|error| cannot("write", path, &error))
 }
 
 fn publish(file: NamedTempFile, path: &Path) -> Result<(), Failure> {
-    let published = file.as_file().sync_all().and_then(|()| file.persist(path).map_err(|failure| failure.error));
+    let published = file
+        .as_file()
+        .sync_all()
+        .and_then(|()| file.persist(path).map_err(|failure| failure.error));
     published.map_err(|error| cannot("write", path, &error))?;
     // Not every system can sync a folder.
-    let _ = File::open(path.parent().expect("it is in the folder")).and_then(|folder| folder.sync_all());
+    let _ = File::open(path.parent().expect("it is in the folder"))
+        .and_then(|folder| folder.sync_all());
     Ok(())
 }
 
@@ -67,7 +75,10 @@ fn lock(folder: &Path) -> Result<Option<File>, Failure> {
     loop {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
-                return Err(Failure::Checkpoint(format!("another search is using {}", folder.display())));
+                return Err(Failure::Checkpoint(format!(
+                    "another search is using {}",
+                    folder.display()
+                )));
             }
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
             outcome => return Ok(outcome.ok().map(|()| file)),
@@ -91,7 +102,9 @@ impl Journal {
         let search = settings.search.replace(char::is_control, " ");
         let (folder, path) = (&settings.folder, settings.folder.join(MANIFEST));
         fs::create_dir_all(folder).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => Failure::Checkpoint(format!("{} is not a folder", folder.display())),
+            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
+                Failure::Checkpoint(format!("{} is not a folder", folder.display()))
+            }
             _ => cannot("make", folder, &error),
         })?;
         let _lock = if is_leader { lock(folder)? } else { None };
@@ -102,18 +115,37 @@ impl Journal {
         };
         if let Some(other) = latest.as_ref().filter(|latest| latest.search != search) {
             let (folder, other) = (folder.display(), &other.search);
-            return Err(Failure::Checkpoint(format!("{folder} holds another search, `{other}`, and this is `{search}`; choose another folder")));
+            return Err(Failure::Checkpoint(format!(
+                "{folder} holds another search, `{other}`, and this is `{search}`; choose another folder"
+            )));
         }
-        let is_stored = |engine: &Engine| latest.as_ref().is_none_or(|latest| latest.engine == engine.to_string());
-        let engine = Engine::FASTEST_FIRST.into_iter().find(is_stored).ok_or_else(|| unusable(&path, "is of an unknown engine"))?;
+        let is_stored = |engine: &Engine| {
+            latest.as_ref().is_none_or(|latest| latest.engine == engine.to_string())
+        };
+        let engine = Engine::FASTEST_FIRST
+            .into_iter()
+            .find(is_stored)
+            .ok_or_else(|| unusable(&path, "is of an unknown engine"))?;
         let settings = Checkpoint { search, ..settings.clone() };
-        Ok(Journal { settings, engine, latest, saved_at: Instant::now(), time_saving: Duration::ZERO, is_leader, _lock })
+        Ok(Journal {
+            settings,
+            engine,
+            latest,
+            saved_at: Instant::now(),
+            time_saving: Duration::ZERO,
+            is_leader,
+            _lock,
+        })
     }
 
-    /// The layers that are stored, and the antipodes if there are no more.
-    pub(super) fn stored(&self) -> Option<(&[u64], Option<&[Vec<u8>]>)> {
-        let latest = self.latest.as_ref()?;
-        Some((&latest.counts, latest.parts.is_empty().then_some(&latest.antipodes)))
+    /// The layers that are stored.
+    pub(super) fn counts(&self) -> Option<&[u64]> {
+        Some(&self.latest.as_ref()?.counts)
+    }
+
+    /// The antipodes, if the stored search is finished.
+    pub(super) fn antipodes(&self) -> Option<&[Vec<u8>]> {
+        Some(&self.latest.as_ref().filter(|latest| latest.parts.is_empty())?.antipodes)
     }
 
     fn manifest(&self, layout: u64, counts: &[u64]) -> Manifest {
@@ -129,12 +161,20 @@ impl Journal {
     }
 
     /// Loads what is stored into the engine, and returns its layers.
-    pub(super) fn resume(&mut self, engine: &mut impl Stepper, peers: Option<&dyn Peers>, budget: &Budget) -> Result<Vec<u64>, Failure> {
-        let (path, seen) = (self.settings.folder.join(MANIFEST), self.latest.as_ref().map_or(0, Manifest::depth));
+    pub(super) fn resume(
+        &mut self,
+        engine: &mut impl Stepper,
+        peers: Option<&dyn Peers>,
+        budget: &Budget,
+    ) -> Result<Vec<u64>, Failure> {
+        let (path, seen) =
+            (self.settings.folder.join(MANIFEST), self.latest.as_ref().map_or(0, Manifest::depth));
         // A folder that cannot be written is better found now than at the first save.
         draft(&path)?;
         if gather(peers, &[seen])?.iter().any(|other| *other != [seen]) {
-            return Err(Failure::Checkpoint("the workers see different checkpoints; they must share the folder".into()));
+            return Err(Failure::Checkpoint(
+                "the workers see different checkpoints; they must share the folder".into(),
+            ));
         }
         let Some(latest) = &self.latest else { return Ok(vec![1]) };
         if latest.layout != engine.layout() {
@@ -145,7 +185,9 @@ impl Journal {
             let (path, seed) = self.part(latest, rank, latest.parts.len());
             let loaded = part::read(&path, (seed, seal), |tag, words| {
                 // Every worker must go on to the layer at which they stop together.
-                if peers.is_none() { budget.check()? }
+                if peers.is_none() {
+                    budget.check()?
+                }
                 engine.load(tag, words, budget)
             });
             loaded.map_err(|halt| match halt {
@@ -162,7 +204,12 @@ impl Journal {
         Ok(if peers.is_none() { is_due } else { gather(peers, &[is_due.into()])?[0] == [1] })
     }
 
-    pub(super) fn save(&mut self, engine: &impl Stepper, counts: &[u64], peers: Option<&dyn Peers>) -> Result<(), Failure> {
+    pub(super) fn save(
+        &mut self,
+        engine: &impl Stepper,
+        counts: &[u64],
+        peers: Option<&dyn Peers>,
+    ) -> Result<(), Failure> {
         if counts.len() <= self.latest.as_ref().map_or(1, |latest| latest.counts.len()) {
             return Ok(());
         }
@@ -173,7 +220,8 @@ impl Journal {
         engine.save(&mut part)?;
         let Seal { bytes, checksum } = part.finish()?;
         let seals = gather(peers, &[bytes, checksum])?;
-        manifest.parts = seals.iter().map(|seal| Seal { bytes: seal[0], checksum: seal[1] }).collect();
+        manifest.parts =
+            seals.iter().map(|seal| Seal { bytes: seal[0], checksum: seal[1] }).collect();
         self.replace(manifest)?;
         // No worker starts another part while the leader clears the folder.
         gather(peers, &[])?;
@@ -182,22 +230,33 @@ impl Journal {
     }
 
     /// Leaves the result of a finished search, and nothing else.
-    pub(super) fn conclude(&mut self, counts: &[u64], antipodes: Vec<Vec<u8>>) -> Result<(), Failure> {
+    pub(super) fn conclude(
+        &mut self,
+        counts: &[u64],
+        antipodes: Vec<Vec<u8>>,
+    ) -> Result<(), Failure> {
         self.replace(Manifest { antipodes, ..self.manifest(0, counts) })
     }
 
     fn replace(&mut self, manifest: Manifest) -> Result<(), Failure> {
         if self.is_leader {
             let workers = manifest.parts.len();
-            let parts: Vec<_> = (0..workers).map(|rank| self.part(&manifest, rank, workers).0).collect();
+            let parts: Vec<_> =
+                (0..workers).map(|rank| self.part(&manifest, rank, workers).0).collect();
             if let Some(unseen) = parts.iter().find(|part| !part.exists()) {
-                return Err(Failure::Checkpoint(format!("{} cannot be seen from here; the workers must share the folder", unseen.display())));
+                return Err(Failure::Checkpoint(format!(
+                    "{} cannot be seen from here; the workers must share the folder",
+                    unseen.display()
+                )));
             }
             let path = self.settings.folder.join(MANIFEST);
             let mut file = draft(&path)?;
-            file.write_all(manifest.text().as_bytes()).map_err(|error| cannot("write", &path, &error))?;
+            file.write_all(manifest.text().as_bytes())
+                .map_err(|error| cannot("write", &path, &error))?;
             publish(file, &path)?;
-            let is_ours = |name: &str| name.starts_with(DRAFT) || (name.starts_with("depth-") && name.ends_with(PART_END));
+            let is_ours = |name: &str| {
+                name.starts_with(DRAFT) || (name.starts_with("depth-") && name.ends_with(PART_END))
+            };
             for file in self.settings.folder.read_dir().into_iter().flatten().flatten() {
                 if file.file_name().to_str().is_some_and(is_ours) && !parts.contains(&file.path()) {
                     // One that stays does no harm.

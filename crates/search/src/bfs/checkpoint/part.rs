@@ -47,7 +47,8 @@ impl Part {
     }
 
     pub(super) fn finish(self) -> Result<Seal, Failure> {
-        let file = self.file.into_inner().map_err(|error| cannot("write", &self.path, error.error()))?;
+        let file =
+            self.file.into_inner().map_err(|error| cannot("write", &self.path, error.error()))?;
         super::publish(file, &self.path).map(|()| self.seal)
     }
 }
@@ -64,14 +65,20 @@ pub(super) fn read(
     })?;
     let bytes = file.metadata().map_err(|error| cannot("read", path, &error))?.len();
     if bytes != seal.bytes {
-        return Err(unusable(path, &format!("is damaged: it has {bytes} bytes, not {}", seal.bytes)).into());
+        return Err(unusable(
+            path,
+            &format!("is damaged: it has {bytes} bytes, not {}", seal.bytes),
+        )
+        .into());
     }
     let damaged = || unusable(path, "is damaged: its checksum does not match");
-    let (mut file, mut left, mut checksum) = (BufReader::with_capacity(1 << 17, file), bytes / 8, seed);
+    let (mut file, mut left, mut checksum) =
+        (BufReader::with_capacity(1 << 17, file), bytes / 8, seed);
     let mut summed = |words: &mut Vec<u64>, length: u64| {
         left = left.checked_sub(length.saturating_add(1)).ok_or_else(damaged)?;
         words.resize(length as usize + 1, 0);
-        file.read_exact(bytemuck::cast_slice_mut(words)).map_err(|error| cannot("read", path, &error))?;
+        file.read_exact(bytemuck::cast_slice_mut(words))
+            .map_err(|error| cannot("read", path, &error))?;
         let stated = words.pop().map(u64::from_le);
         checksum = xxh3_64_with_seed(bytemuck::cast_slice(words), checksum);
         words.iter_mut().for_each(|word| *word = u64::from_le(*word));

@@ -112,7 +112,10 @@ fn replay<S: Subject>(
                     length += cost;
                 }
                 Err(error) => {
-                    return (Verdict::IllegalMove, format!("line {number}, `{}`: {error}", shown()));
+                    return (
+                        Verdict::IllegalMove,
+                        format!("line {number}, `{}`: {error}", shown()),
+                    );
                 }
             }
         }

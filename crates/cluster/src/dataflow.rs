@@ -68,7 +68,11 @@ pub(crate) fn start(
     let thread = std::thread::Builder::new().name("dataflow".into()).spawn(move || {
         let _closed = Closed(events.clone());
         let config = Config::default().progress_mode(ProgressMode::Eager).idle_spin(Duration::ZERO);
-        serve(Worker::new(config, Allocator::Tcp(builder.build()), None), &outbox, events);
+        serve(
+            Worker::new(config, Allocator::Tcp(builder.build()), Some(Instant::now())),
+            &outbox,
+            events,
+        );
         drop(guard);
     })?;
     Ok(thread.thread().clone())

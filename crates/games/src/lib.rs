@@ -51,7 +51,7 @@ mod sums;
 
 pub use error::Error;
 pub use family::heaps::Track;
-pub use front::{AnyGame, GameKind};
+pub use front::{AnyGame, GameKind, Guarded};
 pub use game::{Game, Player, WithEnding};
 pub use impartial::{Ending, Impartial, Solver};
 pub use minimax::{Minimax, Value};

@@ -106,7 +106,10 @@ impl Report {
 
     /// Adds the time taken and this process's peak memory, as `seconds` and `peak_memory`.
     pub fn add_usage(&mut self, elapsed: Duration) {
-        let (seconds, peak) = (elapsed.as_millis() as f64 / 1e3, machine::peak_memory());
+        // Short times keep a few figures, so that their repeats have a spread.
+        let steps = if elapsed.as_millis() < 100 { 1e5 } else { 1e3 };
+        let (seconds, peak) =
+            ((elapsed.as_secs_f64() * steps).floor() / steps, machine::peak_memory());
         self.set("seconds", seconds);
         self.set("peak_memory", peak);
         let memory = peak.map(|bytes| crate::limits::format_bytes(bytes as f64));

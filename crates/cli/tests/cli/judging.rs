@@ -21,6 +21,7 @@ fn a_right_program_passes_however_it_ends_its_lines() {
         judge(&desk, "hanoi:2", "right | tr a-z A-Z | awk '{ printf \"%s \\r\\n\\n\", $0 }'", 0);
     assert_eq!(json!([found["instances"], found["verdicts"]["optimal"]]), json!([81, 81]));
     assert!(!desk.path("antipode-counterexample.in").exists());
+    judge(&desk, "hanoi:1 --timeout 30s", "right; sleep 600 &", 0);
 }
 
 #[test]

@@ -58,3 +58,17 @@ fn the_two_engines_agree_on_7x7x1_as_deep_as_the_hash_engine_went() {
     assert!(both[0].len() == 9 && both[1].starts_with(&both[0]));
     assert_eq!(both[1].iter().sum::<u64>(), 24_u64.pow(5) * 6_u64.pow(4) * 512 / 4);
 }
+
+#[test]
+fn the_committed_tables_are_those_of_their_records() {
+    for folder in committed("").read_dir().unwrap().map(|folder| folder.unwrap().path()) {
+        let results =
+            antipode_lab::Results::open(&folder, &antipode_search::Budget::unlimited()).unwrap();
+        let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+        assert!(read("tables.md") == results.markdown(), "{folder:?}");
+        assert!(
+            read("jobs.csv") == results.table().render(antipode_lab::Format::Csv),
+            "{folder:?}"
+        );
+    }
+}

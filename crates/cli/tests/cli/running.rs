@@ -59,7 +59,7 @@ fn neither_a_worker_nor_its_program_outlives_a_killed_runner() {
     desk.write("p.sh", "echo $$ $PPID > part$$; mv part$$ pids; exec sleep 600");
     desk.write(
         "e.toml",
-        "[[job]]\ntask='compare'\nspec='hanoi:1'\ncommand='sh p.sh'\ntimeout='10m'",
+        "[[job]]\ntask='compare'\nspec='hanoi:1'\ncommand='sh p.sh'\ntimeout='10m'\nthreads=1",
     );
     let mut runner = desk.command("run e.toml").spawn().unwrap();
     let eventually = |holds: &dyn Fn() -> bool| {
@@ -68,6 +68,17 @@ fn neither_a_worker_nor_its_program_outlives_a_killed_runner() {
     assert!(eventually(&|| desk.path("pids").exists()));
     runner.kill().unwrap();
     runner.wait().unwrap();
+    let of_runner = desk.read("pids");
+    std::fs::remove_file(desk.path("pids")).unwrap();
+    let mut judge = desk
+        .command("compare hanoi:1 --command sh_p.sh --timeout 10m --threads 1")
+        .spawn()
+        .unwrap();
+    assert!(eventually(&|| desk.path("pids").exists()));
+    std::thread::sleep(Duration::from_millis(200));
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    desk.write("pids", of_runner + &desk.read("pids"));
     for pid in desk.read("pids").split_whitespace() {
         let state = || std::fs::read_to_string(format!("/proc/{pid}/stat"));
         assert!(eventually(&|| state().map_or(true, |state| state.contains(") Z "))), "{pid}");
@@ -215,4 +226,40 @@ fn the_schema_and_the_completions_know_the_options() {
     for shell in ["bash", "zsh", "fish"] {
         assert!(desk.run(&format!("completions {shell}")).out.contains("max-depth"), "{shell}");
     }
+}
+
+#[test]
+fn check_replays_solutions_and_misses_no_record() {
+    let desk = Desk::new();
+    desk.write("e.toml", "[[job]]\ntask='solve'\nspec='hanoi:2'\n[[job]]\ntask='nimbers'\nspec='subtraction:9,take=1+7'");
+    desk.json("run e.toml --out here", 0);
+    desk.json("check here", 0);
+    for (name, text) in records(&desk, "here") {
+        desk.write(
+            &format!("here/records/{name}"),
+            text.replace("1AB", "1AC").replace("[0,1,0", "[0,1,9"),
+        );
+    }
+    let found = desk.json("check here", 1)["differences"].to_string();
+    assert!(found.contains("when replayed") && found.contains("values is stored"), "{found}");
+    std::fs::remove_dir_all(desk.path("here/records")).unwrap();
+    assert_eq!(desk.json("check here", 3)["unchecked"].as_array().unwrap().len(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_record_follows_the_contents_of_its_files_and_not_their_path() {
+    let desk = Desk::new();
+    desk.write("m.txt", "1AC");
+    let verify = "[[job]]\ntask='verify'\nspec='hanoi:1'\nmoves-file='m.txt'\n";
+    desk.write("e.toml", verify);
+    desk.json("run e.toml", 0);
+    assert_eq!(desk.json("run ./results/../e.toml", 0)["reused"], 1);
+    desk.write("p.sh", "echo 1AB > m.txt");
+    desk.write(
+        "f.toml",
+        format!("[[job]]\ntask='compare'\nspec='hanoi:1'\ncommand='sh p.sh'\n{verify}"),
+    );
+    desk.run("run f.toml --threads 1").assert_fails(3, &["has changed during the run"]);
+    assert_eq!(rows(&desk, "results/f")[0]["verdict_wrong-end"], 6);
 }

@@ -1,12 +1,15 @@
 //! One type for every built-in game, so that a caller needs no code for any one of them.
 
 mod expression;
+mod guarded;
 mod play;
 mod process;
 mod program;
 mod rule;
 mod solve;
 mod verdict;
+
+pub use guarded::Guarded;
 
 use std::fmt;
 use std::io::{BufRead, Write};

@@ -3,12 +3,14 @@
 //! Threads do the reading and writing, so a child that does neither cannot block the audit.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use antipode_search::{Budget, Stop};
+
+use super::Guarded;
 
 /// The longest line that is read, in bytes.
 pub(super) const MAX_LINE: u64 = 1 << 24;
@@ -23,7 +25,7 @@ pub(super) enum Heard {
 }
 
 pub(super) struct Process {
-    child: Child,
+    child: Guarded,
     questions: Sender<String>,
     answers: Receiver<Heard>,
     pub(super) has_answered: bool,
@@ -34,12 +36,9 @@ impl Process {
     pub(super) fn start(words: &[String]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        // A group of its own lets us end whatever it starts in turn.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
-        let mut input = child.stdin.take().expect("it is piped");
-        let mut output = BufReader::new(child.stdout.take().expect("it is piped"));
+        let mut child = Guarded::spawn(&mut command)?;
+        let mut input = child.0.stdin.take().expect("it is piped");
+        let mut output = BufReader::new(child.0.stdout.take().expect("it is piped"));
         let (questions, unasked) = channel::<String>();
         let (heard, answers) = sync_channel(0);
         let process = Process { child, questions, answers, has_answered: false };
@@ -89,24 +88,11 @@ impl Process {
     /// How a process that has closed its output ended, if it does so in a moment.
     pub(super) fn exit_status(&mut self) -> Option<std::process::ExitStatus> {
         (0..100).find_map(|_| {
-            let status = self.child.try_wait().ok().flatten();
+            let status = self.child.0.try_wait().ok().flatten();
             if status.is_none() {
                 thread::sleep(Duration::from_millis(2));
             }
             status
         })
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Each step fails only if there is nothing left to end.
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
-        }
-        self.child.kill().ok();
-        self.child.wait().ok();
     }
 }

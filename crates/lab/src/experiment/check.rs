@@ -42,8 +42,8 @@ pub struct Check {
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
     /// Skip the jobs that took longer than this many seconds
-    #[arg(long, value_name = "N")]
-    max_seconds: Option<f64>,
+    #[arg(long, value_name = "N", value_parser = crate::limits::parse_duration)]
+    max_seconds: Option<Duration>,
     /// Also run the programs that stored jobs name with --command; only for a folder that you trust
     #[arg(long)]
     run_programs: bool,
@@ -111,6 +111,31 @@ impl Stored {
         Some(with_option(&self.command, name, words))
     }
 
+    /// A command that replays the stored solution, once its moves are in `file`.
+    fn replay(&self, file: &Path) -> Option<Vec<String>> {
+        const SHARED: &str = "--from --to --scramble --scramble-file --random --any-rotation --moves --metric --pattern";
+        let moves = self
+            .fields
+            .get("moves")?
+            .as_array()
+            .filter(|_| self.command[0] == "solve" && !self.has("--instances"))?;
+        std::fs::write(file, moves.iter().map(|step| plain_text(step) + "\n").collect::<String>())
+            .ok()?;
+        let options = self.command[2..]
+            .iter()
+            .filter(|word| SHARED.split(' ').any(|name| word.split('=').next() == Some(name)));
+        Some(
+            [
+                "verify".to_owned(),
+                self.command[1].clone(),
+                format!("--moves-file={}", file.display()),
+            ]
+            .into_iter()
+            .chain(options.cloned())
+            .collect(),
+        )
+    }
+
     /// How a new result differs from this one.
     fn differences(&self, new: &Fields, is_other_way: bool) -> Vec<String> {
         let solver = self.fields.get("solver").and_then(Value::as_str).unwrap_or_default();
@@ -118,7 +143,21 @@ impl Stored {
             && (!self.has("--solver=") || ["long-short", "masked"].contains(&solver));
         let mut old = self.fields.clone();
         if is_other_way {
-            old.retain(|name, _| !["from", "to", "long_move_bound", "values"].contains(&&name[..]));
+            let is_given = |name: &str, value: &Value| {
+                !value.is_null() && new.get(name).is_some_and(|new| !new.is_null())
+            };
+            old.retain(|name, value| {
+                !["from", "to", "long_move_bound"].contains(&&name[..]) || is_given(name, value)
+            });
+            // The other way may stop at the proof of a period, and so list fewer values.
+            if let (Some(Value::Array(old)), Some(Value::Array(new))) =
+                (old.get_mut("values"), new.get("values"))
+            {
+                old.truncate(new.len());
+            }
+        }
+        if old.is_empty() {
+            return vec!["the stored result is empty".to_owned()];
         }
         differences(&old, new, is_timed)
     }
@@ -171,15 +210,52 @@ fn differences(old: &Fields, new: &Fields, is_timed: bool) -> Vec<String> {
     old.iter().flat_map(describe).collect()
 }
 
+/// Replays each stored solution, and gives `tell` the faults with their jobs' numbers.
+fn replay_all(
+    jobs: &[Stored],
+    program: &Path,
+    whole: Share,
+    budget: &Budget,
+    mut tell: impl FnMut(usize, String),
+) -> Result<(), Error> {
+    let folder = tempfile::tempdir()
+        .map_err(|error| crate::files::write_error(&std::env::temp_dir(), &error))?;
+    let replays = jobs.iter().enumerate().filter_map(|(number, job)| {
+        Some((number, job.replay(&folder.path().join(number.to_string()))?))
+    });
+    let (replays, limits): (Vec<_>, _) = (replays.collect(), Limits::default());
+    let work: Vec<_> = replays
+        .iter()
+        .map(|(number, command)| Work {
+            command,
+            limits: &limits,
+            is_light: jobs[*number].seconds < 0.05,
+        })
+        .collect();
+    run_all(&work, program, whole, budget, |place, record| {
+        let (number, found) = (replays[place].0, record.fields());
+        let error = found.get("error").and_then(Value::as_str).map(str::to_owned);
+        let length = (found.get("length") != jobs[number].fields.get("length"))
+            .then(|| "their length is another".to_owned());
+        if let Some(cause) =
+            record.problem.or(error).or(length).filter(|_| record.ending != Ending::Stopped)
+        {
+            tell(number, format!("the stored moves fail when replayed: {cause}"));
+        }
+        Ok(())
+    })
+}
+
 impl Check {
-    /// The jobs to check, and how many are left out.
-    fn stored(&self, budget: &Budget) -> Result<(Vec<Stored>, usize), Error> {
+    /// The jobs to check, how many are left out, and the commands of those that have no record.
+    fn stored(&self, budget: &Budget) -> Result<(Vec<Stored>, usize, Vec<String>), Error> {
         let ((store, index), mut jobs) = (Store::open(&self.folder, budget)?, Vec::new());
         let chosen: Vec<_> =
             index.jobs.iter().filter(|entry| entry.matches(&self.filter)).collect();
         if chosen.is_empty() && !self.filter.is_empty() {
             return Err(Error::bad_input("--filter: no job matches"));
         }
+        let mut missing = Vec::new();
         for entry in &chosen {
             if !RECORDED.iter().any(|(task, _)| *task == entry.command[0]) {
                 return Err(Error::bad_input(printable(&format!(
@@ -189,9 +265,11 @@ impl Check {
             }
             let is_wanted = |record: &Record| {
                 record.ending == Ending::Finished
-                    && self.max_seconds.is_none_or(|most| record.seconds <= most)
+                    && self.max_seconds.is_none_or(|most| record.seconds <= most.as_secs_f64())
             };
-            let Some(record) = store.record(entry, 0)?.filter(is_wanted) else { continue };
+            let record = store.record(entry, 0)?;
+            missing.extend(record.is_none().then(|| shell_words::join(&entry.command)));
+            let Some(record) = record.filter(is_wanted) else { continue };
             let is_kept = |word: &&String| {
                 !OUTPUTS.iter().any(|name| word.starts_with(&name[..name.len() - 1]))
             };
@@ -206,13 +284,13 @@ impl Check {
             job.fields.retain(|name, _| !["facelets", "saved"].contains(&&name[..]));
             jobs.extend((self.run_programs || !job.has("--command")).then_some(job));
         }
-        let skipped = chosen.len() - jobs.len();
-        Ok((jobs, skipped))
+        let skipped = chosen.len() - jobs.len() - missing.len();
+        Ok((jobs, skipped, missing))
     }
 
     /// Computes the results again with `program`, the `antipode` binary. Nothing is written.
     pub fn run(&self, program: &Path, threads: usize, budget: &Budget) -> Result<Report, Error> {
-        let ((jobs, skipped), whole) = (
+        let ((jobs, skipped, missing), whole) = (
             self.stored(budget)?,
             Share { threads: threads.max(1), memory: budget.memory().max(1) },
         );
@@ -249,7 +327,15 @@ impl Check {
             })?;
         }
 
+        replay_all(&jobs, program, whole, budget, |number, fault| {
+            verdicts[number].iter_mut().for_each(|verdict| verdict.1.push(fault.clone()))
+        })?;
+
         let (mut differences, mut unchecked, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        for command in missing {
+            lines.push(printable(&format!("{command}: it has no record")));
+            unchecked.push(json!({ "command": command, "problem": "it has no record" }));
+        }
         for ((job, verdict), trouble) in jobs.iter().zip(&verdicts).zip(troubles) {
             let command = shell_words::join(&job.command);
             let found = verdict.as_ref().map_or_else(
@@ -269,7 +355,7 @@ impl Check {
         lines.into_iter().for_each(|line| report.say(line));
         report.say(format!("Checked: {checked}, of which {other} in another way. Skipped: {skipped}. Differences: {}.", differences.len()));
         let unfinished =
-            Error::limit(format!("{} jobs could not be computed again", unchecked.len()));
+            Error::limit(format!("jobs that could not be checked: {}", unchecked.len()));
         let stopped = (differences.is_empty() && !unchecked.is_empty()).then_some(unfinished);
         report.set("checked", checked);
         report.set("by_another_way", other);

@@ -236,27 +236,27 @@ impl<'a> Group<'a> {
         self.keys.get(key).or(swept).map(filled).transpose().at(self.place(key))
     }
 
-    fn plan(
+    /// A job's command and its limits. Its files are looked for in `folder`, and named from `prefix`.
+    fn words(
         &self,
-        point: Object,
+        point: &Object,
         folder: &Path,
-        parser: &mut clap::Command,
-        budget: &Budget,
-    ) -> Result<PlannedJob, Error> {
-        let spec = self.value("spec", &point)?.filter(|spec| !spec.starts_with('-'));
+        prefix: &Path,
+    ) -> Result<[Vec<String>; 2], Error> {
+        let spec = self.value("spec", point)?.filter(|spec| !spec.starts_with('-'));
         let spec = spec.ok_or_else(|| {
             Error::bad_input("a job needs a `spec`, such as \"hanoi:8\"").at(self.place("spec"))
         })?;
         // Paths are relative to the experiment file.
         let located = |value: &str| match value.starts_with(SAMPLES) {
             true => value.to_owned(),
-            false => folder.join(value).display().to_string(),
+            false => prefix.join(value).display().to_string(),
         };
         let is_here = |value: &str| !names_family(value) && folder.join(value).is_file();
         let spec = if names_file(&spec) || is_here(&spec) { located(&spec) } else { spec };
         let (mut command, mut limits) = (vec![self.task.to_owned(), spec], Vec::new());
         for (name, takes_value) in &self.options {
-            let Some(value) = self.value(name, &point)? else { continue };
+            let Some(value) = self.value(name, point)? else { continue };
             let words = if LIMIT_KEYS.contains(&&name[..]) { &mut limits } else { &mut command };
             let may_be_path = ["from", "to", "pattern"].contains(&&name[..]) && is_here(&value);
             let is_path = name.ends_with("-file")
@@ -302,6 +302,19 @@ impl<'a> Group<'a> {
             command.push("--no-save".into());
         }
 
+        Ok([command, limits])
+    }
+
+    fn plan(
+        &self,
+        point: Object,
+        folder: &Path,
+        parser: &mut clap::Command,
+        budget: &Budget,
+    ) -> Result<PlannedJob, Error> {
+        let [command, limits] = self.words(&point, folder, folder)?;
+        // A record is the same from whichever folder the experiment is run.
+        let [as_written, _] = self.words(&point, folder, Path::new(""))?;
         let at_point: String =
             point.iter().map(|(key, value)| printable(&format!(", {key} = {value}"))).collect();
         let placed = |error: Error| {
@@ -335,9 +348,16 @@ impl<'a> Group<'a> {
             .transpose()
             .at(self.place("title"))?;
         let expect = self.expectations(&point).at(self.place("expect"))?;
-        let mut entry = Entry::new(self.index, title, command, &limits, point, expect);
+        let mut entry =
+            Entry::new(self.index, title, command, [&as_written, &limits], point, expect);
         entry.repeat = self.repeats().at(self.place("repeat"))?;
-        Ok(PlannedJob { entry, task: line.task, limits: line.limits, is_light })
+        Ok(PlannedJob {
+            inputs: entry.inputs(),
+            entry,
+            task: line.task,
+            limits: line.limits,
+            is_light,
+        })
     }
 
     fn repeats(&self) -> Result<Option<u32>, Error> {

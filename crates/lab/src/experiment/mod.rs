@@ -44,6 +44,8 @@ pub struct Experiment {
 
 struct PlannedJob {
     entry: Entry,
+    /// A hash of the files that it reads, as they were when its record was named.
+    inputs: u128,
     task: crate::task::Task,
     /// The limits that the job asks for itself.
     limits: Limits,

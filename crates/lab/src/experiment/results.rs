@@ -80,7 +80,7 @@ impl Row {
         if let (Some(_), [least, ..], [.., most]) = (entry.repeat, &seconds[..], &seconds[..]) {
             let median =
                 f64::midpoint(seconds[(seconds.len() - 1) / 2], seconds[seconds.len() / 2]);
-            row.cells.insert("seconds".into(), ((median * 1e4).round() / 1e4).into());
+            row.cells.insert("seconds".into(), ((median * 1e6).round() / 1e6).into());
             row.cells.insert(
                 "peak_memory".into(),
                 finished().filter_map(|record| record.peak_memory).max().into(),
@@ -107,6 +107,9 @@ impl Row {
             },
         };
         let mut cells = entry.sweep.clone();
+        for cell in cells.values_mut() {
+            *cell = cell.as_u64().map_or(cell.clone(), crate::report::integer);
+        }
         let mut put = |name: &str, value: Value| _ = cells.entry(name).or_insert(value);
         put("task", entry.command[0].clone().into());
         put("spec", entry.command[1].clone().into());
@@ -123,6 +126,7 @@ impl Row {
                     "rows",
                     "losing_move",
                     "shrunk",
+                    "verdicts",
                     "values",
                     "assignment",
                     "generators",
@@ -134,6 +138,10 @@ impl Row {
             .flat_map(|record| &record.result)
             .filter(|(name, value)| is_scalar(name, value));
         scalars.clone().for_each(|(name, value)| put(name, parsed(value)));
+        let verdicts = record
+            .and_then(|record| parsed(record.result.get("verdicts")?).as_object().cloned())
+            .unwrap_or_default();
+        verdicts.iter().for_each(|(name, count)| put(&format!("verdict_{name}"), count.clone()));
         put("status", word.into());
         put("problem", problem.into());
         put("seconds", record.map(|record| record.seconds).into());
@@ -141,7 +149,10 @@ impl Row {
         Row {
             status,
             entry: entry.clone(),
-            fields: scalars.map(|(name, _)| name.clone()).collect(),
+            fields: scalars
+                .map(|(name, _)| name.clone())
+                .chain(verdicts.keys().map(|name| format!("verdict_{name}")))
+                .collect(),
             cells,
             result_bytes: record
                 .iter()
@@ -243,7 +254,8 @@ impl Results {
             .collect()
     }
 
-    pub(super) fn markdown(&self) -> String {
+    /// The tables as `tables.md` has them.
+    pub fn markdown(&self) -> String {
         let mut page = format!("# {}\n", markdown_text(&self.name));
         page.extend(
             self.description.iter().map(|text| format!("\n{}\n", markdown_text(text.trim()))),

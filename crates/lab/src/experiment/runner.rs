@@ -7,7 +7,7 @@ use antipode_search::Budget;
 use serde_json::{Map, Value};
 
 use super::results::{Results, Row};
-use super::store::{Index, Store};
+use super::store::{Ending, Index, Store};
 use super::workers::{Share, Work, run_all};
 use super::{BYTES_PER_JOB, Experiment, PlannedJob};
 use crate::error::{At, Error, Status};
@@ -153,8 +153,15 @@ impl Experiment {
             runs.iter().map(|(job, _)| job.work()).collect::<Vec<_>>(),
             std::collections::HashMap::new(),
         );
-        run_all(&work, program, self.whole(threads, budget), budget, |number, record| {
+        run_all(&work, program, self.whole(threads, budget), budget, |number, mut record| {
             let (job, repeat) = runs[number];
+            if job.entry.inputs() != job.inputs {
+                record.result.clear();
+                (record.ending, record.problem) = (
+                    Ending::Stopped,
+                    Some("a file that it names has changed during the run; run it again".into()),
+                );
+            }
             store.save(&job.entry, repeat, &record)?;
             fresh.insert(job.entry.file_name(repeat), record.unless_finished());
             Ok(())

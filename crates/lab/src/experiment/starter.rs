@@ -34,7 +34,9 @@ fn task(command: &clap::Command, fields: &[&str]) -> Value {
         .map(|key| (key.to_owned(), true.into()))
         .into_iter()
         .collect();
-    keys.insert("expect".into(), json!({ "propertyNames": { "enum": fields } }));
+    let spellings: std::collections::BTreeSet<_> =
+        fields.iter().flat_map(|name| [name.to_string(), name.replace('_', "-")]).collect();
+    keys.insert("expect".into(), json!({ "propertyNames": { "enum": spellings } }));
     for argument in command
         .get_arguments()
         .filter(|argument| argument.get_long().is_some_and(|name| name != "help"))
@@ -67,7 +69,7 @@ impl Experiment {
                 "task": { "description": "The command to run", "enum": RECORDED.map(|(name, _)| name) },
                 "spec": { "description": "The puzzle or game, or the path of a file", "type": "string" },
                 "title": scalar("The heading of this job's table"),
-                "repeat": { "description": "How often to run each job, for its median time", "type": "integer", "minimum": 1 },
+                "repeat": { "description": "How often to run each job, for its median time", "type": "integer", "minimum": 1, "maximum": super::store::MAX_REPEATS },
                 "sweep": { "description": "For each key, an inclusive range or a list", "type": "object", "additionalProperties": values },
                 "expect": { "description": "JSON fields that the result must have", "type": "object" },
             },
@@ -91,6 +93,11 @@ impl Experiment {
 
     /// Writes a commented experiment file, unless there is a file at that path.
     pub fn write_starter(path: &Path) -> Result<(), Error> {
+        if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) {
+            return Err(Error::bad_input(
+                "the starter is TOML, since JSON has no comments; name a .toml file",
+            ));
+        }
         let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
         let write = || {
             let mut file =

@@ -51,38 +51,46 @@ pub(super) struct Entry {
     pub(super) repeat: Option<u32>,
 }
 
+/// Adds the contents of the files that a command reads or runs.
+fn hash_inputs(command: &[String], hasher: &mut Xxh3) {
+    let named = command
+        .iter()
+        .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)));
+    let puzzle = Some(&command[1][..]).filter(|spec| crate::puzzle_options::names_file(spec));
+    let program =
+        command.iter().filter_map(|word| shell_words::split(word.strip_prefix("--command=")?).ok());
+    let program: Vec<String> = program.flatten().filter(|word| Path::new(word).is_file()).collect();
+    for path in named
+        .chain(puzzle)
+        .chain(program.iter().map(String::as_str))
+        .filter_map(|path| resolved(Path::new(path)).ok())
+    {
+        // A file that cannot be read fails its job, whatever the record is called.
+        let _ = File::open(path).and_then(|file| std::io::copy(&mut file.take(MAX_BYTES), hasher));
+    }
+}
+
 impl Entry {
     pub(super) fn new(
         group: usize,
         title: Option<String>,
         command: Vec<String>,
-        limits: &[String],
+        [as_written, limits]: [&[String]; 2],
         sweep: Map<String, Value>,
         expect: Map<String, Value>,
     ) -> Self {
         // The sweep counts too, since it may only repeat the job.
         let mut identity = Xxh3::new();
-        identity.update(serde_json::json!([command, limits, sweep]).to_string().as_bytes());
-        let named = command
-            .iter()
-            .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)));
-        let puzzle = Some(&command[1][..]).filter(|spec| crate::puzzle_options::names_file(spec));
-        let program = command
-            .iter()
-            .filter_map(|word| shell_words::split(word.strip_prefix("--command=")?).ok());
-        let program: Vec<String> =
-            program.flatten().filter(|word| Path::new(word).is_file()).collect();
-        for path in named
-            .chain(puzzle)
-            .chain(program.iter().map(String::as_str))
-            .filter_map(|path| resolved(Path::new(path)).ok())
-        {
-            // A file that cannot be read fails its job, whatever the record is called.
-            let _ = File::open(path)
-                .and_then(|file| std::io::copy(&mut file.take(MAX_BYTES), &mut identity));
-        }
+        identity.update(serde_json::json!([as_written, limits, sweep]).to_string().as_bytes());
+        hash_inputs(&command, &mut identity);
         let record = format!("{}-{:016x}.json", command[0], identity.digest());
         Entry { group, title, command, sweep, expect, record, repeat: None }
+    }
+
+    pub(super) fn inputs(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        hash_inputs(&self.command, &mut hasher);
+        hasher.digest128()
     }
 
     pub(super) fn runs(&self) -> u32 {

@@ -140,7 +140,13 @@ pub(crate) fn markdown_text(text: &str) -> String {
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    characters.iter().enumerate().map(escape).collect()
+    characters
+        .iter()
+        .enumerate()
+        .map(escape)
+        .collect::<String>()
+        .replace("--", "-{}-")
+        .replace("--", "-{}-")
 }
 
 fn latex_text(text: &str) -> String {
@@ -152,6 +158,9 @@ fn latex_text(text: &str) -> String {
         '<' => "\\textless{}".to_owned(),
         '>' => "\\textgreater{}".to_owned(),
         '|' => "\\textbar{}".to_owned(),
+        // These would join their neighbours in a dash, a quotation mark or an inverted sign.
+        '`' => "\\textasciigrave{}".to_owned(),
+        '"' => "\\texttt{\\char34}".to_owned(),
         // After the line break of the row above, these would be read as its argument.
         '[' | '*' | '(' => format!("{{{c}}}"),
         _ if c.is_ascii()

@@ -214,6 +214,23 @@ impl Divisible for Eight {
         simd::run(Pull { space: self, block, before, sources, after, is_last: false });
     }
 
+    fn carry_words(
+        &self,
+        block: usize,
+        source: usize,
+        words: impl Iterator<Item = (usize, u64)> + Clone,
+        after: &mut [u64],
+    ) -> bool {
+        let steps = self.steps(block).iter().zip(&self.classes.lines);
+        for ((_, symmetry), &line) in steps.filter(|((target, _), _)| *target as usize == source) {
+            let map = CellMap::new(line, symmetry, true);
+            words.clone().for_each(|(index, word)| {
+                map.each(index, word, |_, cell| after[cell / 64] |= 1 << (cell % 64))
+            });
+        }
+        true
+    }
+
     fn layout(&self) -> u64 {
         self.classes.layout()
     }

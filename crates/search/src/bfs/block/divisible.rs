@@ -45,6 +45,18 @@ pub trait Divisible: BlockSpace {
         self.grow_onto(block, before, sources, after, scratch);
     }
 
+    /// As [`Divisible::carry`] from one source that is nearly empty, given as the index and the value
+    /// of each of its words that is not zero. By default it returns false, to be given the whole.
+    fn carry_words(
+        &self,
+        _block: usize,
+        _source: usize,
+        _words: impl Iterator<Item = (usize, u64)> + Clone,
+        _after: &mut [u64],
+    ) -> bool {
+        false
+    }
+
     /// A number that changes whenever the meaning of a block or a bit does.
     fn layout(&self) -> u64;
 

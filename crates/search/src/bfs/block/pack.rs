@@ -17,7 +17,7 @@ pub(super) struct Packing {
     by_line: bool,
 }
 
-fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+fn ones(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
         mask &= mask - 1;
@@ -36,6 +36,30 @@ impl Packing {
             #[inline(always)]
             || if self.by_line { pack::<LINE>(words, packed) } else { pack::<1>(words, packed) },
         );
+    }
+
+    /// The index and the value of each word that is not zero, if those are few.
+    #[inline]
+    pub(super) fn sparse_words(
+        self,
+        packed: &[u64],
+        block_words: usize,
+    ) -> Option<impl Iterator<Item = (usize, u64)> + Clone> {
+        let (present, rest) =
+            packed.split_at_checked(block_words.div_ceil(64 * 64)).filter(|_| !self.by_line)?;
+        let groups = present
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &mask)| ones(mask).map(move |bit| 64 * index + bit));
+        let groups = groups.scan(rest, |rest, group| {
+            let (full, mixed) = (rest[0], rest[1]);
+            let words;
+            (words, *rest) = rest[2..].split_at(mixed.count_ones() as usize);
+            let words =
+                ones(mixed).zip(words.iter().copied()).chain(ones(full).map(|place| (place, !0)));
+            Some(words.map(move |(place, word)| (64 * group + place, word)))
+        });
+        (packed.len() < block_words / 4).then(|| groups.flatten())
     }
 
     /// Overwrites all of `words`.
@@ -125,6 +149,11 @@ mod tests {
                 packing.pack(&words, &mut packed);
                 packing.unpack(&packed[1..], &mut back);
                 assert_eq!(back, words);
+                if let Some(sparse) = packing.sparse_words(&packed[1..], length) {
+                    back.fill(0);
+                    sparse.for_each(|(index, word)| back[index] = word);
+                    assert_eq!(back, words);
+                }
             }
         }
         let mut packed = Vec::new();

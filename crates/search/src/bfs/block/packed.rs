@@ -123,7 +123,7 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
     fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
         // The shelf leaves about that much unclaimed.
         budget.check_memory(spare.saturating_mul(16))?;
-        self.shelf.close_files();
+        self.shelf.tidy(&mut self.segments)?;
         let (span, mut scheduled) = (self.cut.span as u32, Vec::new());
         self.woken.drain_into(&mut scheduled);
         scheduled.retain(|&block| !self.is_full[block as usize]);

@@ -104,7 +104,11 @@ impl Shape {
         let moves = self.sample.iter().map(|(_, sources)| sources.len() as u64).max().unwrap_or(0);
         let per_segment = cut.span as u64 * (2 * cut.block_bytes() + 48 + 16 * moves);
         let is_local = cut.blocks > NEAR * threads && self.other_groups(|block| block / NEAR) < 0.5;
+        // Where no large window fits, one of a single block still reads only what it needs.
+        let is_single = cut.span == 1
+            && cut.segments().div_ceil(MAX_WINDOWS) as u64 * per_segment + fixed > memory / 2;
         let (lanes, wanted, least) = match is_local {
+            _ if is_single => (threads, 1, 1),
             true => (threads, NEAR.div_ceil(cut.span), 1),
             false => (1, cut.segments(), cut.segments().div_ceil(MAX_WINDOWS)),
         };
@@ -114,7 +118,7 @@ impl Shape {
             return Err(fixed + (least as u64 * per_segment).div_ceil(15) * 16);
         }
         let segments = cut.segments().div_ceil(cut.segments().div_ceil(most));
-        let segments = if is_local { most } else { segments };
+        let segments = if is_local || is_single { most } else { segments };
         // The allocator wastes some of what is freed and taken again.
         let shelf_bytes = (free - segments as u64 * per_segment) / 4 * 3;
         Ok(Paging { window: segments * cut.span, lanes, shelf_bytes })

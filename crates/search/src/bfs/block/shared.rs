@@ -32,7 +32,9 @@ pub(super) struct SharedSearch<'a, S> {
     stripes: Stripes,
     /// A block for each thread to unpack into.
     buffers: Vec<Pages>,
+    /// Between these two a block would wake all its neighbours.
     empty: Vec<u64>,
+    full: Vec<u64>,
     bytes_sent: u64,
     all_bytes_sent: u64,
 }
@@ -54,13 +56,14 @@ impl<'a, S: Divisible> SharedSearch<'a, S> {
             stripes,
             buffers: buffers.collect::<Result<_, _>>()?,
             empty: vec![0; words],
+            full: vec![!0; words],
             bytes_sent: 0,
             all_bytes_sent: 0,
         })
     }
 
     fn batches(&mut self, blocks: &[u32]) -> Vec<(usize, Vec<u64>)> {
-        let (own, stripes, empty) = (&self.own, self.stripes, &self.empty);
+        let (own, stripes, empty, full) = (&self.own, self.stripes, &self.empty, &self.full);
         let (rank, workers, all) = (self.peers.rank(), self.peers.count(), Mutex::new(Vec::new()));
         let tasks = blocks.chunks(blocks.len().div_ceil(BATCHES * self.buffers.len()).max(1));
         let Ok(()) =
@@ -69,7 +72,7 @@ impl<'a, S: Divisible> SharedSearch<'a, S> {
                 for &block in blocks {
                     let content = own.store.current(block as usize);
                     readers.clear();
-                    own.space.dependents(block as usize, empty, content.words, |other| {
+                    own.space.dependents(block as usize, empty, full, |other| {
                         readers.push(stripes.owner(other))
                     });
                     readers.retain(|&reader| reader != rank);

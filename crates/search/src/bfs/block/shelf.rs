@@ -45,6 +45,8 @@ impl Drop for Charge {
 struct Spill {
     file: File,
     charge: Charge,
+    /// The segments that have been written to it.
+    segments: AtomicU64,
 }
 
 enum Place {
@@ -101,8 +103,9 @@ impl Shelf {
         let failure = |error| cannot("write a scratch file in", &self.folder, &error);
         let open = || self.open.lock().expect("no holder panics");
         let started = || {
-            tempfile::tempfile_in(&self.folder)
-                .map(|file| Arc::new(Spill { file, charge: Charge::new(&self.disk.0) }))
+            tempfile::tempfile_in(&self.folder).map(|file| {
+                Arc::new(Spill { file, charge: Charge::new(&self.disk.0), segments: 0.into() })
+            })
         };
         let taken = open().pop();
         let spill = taken.map_or_else(started, Ok).map_err(failure)?;
@@ -112,15 +115,29 @@ impl Shelf {
             .raise(bytes, self.disk.1)
             .map_err(|held| Stop::Disk { needed: held + bytes })?;
         (&spill.file).write_all(bytemuck::cast_slice(segment)).map_err(failure)?;
+        spill.segments.fetch_add(1, Relaxed);
         self.peak_disk.fetch_max(held, Relaxed);
         self.disk_traffic.fetch_add(bytes, Relaxed);
         open().extend((offset + bytes < FILE_BYTES).then(|| spill.clone()));
         Ok(Stored(Some(Place::Disk { spill, offset, words: segment.len() })))
     }
 
-    /// Lets the next layer start files of its own, so that a file's segments go together.
-    pub(super) fn close_files(&mut self) {
+    /// Lets the next layer start files of its own, and moves the few `segments` that keep an old
+    /// file alive.
+    pub(super) fn tidy(&mut self, segments: &mut [Stored]) -> Result<(), Halt> {
         self.open.get_mut().expect("no holder panics").clear();
+        let (mut buffer, has_files) = (Vec::new(), self.disk.0.load(Relaxed) > 0);
+        let is_straggler = |stored: &&mut Stored| match &stored.0 {
+            Some(Place::Disk { spill, .. }) => {
+                2 * (Arc::strong_count(spill) as u64) < spill.segments.load(Relaxed)
+            }
+            _ => false,
+        };
+        for stored in segments.iter_mut().take_while(|_| has_files).filter(is_straggler) {
+            *stored = self.put(self.get(stored, &mut buffer)?)?;
+        }
+        self.open.get_mut().expect("no holder panics").clear();
+        Ok(())
     }
 
     pub(super) fn get<'a>(

@@ -212,9 +212,8 @@ impl<S: Divisible> Layer<'_, S> {
         for moves in moves.chunk_by(|a, b| a[0] == b[0]) {
             let (number, words) = (moves[0][0] as usize, hand.block.words());
             let packed = self.cut.get(stored, number);
-            self.cut.packing.unpack(packed.words, words);
-            let source = Block { words, states: packed.states };
-            let sources = Sources::only(number, &source);
+            let (sparse, mut is_unpacked) =
+                (self.cut.packing.sparse_words(packed.words, words.len()), false);
             for target in moves.iter().map(|&[_, target]| target as usize) {
                 let (after, is_fed) = &mut *open.inflows[target - open.blocks.start]
                     .lock()
@@ -222,9 +221,20 @@ impl<S: Divisible> Layer<'_, S> {
                 if !std::mem::replace(is_fed, true) {
                     after.fill(0);
                 }
+                if sparse
+                    .clone()
+                    .is_some_and(|words| self.space.carry_words(target, number, words, after))
+                {
+                    hand.harvest.words_moved += packed.words.len() as u64;
+                    continue;
+                } else if !std::mem::replace(&mut is_unpacked, true) {
+                    self.cut.packing.unpack(packed.words, words);
+                }
+                let source = Block { words, states: packed.states };
+                let sources = Sources::only(number, &source);
                 self.space.carry(target, open.before(target, self.cut), &sources, after, scratch);
+                hand.harvest.words_moved += sources.words_moved.get();
             }
-            hand.harvest.words_moved += sources.words_moved.get();
         }
         Ok(())
     }

@@ -106,7 +106,7 @@ fn exhibit<S: Subject>(
         (VERDICTS[judgement.verdict as usize], judge::input(subject, &case.from, &case.to));
     let shown = if words.len() <= 200 { format!(": {}", words.join(" ")) } else { String::new() };
     let text = format!(
-        "{from} to {to}\n  {verdict}: {}\n  optimal, {} moves{shown}",
+        "{from} to {to}\n  {verdict}: {}\n  optimum {}{shown}",
         printable(&judgement.detail),
         case.optimum
     );
@@ -210,9 +210,9 @@ impl Compare {
             let mut shrunk = exhibit(&hanoi, &case, &judgement, answer, budget)?;
             (shrunk.json["spec"], shrunk.json["smallest"]) =
                 (format!("hanoi:{}", hanoi.discs()).into(), is_smallest.into());
-            found.iter().for_each(|found| {
-                report.say(format!("\nSmallest counterexample of this size: {}", found.text))
-            });
+            if let Some(found) = found.as_ref().filter(|found| found.text != shrunk.text) {
+                report.say(format!("\nSmallest counterexample of this size: {}", found.text));
+            }
             report.say(format!(
                 "\nShrunk{}: {}",
                 if is_smallest { " to the smallest that fails in this way" } else { "" },

@@ -1,10 +1,11 @@
 //! One run of a user's program: some input in, its output back, and nothing left running.
 
 use std::io::{Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
+use antipode_games::Guarded;
 use antipode_search::Budget;
 
 use crate::error::{Error, printable};
@@ -25,47 +26,30 @@ pub(super) enum Ran {
     Endless(String),
 }
 
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // Each step fails only if there is nothing left to end.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 impl Program {
     pub(super) fn new(command: &str, timeout: Duration) -> Result<Self, Error> {
         match shell_words::split(command) {
+            _ if timeout.is_zero() => Err(Error::bad_input("--timeout must be more than 0")),
             Ok(words) if !words.is_empty() => Ok(Program { words, timeout }),
             Ok(_) => Err(Error::bad_input("the command is empty")),
             Err(error) => Err(Error::bad_input(format!("cannot split it into words: {error}"))),
         }
     }
 
-    fn start(&self) -> Result<Running, Error> {
+    fn start(&self) -> Result<Guarded, Error> {
         let mut command = Command::new(&self.words[0]);
         command
             .args(&self.words[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        // A group of its own lets us end whatever it starts in turn.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let failure = |error| {
             Error::bad_input(format!(
                 "--command: cannot start `{}`: {error}",
                 printable(&self.words[0])
             ))
         };
-        command.spawn().map(Running).map_err(failure)
+        Guarded::spawn(&mut command).map_err(failure)
     }
 
     pub(super) fn run(&self, input: &str, most_bytes: u64, budget: &Budget) -> Result<Ran, Error> {
@@ -87,9 +71,17 @@ impl Program {
             let _ = stdout.take(most_bytes + 1).read_to_end(&mut output);
             sender.send(output)
         });
+        let mut has_ended = false;
         let output = loop {
             budget.check()?;
             match heard.recv_timeout(POLL) {
+                // What it has left behind may hold its output open.
+                Err(RecvTimeoutError::Timeout)
+                    if !has_ended && matches!(running.0.try_wait(), Ok(Some(_))) =>
+                {
+                    running.kill();
+                    has_ended = true;
+                }
                 Err(RecvTimeoutError::Timeout) if started.elapsed() >= self.timeout => {
                     return Ok(Ran::TimedOut);
                 }

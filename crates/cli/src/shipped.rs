@@ -11,8 +11,17 @@ macro_rules! shipped {
     };
 }
 
-const SHIPPED: &[(&str, &str)] =
-    &shipped!("main", "seven", "hanoi", "pancakes", "cuboids", "korf", "cube-algorithms", "games");
+const SHIPPED: &[(&str, &str)] = &shipped!(
+    "main",
+    "seven",
+    "beyond",
+    "hanoi",
+    "pancakes",
+    "cuboids",
+    "korf",
+    "cube-algorithms",
+    "games"
+);
 
 fn names() -> String {
     SHIPPED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")

@@ -5,6 +5,7 @@
 mod baselines;
 mod measure;
 mod runner;
+mod scaling;
 mod solving;
 
 use std::path::PathBuf;
@@ -243,12 +244,13 @@ fn main() {
         return;
     }
     type Section = fn(&dyn Fn(&str) -> bool);
-    let sections: [(&str, Section); 8] = [
+    let sections: [(&str, Section); 9] = [
         ("peers", races),
         ("optimal", solving::optimal),
         ("cuboids", solving::cuboids),
         ("games", solving::games),
         ("runner", runner::overhead),
+        ("beyond", scaling::beyond),
         ("threads", threads),
         ("depth", depth),
         ("bandwidth", bandwidth),

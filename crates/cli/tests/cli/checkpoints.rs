@@ -148,9 +148,11 @@ fn a_checkpoint_of_another_search_is_refused_by_name() {
 fn a_full_disk_is_exit_4_and_keeps_the_last_checkpoint() {
     let desk = Desk::new();
     desk.json("bfs hanoi:13,pegs=4 --checkpoint c --max-depth 10", 0);
-    for options in ["--checkpoint c --checkpoint-every 0", "--scratch s --memory 9M --threads 1"] {
-        let script =
-            format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" bfs hanoi:13,pegs=4 {options}");
+    for options in [
+        "13,pegs=4 --checkpoint c --checkpoint-every 0",
+        "15,pegs=4 --scratch s --memory 12M --threads 1",
+    ] {
+        let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" bfs hanoi:{options}");
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_antipode")]).current_dir(desk.path(""));
         Ran::from(shell.output().unwrap()).assert_fails(4, &["cannot write"]);

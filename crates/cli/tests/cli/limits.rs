@@ -7,7 +7,7 @@ fn a_search_that_cannot_fit_is_refused_with_its_estimate() {
     let desk = Desk::new();
     desk.run("bfs cuboid:50x50x1")
         .assert_fails(3, &["e515 states", "bytes of memory", "--max-depth"]);
-    desk.run("bfs cuboid:7x7x1 --memory 1G").assert_fails(3, &["2.8 GiB", "1.0 GiB"]);
+    desk.run("bfs hanoi:20,pegs=4 --memory 100M").assert_fails(3, &["1.1e12 states", "100.0 MiB"]);
     for line in
         ["diameter cube:3", "compare hanoi:25 --solver greedy", "graph pancake:15", "bfs hanoi:41"]
     {

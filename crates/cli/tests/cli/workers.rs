@@ -30,7 +30,7 @@ fn any_number_of_processes_gives_the_same_layers() {
     let specs = [
         "hanoi:2",
         "hanoi:12,pegs=4",
-        "hanoi:11,pegs=4,rules=cyclic --max-depth 300",
+        "hanoi:11,pegs=4,rules=cyclic",
         "cuboid:5x5x1",
         "cuboid:6x6x1",
         "cuboid:7x7x1 --max-depth 6",

@@ -33,6 +33,9 @@ pub(super) trait Stepper {
     /// After a stop, it can still be saved.
     fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt>;
 
+    /// Says that only the size of the next layer will be asked for.
+    fn count_only(&mut self) {}
+
     /// A few states of the last layer that was not empty.
     fn farthest(&self) -> Vec<Self::State>;
 
@@ -97,6 +100,9 @@ impl Course<'_> {
             // Workers stop together, so their engine decides.
             if let (None, Err(stop)) = (peers, budget.check()) {
                 break End::Stopped(stop);
+            }
+            if self.max_depth == Some(depth + 1) && self.journal.is_none() {
+                engine.count_only();
             }
             match engine.advance(budget, counts_bytes) {
                 Ok(0) => break End::Exhausted,

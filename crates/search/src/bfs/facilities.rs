@@ -13,6 +13,8 @@ use crate::{Budget, Stop};
 const DISK_MARGIN: u64 = 256 << 20;
 /// How much more than the free disk the plain blocks may take, since packing shrinks them.
 const BEST_PACKING: u64 = 8;
+/// More than any puzzle here has.
+const MOST_SYMMETRIES: f64 = 1e5;
 /// A search to a given depth tries the hash engine in this much memory before it packs blocks.
 const PROBE_BYTES: u64 = 256 << 20;
 
@@ -78,6 +80,11 @@ fn free_bytes(folder: &Path) -> u64 {
     free.unwrap_or(0).saturating_sub(DISK_MARGIN)
 }
 
+/// The plain bytes of blocks that might fit, once they are packed.
+fn room(free: u64, budget: &Budget) -> u64 {
+    free.saturating_add(budget.memory()).saturating_mul(BEST_PACKING)
+}
+
 struct Search<'a, P: Tiered> {
     puzzle: &'a P,
     start: &'a P::State,
@@ -106,7 +113,7 @@ impl<P: Tiered> Search<'_, P> {
 
     fn packed(&mut self, folder: &Path, budget: &Budget) -> Outcome<P> {
         let free = free_bytes(folder);
-        let room = free.saturating_add(budget.memory()).saturating_mul(BEST_PACKING);
+        let room = room(free, budget);
         let plan = self.puzzle.block_plan(
             self.start,
             !self.options.no_symmetry,
@@ -153,9 +160,16 @@ impl<P: Tiered> Search<'_, P> {
             None => candidates(self.puzzle, self.start, self.options),
         };
         let has_hash = engines.contains(&Engine::Hash);
-        let scratch = scratch.filter(|_| engines.contains(&Engine::Block));
+        // Building tables only to be refused takes seconds.
+        let least_bytes = 10_f64.powf(self.puzzle.log10_states()) / 4.0 / MOST_SYMMETRIES;
+        let is_hopeless =
+            |room: u64| least_bytes > room as f64 && !self.puzzle.may_be_much_smaller();
+        let scratch = scratch.filter(|folder| {
+            engines.contains(&Engine::Block) && !is_hopeless(room(free_bytes(folder), budget))
+        });
         let mut ways: Vec<Option<Engine>> = engines.into_iter().map(Some).collect();
         if scratch.is_some() {
+            ways.retain(|&way| way == Some(Engine::Hash) || !is_hopeless(budget.memory()));
             ways.insert(ways.len() - usize::from(has_hash), None);
         }
         least_refusal(ways.into_iter().map(|way| match (way, scratch) {

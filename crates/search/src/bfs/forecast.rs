@@ -4,7 +4,7 @@ use super::{Refusal, Tiered};
 use crate::Budget;
 
 /// The seconds that one core takes to pack a byte, send it and take it in, as measured on loopback.
-const SECONDS_PER_BYTE_SENT: f64 = 1.0e-9;
+const SECONDS_PER_BYTE_SENT: f64 = 1.3e-9;
 /// The same for a byte that a window reads or writes, from memory or the system's file cache.
 const SECONDS_PER_BYTE_PACKED: f64 = 0.5e-9;
 

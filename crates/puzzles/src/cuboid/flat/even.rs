@@ -133,6 +133,6 @@ impl Divisible for Even {
     }
 
     fn costs(&self) -> Costs {
-        Costs { seconds_per_block: 1e-5, peak_share: 1.1, passes: 8.0 }
+        Costs { seconds_per_block: 6e-6, peak_share: 1.1, passes: 2.6 }
     }
 }

@@ -327,6 +327,6 @@ impl Divisible for Odd {
     }
 
     fn costs(&self) -> Costs {
-        Costs { seconds_per_block: 8.5e-4, peak_share: 1.0, passes: 6.0 }
+        Costs { seconds_per_block: 8.5e-4, peak_share: 0.9, passes: 3.9 }
     }
 }

@@ -32,6 +32,7 @@ pub(super) struct PackedSearch<'a, S> {
     woken: LiveSet,
     sample: Sample,
     words_moved: u64,
+    is_last_layer: bool,
 }
 
 impl<'a, S: Divisible> PackedSearch<'a, S> {
@@ -58,6 +59,7 @@ impl<'a, S: Divisible> PackedSearch<'a, S> {
             woken: LiveSet::new(cut.blocks),
             sample: Sample::default(),
             words_moved: 0,
+            is_last_layer: false,
         };
         let (start, empty, mut segment) =
             (space.start_block(), vec![0; cut.block_words], Vec::new());
@@ -145,6 +147,7 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
             just_grew,
             scheduled: &scheduled,
             live: &live,
+            is_last: self.is_last_layer,
             woken,
             budget,
         };
@@ -153,6 +156,10 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
             window.step(&layer, number)
         })?;
         Ok(self.commit()?)
+    }
+
+    fn count_only(&mut self) {
+        self.is_last_layer = true;
     }
 
     fn farthest(&self) -> Vec<S::State> {

@@ -27,6 +27,8 @@ pub(super) struct Layer<'a, S> {
     pub(super) scheduled: &'a [u32],
     /// The segments to write again, in order.
     pub(super) live: &'a [u32],
+    /// Whether its states are only counted. The last layer is the largest, and is never read.
+    pub(super) is_last: bool,
     pub(super) woken: &'a LiveSet,
     pub(super) budget: &'a Budget,
 }
@@ -276,7 +278,9 @@ impl<S: Divisible> Layer<'_, S> {
                 states > before.states,
             );
         }
-        harvest.segments.push((segment, self.shelf.put(&hand.segment)?));
+        if !self.is_last {
+            harvest.segments.push((segment, self.shelf.put(&hand.segment)?));
+        }
         Ok(())
     }
 }

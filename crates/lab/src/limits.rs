@@ -8,7 +8,10 @@ use crate::machine;
 
 const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 /// What the program holds before any search: its code, its buffers, and each thread's stack.
-const BASE_BYTES: u64 = 6 << 20;
+const BASE_BYTES: u64 = 11 << 20;
+/// The part of that which is code that may never be paged in. A tiny search is not refused for it.
+const IDLE_BYTES: u64 = 5 << 20;
+const TINY_SEARCH_BYTES: u64 = 2 << 20;
 const DEFAULT_TABLE_BYTES: u64 = 1 << 30;
 const BYTES_PER_THREAD: u64 = 128 << 10;
 
@@ -73,7 +76,9 @@ impl Limits {
 
     /// What is left for searching once the program itself is counted. The clock starts now.
     pub fn budget(&self) -> Budget {
-        let budget = Budget::unlimited().with_memory(self.memory()).less(own_bytes(self.threads()));
+        let (memory, own) = (self.memory(), own_bytes(self.threads()));
+        let tiny = memory.saturating_sub(own - IDLE_BYTES).min(TINY_SEARCH_BYTES);
+        let budget = Budget::unlimited().with_memory(memory.saturating_sub(own).max(tiny));
         let budget = budget.with_table_memory(self.table_memory().unwrap_or(DEFAULT_TABLE_BYTES));
         match self.time_limit {
             Some(limit) => budget.with_time_limit(limit),

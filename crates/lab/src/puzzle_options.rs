@@ -72,6 +72,17 @@ impl PuzzleOptions {
         [spec].into_iter().chain(self.options())
     }
 
+    /// Whether none of its files is standard input or a pipe.
+    pub(crate) fn can_be_read_again(&self) -> bool {
+        let is_stream = |name: &String| {
+            name == "-"
+                || resolved(Path::new(name)).is_ok_and(|path| {
+                    path.metadata().is_ok_and(|facts| !facts.is_file() && !facts.is_dir())
+                })
+        };
+        ![&self.spec].into_iter().chain(&self.pattern).any(is_stream)
+    }
+
     /// Names the puzzle in one line, with the contents of its files in the place of their folders.
     pub(crate) fn identity(&self) -> String {
         let described = |path: &str| {
@@ -89,12 +100,7 @@ impl PuzzleOptions {
             Ok(Some(spec)) => narrow(spec).to_lowercase().replace(char::is_whitespace, ""),
             _ => described(&self.spec).unwrap_or_else(|| self.spec.clone()),
         };
-        let pattern = self
-            .pattern
-            .as_deref()
-            .filter(|path| *path != "-")
-            .and_then(described)
-            .or(self.pattern.clone());
+        let pattern = self.pattern.as_deref().and_then(described).or(self.pattern.clone());
         let options = PuzzleOptions { pattern, ..self.clone() };
         [spec].into_iter().chain(options.options()).collect::<Vec<_>>().join(" ")
     }

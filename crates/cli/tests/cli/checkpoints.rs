@@ -81,7 +81,7 @@ fn a_search_that_is_killed_at_random_moments_counts_right() {
     let (desk, mut rng) = (Desk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(8));
     let plain = desk.json("bfs hanoi:13,pegs=4", 0);
     for turn in 0..12 {
-        let way = ["", " --memory 10M", " --processes 2"][turn % 3];
+        let way = ["", " --memory 15M", " --processes 2"][turn % 3];
         let line =
             format!("bfs hanoi:13,pegs=4 --threads 1 --checkpoint c --checkpoint-every 0{way}");
         let (mut search, awaited) = (
@@ -150,7 +150,7 @@ fn a_full_disk_is_exit_4_and_keeps_the_last_checkpoint() {
     desk.json("bfs hanoi:13,pegs=4 --checkpoint c --max-depth 10", 0);
     for options in [
         "13,pegs=4 --checkpoint c --checkpoint-every 0",
-        "15,pegs=4 --scratch s --memory 12M --threads 1",
+        "15,pegs=4 --scratch s --memory 17M --threads 1",
     ] {
         let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" bfs hanoi:{options}");
         let mut shell = std::process::Command::new("sh");
@@ -184,12 +184,12 @@ fn stored_checkpoints_of_version_1_resume() {
 #[test]
 fn every_kernel_gives_the_same_layers_beyond_memory() {
     let cases = [
-        ("hanoi:14,pegs=4", "14M"),
-        ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "12M"),
-        ("hanoi:12,pegs=4,rules=cyclic", "10M"),
-        ("pancake:11", "16M"),
-        ("cuboid:6x6x1", "25M"),
-        ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "16M"),
+        ("hanoi:14,pegs=4", "19M"),
+        ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "17M"),
+        ("hanoi:12,pegs=4,rules=cyclic", "15M"),
+        ("pancake:11", "21M"),
+        ("cuboid:6x6x1", "33M"),
+        ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "21M"),
     ];
     let desk = Desk::new();
     let mut spilled = 0;
@@ -222,7 +222,7 @@ fn a_plan_runs_nothing_and_shares_the_memory_out() {
     let plan = |options: &str| {
         desk.json(&format!("bfs hanoi:16,pegs=4 --plan --threads 1{options}"), 0)["plan"].clone()
     };
-    let [one, four, packed] = ["", " --machines 4", " --memory 20M"].map(plan);
+    let [one, four, packed] = ["", " --machines 4", " --memory 25M"].map(plan);
     assert_eq!(
         one["memory"],
         desk.json("bfs hanoi:16,pegs=4 --threads 1 --max-depth 30", 0)["estimated_memory"]
@@ -234,4 +234,14 @@ fn a_plan_runs_nothing_and_shares_the_memory_out() {
             && packed["disk"] != 0
     );
     desk.json("bfs hanoi:30,pegs=4 --plan", 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_puzzle_from_a_pipe_has_no_checkpoint_and_a_lost_manifest_is_told() {
+    let desk = Desk::new();
+    desk.run_with_input("bfs /dev/stdin --checkpoint c", "(1 2 3)").assert_fails(2, &["pipe"]);
+    desk.json("bfs hanoi:5 --checkpoint c --max-depth 3", 0);
+    std::fs::remove_file(desk.path("c/checkpoint.txt")).unwrap();
+    assert!(desk.run("bfs hanoi:5 --checkpoint c").out.contains("started afresh"));
 }

@@ -75,6 +75,22 @@ fn a_lost_worker_is_exit_4_and_other_workers_go_on_from_the_checkpoint() {
 }
 
 #[test]
+fn workers_that_see_different_checkpoints_count_nothing() {
+    let desk = Desk::new();
+    hosts(&desk, 2);
+    desk.json("bfs pancake:5 --checkpoint c0", 0);
+    let start = |rank| {
+        desk.command(&format!("bfs pancake:5 --hosts hosts --rank {rank} --checkpoint c{rank}"))
+            .spawn()
+            .unwrap()
+    };
+    let both = [0, 1].map(start).map(ended);
+    // The first to see it may be gone before the other does.
+    assert!(both.iter().all(|ran| [2, 4].contains(&ran.code)), "{both:?}");
+    assert!(both.iter().any(|ran| ran.err.contains("must share the folder")), "{both:?}");
+}
+
+#[test]
 fn workers_find_their_lines_and_stop_together() {
     let desk = Desk::new();
     hosts(&desk, 2);

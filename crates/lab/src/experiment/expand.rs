@@ -8,7 +8,7 @@ use clap::{CommandFactory, FromArgMatches};
 use serde_json::{Map, Value};
 
 use super::document::{Document, plain_key};
-use super::store::{Entry, MAX_REPEATS};
+use super::entry::{Entry, MAX_REPEATS};
 use super::sweep::{fill, fill_command, sweep_values, text};
 use super::{BYTES_PER_JOB, Experiment, PlannedJob, later_names};
 use crate::error::{At, Error, Status, printable, unknown};

@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+mod entry;
 mod expand;
 mod export;
 mod later_names;
@@ -9,6 +10,7 @@ mod results;
 mod runner;
 mod starter;
 mod store;
+mod stored;
 mod study;
 mod sweep;
 mod workers;
@@ -26,7 +28,7 @@ use crate::error::{At, Error};
 use crate::files::{display_name, read_text};
 use crate::limits::Limits;
 use document::Document;
-use store::Entry;
+use entry::Entry;
 
 /// About what a job takes in the runner: its plan, its row, and its share of the tables.
 const BYTES_PER_JOB: u64 = 16 << 10;

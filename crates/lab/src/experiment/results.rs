@@ -6,7 +6,8 @@ use antipode_search::Budget;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::store::{Ending, Entry, Record, Store};
+use super::entry::Entry;
+use super::store::{Ending, Record, Store};
 use crate::error::{Error, Status, printable};
 use crate::table::{Format, Table, markdown_text};
 

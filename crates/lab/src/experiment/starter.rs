@@ -69,7 +69,7 @@ impl Experiment {
                 "task": { "description": "The command to run", "enum": RECORDED.map(|(name, _)| name) },
                 "spec": { "description": "The puzzle or game, or the path of a file", "type": "string" },
                 "title": scalar("The heading of this job's table"),
-                "repeat": { "description": "How often to run each job, for its median time", "type": "integer", "minimum": 1, "maximum": super::store::MAX_REPEATS },
+                "repeat": { "description": "How often to run each job, for its median time", "type": "integer", "minimum": 1, "maximum": super::entry::MAX_REPEATS },
                 "sweep": { "description": "For each key, an inclusive range or a list", "type": "object", "additionalProperties": values },
                 "expect": { "description": "JSON fields that the result must have", "type": "object" },
             },

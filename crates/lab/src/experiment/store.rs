@@ -1,7 +1,6 @@
 //! The files of a results folder: an index of the jobs in order, and a record for each.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use antipode_search::Budget;
@@ -10,129 +9,23 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
-use xxhash_rust::xxh3::Xxh3;
 
+use super::entry::Entry;
 use crate::error::{At, Error, Status};
-use crate::files::{MAX_BYTES, PARTIAL, read_text, resolved, write_atomically, write_error};
+use crate::files::{PARTIAL, read_text, write_atomically, write_error};
 use crate::machine::Hardware;
-use crate::table::plain_text;
 
 const FORMAT_VERSION: u64 = 1;
-pub(super) const MAX_REPEATS: u32 = 1000;
 const UPGRADE: &str = "upgrade Antipode";
 const PLOTS: &str = "plots";
 const INDEX: &str = "experiment.json";
 const RECORDS: &str = "records";
-/// The options that may name a file whose content is part of the job.
-const INPUT_OPTIONS: [&str; 6] =
-    ["--moves-file=", "--scramble-file=", "--instances=", "--pattern=", "--from=", "--to="];
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Index {
     pub(super) name: String,
     pub(super) description: Option<String>,
     pub(super) jobs: Vec<Entry>,
-}
-
-/// A job as the experiment file asks for it.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Entry {
-    /// Which `[[job]]` table it came from, counting from 0.
-    pub(super) group: usize,
-    pub(super) title: Option<String>,
-    /// The arguments of `antipode`: the task, the spec, and then options other than limits.
-    pub(super) command: Vec<String>,
-    pub(super) sweep: Map<String, Value>,
-    pub(super) expect: Map<String, Value>,
-    /// The name of its file under `records`.
-    record: String,
-    /// How often it is run, if more than once.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) repeat: Option<u32>,
-}
-
-/// Adds the contents of the files that a command reads or runs.
-fn hash_inputs(command: &[String], hasher: &mut Xxh3) {
-    let named = command
-        .iter()
-        .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)));
-    let puzzle = Some(&command[1][..]).filter(|spec| crate::puzzle_options::names_file(spec));
-    let program =
-        command.iter().filter_map(|word| shell_words::split(word.strip_prefix("--command=")?).ok());
-    let program: Vec<String> = program.flatten().filter(|word| Path::new(word).is_file()).collect();
-    for path in named
-        .chain(puzzle)
-        .chain(program.iter().map(String::as_str))
-        .filter_map(|path| resolved(Path::new(path)).ok())
-    {
-        // A file that cannot be read fails its job, whatever the record is called.
-        let _ = File::open(path).and_then(|file| std::io::copy(&mut file.take(MAX_BYTES), hasher));
-    }
-}
-
-impl Entry {
-    pub(super) fn new(
-        group: usize,
-        title: Option<String>,
-        command: Vec<String>,
-        [as_written, limits]: [&[String]; 2],
-        sweep: Map<String, Value>,
-        expect: Map<String, Value>,
-    ) -> Self {
-        // The sweep counts too, since it may only repeat the job.
-        let mut identity = Xxh3::new();
-        identity.update(serde_json::json!([as_written, limits, sweep]).to_string().as_bytes());
-        hash_inputs(&command, &mut identity);
-        let record = format!("{}-{:016x}.json", command[0], identity.digest());
-        Entry { group, title, command, sweep, expect, record, repeat: None }
-    }
-
-    pub(super) fn inputs(&self) -> u128 {
-        let mut hasher = Xxh3::new();
-        hash_inputs(&self.command, &mut hasher);
-        hasher.digest128()
-    }
-
-    pub(super) fn runs(&self) -> u32 {
-        self.repeat.unwrap_or(1).clamp(1, MAX_REPEATS)
-    }
-
-    /// The name of the record of one run, counting from 0.
-    pub(super) fn file_name(&self, repeat: u32) -> String {
-        match repeat {
-            0 => self.record.clone(),
-            _ => format!("{}.{}.json", self.record.trim_end_matches(".json"), repeat + 1),
-        }
-    }
-
-    /// Whether the job has each filter: as a sweep key and its value, or else as text in its command
-    /// or title.
-    pub(super) fn matches(&self, filters: &[String]) -> bool {
-        filters.iter().all(|filter| {
-            let own = |key: &str| match key {
-                "task" | "spec" => Some(self.command[usize::from(key == "spec")].clone()),
-                _ => self.sweep.get(key).map(plain_text),
-            };
-            let is_key = |key: &str| {
-                !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
-            };
-            match filter.split_once('=').filter(|(key, _)| is_key(key)) {
-                Some((key, value)) => own(key).map_or_else(
-                    || {
-                        self.command
-                            .iter()
-                            .flat_map(|word| word.trim_start_matches("--").split(','))
-                            .any(|word| word == filter)
-                    },
-                    |own| own == value,
-                ),
-                None => {
-                    self.command.join(" ").contains(filter)
-                        || self.title.as_ref().is_some_and(|title| title.contains(filter))
-                }
-            }
-        })
-    }
 }
 
 /// How a job ended.

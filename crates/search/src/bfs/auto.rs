@@ -128,6 +128,8 @@ pub struct Census<State> {
     pub estimated_memory: Option<u64>,
     /// The depth of the checkpoint that it went on from.
     pub resumed_from: Option<u64>,
+    /// Whether it started afresh because the folder had only parts of a checkpoint.
+    pub checkpoint_was_incomplete: bool,
     /// What writing checkpoints took.
     pub time_saving: Duration,
 }
@@ -138,7 +140,14 @@ impl<State> Census<State> {
         engine: Engine,
         estimated_memory: Option<u64>,
     ) -> Self {
-        Census { layers, engine, estimated_memory, resumed_from: None, time_saving: Duration::ZERO }
+        Census {
+            layers,
+            engine,
+            estimated_memory,
+            resumed_from: None,
+            checkpoint_was_incomplete: false,
+            time_saving: Duration::ZERO,
+        }
     }
 }
 

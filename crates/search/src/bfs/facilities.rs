@@ -224,6 +224,8 @@ pub fn auto_with<P: Tiered>(
         .as_ref()
         .map(|settings| Journal::open(settings, is_leader))
         .transpose()?;
+    journal.iter().try_for_each(|journal| journal.agree(facilities.peers))?;
+    let was_incomplete = journal.as_ref().is_some_and(Journal::is_incomplete);
     let resumed_from =
         journal.as_ref().and_then(|journal| Some(journal.counts()?.len() as u64 - 1));
     if let Some(journal) = journal.as_ref().filter(|_| resumed_from.is_some()) {
@@ -255,6 +257,7 @@ pub fn auto_with<P: Tiered>(
                 census.layers.antipodes.iter().filter_map(|state| puzzle.state_to_bytes(state));
             journal.conclude(&census.layers.counts, antipodes.collect())?;
         }
+        census.checkpoint_was_incomplete = was_incomplete;
         (census.resumed_from, census.time_saving) = (resumed_from, journal.time_saving);
     }
     Ok(census)

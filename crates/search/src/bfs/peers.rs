@@ -26,5 +26,9 @@ pub(super) fn gather(peers: Option<&dyn Peers>, words: &[u64]) -> Result<Vec<Vec
     peers.post((0..peers.count()).map(|worker| (worker, signed.clone())).collect());
     let mut all = peers.collect().map_err(Failure::Machine)?;
     all.sort();
+    // A worker that has left early sends nothing, which must not pass for a count of none.
+    if !all.iter().map(|words| words.first().copied()).eq((0..peers.count() as u64).map(Some)) {
+        return Err(Failure::Machine("a worker has left the search before its end".into()));
+    }
     Ok(all.into_iter().map(|words| words[1..].to_vec()).collect())
 }

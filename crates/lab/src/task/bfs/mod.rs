@@ -107,10 +107,10 @@ fn explain(graph: &impl Tiered, failure: Failure, budget: &Budget, advice: &str)
             "this puzzle does not support that engine; try --engine auto, in one process",
         ),
         Failure::NoDisk { needed, free } => Error::limit(format!(
-            "refused: up to {} states do not fit in memory, and would need about {} of disk where {} is free; try --scratch DIR, --max-depth or more --memory, or see --plan",
+            "refused: up to {} states do not fit in memory, and would need about {} of disk where {} is free beyond a margin of 256 MiB; try --scratch DIR, --max-depth or more --memory, or see --plan",
             format_log10(graph.log10_states()),
             format_bytes(needed as f64),
-            format_bytes(free as f64)
+            if free == 0 { "nothing".to_owned() } else { format_bytes(free as f64) }
         )),
         Failure::Checkpoint(cause) => Error::bad_input(format!("--checkpoint: {cause}")),
         other => Error::new(Status::MachineFailed, other.to_string()),
@@ -126,17 +126,22 @@ impl PuzzleTask for Bfs {
         let team = self.workers.team(budget)?;
         if team.is_some() && !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block) {
             return Err(Error::bad_input("--engine: only the block engine shares a search"));
-        } else if (team.is_some() || self.checkpoint.is_some()) && self.puzzle.spec == "-" {
+        } else if (team.is_some() || self.checkpoint.is_some()) && !self.puzzle.can_be_read_again()
+        {
             return Err(Error::bad_input(
-                "a search that is saved or shared cannot read its puzzle from standard input; name a file",
+                "a search that is saved or shared cannot read its puzzle from standard input or a pipe; name a file",
             ));
+        } else if self.plan && !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block) {
+            return Err(Error::bad_input("--engine: only the block engine has a plan"));
         } else if let Some(file) = self.scratch.as_ref().filter(|path| path.is_file()) {
             return Err(Error::bad_input(format!("--scratch: {} is not a folder", file.display())));
         }
         let from =
             self.from.as_ref().map(|_| format!(" --from {}", subject.write_position(&start)));
         let symmetry = if self.no_symmetry { " --no-symmetry" } else { "" };
-        let search = format!("{}{}{symmetry}", self.puzzle.identity(), from.unwrap_or_default());
+        let puzzle = (team.is_some() || self.checkpoint.is_some()).then(|| self.puzzle.identity());
+        let search =
+            format!("{}{}{symmetry}", puzzle.unwrap_or_default(), from.unwrap_or_default());
         Ok(Job::report(is_small(&subject, 6.5) && team.is_none(), move |budget| {
             let (graph, bytes) = subject.graph(budget)?;
             let state = subject.state(&graph, &start);
@@ -232,10 +237,12 @@ impl Bfs {
             (Some(loss), Failure::Machine(_) | Failure::Refused(Refusal::Stopped(_))) => {
                 // The others meet the same limit, and one of them is first.
                 budget.check()?;
-                let said = followers
-                    .last_words()
-                    .map(|words| format!(", after it said: {words}"))
-                    .unwrap_or_default();
+                let said = followers.last_words();
+                if let Some(limit) = said.as_ref().filter(|_| followers.met_a_limit()) {
+                    return Err(Error::limit(limit.clone()));
+                }
+                let said =
+                    said.map(|words| format!(", after it said: {words}")).unwrap_or_default();
                 let advice = if self.checkpoint.is_some() {
                     "the same command goes on from the last checkpoint"
                 } else {
@@ -276,12 +283,16 @@ fn report<State>(
     from_solved: bool,
     write: impl Fn(&State) -> String,
 ) -> Report {
+    let was_incomplete = census.checkpoint_was_incomplete;
     let Census { layers, engine, estimated_memory, resumed_from, time_saving, .. } = census;
     let (states, eccentricity) = (layers.states(), layers.eccentricity());
     let antipodes: Vec<String> = layers.antipodes.iter().map(write).collect();
     let antipode_count = eccentricity.and(layers.counts.last().copied());
 
     let mut report = Report::new(Status::Done);
+    if was_incomplete {
+        report.say("The checkpoint had no checkpoint.txt, so the search started afresh.");
+    }
     let (total, depth) = (grouped(states), layers.counts.len() - 1);
     resumed_from
         .iter()

@@ -2,7 +2,7 @@
 //!
 //! A local worker prints the address at which it listens, and is then sent those of all the others.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -15,6 +15,7 @@ use crate::files::Text;
 use crate::limits::resident;
 
 const MAX_WORKERS: u16 = 1024;
+const NOT_BY_HAND: &str = "--rank is for --hosts; --processes starts its own workers";
 const FIRST_PORT: usize = 7411;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -50,6 +51,13 @@ impl Drop for Followers {
 }
 
 impl Followers {
+    /// Whether one has ended by itself, refused or stopped.
+    pub(super) fn met_a_limit(&mut self) -> bool {
+        self.0
+            .iter_mut()
+            .any(|child| child.wait().is_ok_and(|exit| exit.code() == Some(Status::Stopped as i32)))
+    }
+
     /// Ends them, and returns what one that failed by itself had to say.
     pub(super) fn last_words(&mut self) -> Option<String> {
         // One that has dropped its connections is about to say why.
@@ -166,6 +174,9 @@ impl Team {
                 let (listener, own) = loopback()?;
                 (listener, followers.start(own, *count, arguments, budget)?, 0)
             }
+            Team::Following(_) if std::io::stdin().is_terminal() => {
+                return Err(Error::bad_input(NOT_BY_HAND));
+            }
             Team::Following(rank) => {
                 let ((listener, own), mut line) = (loopback()?, String::new());
                 writeln!(std::io::stdout(), "{own}")
@@ -173,9 +184,7 @@ impl Team {
                     .map_err(|error| failure("reach the first worker", error))?;
                 let addresses: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
                 if addresses.get(*rank) != Some(&own) {
-                    return Err(Error::bad_input(
-                        "--rank is for --hosts; --processes starts its own workers",
-                    ));
+                    return Err(Error::bad_input(NOT_BY_HAND));
                 }
                 (listener, addresses, *rank)
             }

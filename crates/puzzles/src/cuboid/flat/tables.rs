@@ -78,8 +78,10 @@ impl Tables {
         Ok(Tables { classes, extent, edges, cross_maps })
     }
 
+    /// With the steps that the tables were made from, which the allocator keeps.
     pub(super) fn memory(&self) -> u64 {
-        (size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..])) as u64
+        (self.edges.len() * size_of::<(u32, Symmetry)>()) as u64
+            + (size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..])) as u64
             + self.classes.memory()
     }
 

@@ -138,6 +138,24 @@ impl Journal {
         })
     }
 
+    /// Fails unless all the workers have found the same in the folder.
+    pub(super) fn agree(&self, peers: Option<&dyn Peers>) -> Result<(), Failure> {
+        let seen = [self.latest.as_ref().map_or(0, |latest| xxh3_64(latest.text().as_bytes()))];
+        match gather(peers, &seen)?.iter().all(|other| *other == seen) {
+            true => Ok(()),
+            false => Err(Failure::Checkpoint(
+                "the workers see different checkpoints; they must share the folder".into(),
+            )),
+        }
+    }
+
+    /// Whether there are parts but no manifest, as after a kill during the first save.
+    pub(super) fn is_incomplete(&self) -> bool {
+        let mut files = self.settings.folder.read_dir().into_iter().flatten().flatten();
+        self.latest.is_none()
+            && files.any(|file| file.file_name().to_string_lossy().ends_with(PART_END))
+    }
+
     /// The layers that are stored.
     pub(super) fn counts(&self) -> Option<&[u64]> {
         Some(&self.latest.as_ref()?.counts)
@@ -167,15 +185,9 @@ impl Journal {
         peers: Option<&dyn Peers>,
         budget: &Budget,
     ) -> Result<Vec<u64>, Failure> {
-        let (path, seen) =
-            (self.settings.folder.join(MANIFEST), self.latest.as_ref().map_or(0, Manifest::depth));
+        let path = self.settings.folder.join(MANIFEST);
         // A folder that cannot be written is better found now than at the first save.
         draft(&path)?;
-        if gather(peers, &[seen])?.iter().any(|other| *other != [seen]) {
-            return Err(Failure::Checkpoint(
-                "the workers see different checkpoints; they must share the folder".into(),
-            ));
-        }
         let Some(latest) = &self.latest else { return Ok(vec![1]) };
         if latest.layout != engine.layout() {
             return Err(unusable(&path, "numbers the states in another way than this search does"));

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// How much more than the free disk the plain blocks may take, since packing shrinks them.
+pub(crate) const BEST_PACKING: u64 = 8;
+
 /// Why a search ended before it had its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -59,7 +62,7 @@ pub struct Progress {
 pub struct Budget {
     memory: u64,
     table_memory: u64,
-    /// The bytes of plain blocks that there is room for, if they need not all be in memory.
+    /// The bytes that blocks may take, if they need not all be in memory.
     block_room: Option<u64>,
     deadline: Option<Instant>,
     cancelled: Arc<AtomicBool>,
@@ -165,11 +168,16 @@ impl Budget {
         if needed > self.memory { Err(Stop::Memory { needed }) } else { Ok(()) }
     }
 
+    /// The bytes that the blocks of a search may take: in memory, on disk or with other workers.
+    pub fn room_for_blocks(&self) -> u64 {
+        self.block_room.unwrap_or(self.memory)
+    }
+
     /// Fails unless there is room for a block space's `tables` and for its `blocks`, in bytes. The
-    /// blocks may be allowed to lie outside the memory.
+    /// blocks may be allowed to lie outside the memory, packed.
     pub fn check_blocks(&self, tables: u64, blocks: u64) -> Result<(), Stop> {
         match self.block_room {
-            Some(room) if blocks <= room => self.check_memory(tables),
+            Some(room) if blocks / BEST_PACKING <= room => self.check_memory(tables),
             _ => self.check_memory(tables.saturating_add(blocks)),
         }
     }

@@ -188,6 +188,8 @@ fn every_kernel_gives_the_same_layers_beyond_memory() {
         ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "17M"),
         ("hanoi:12,pegs=4,rules=cyclic", "15M"),
         ("pancake:11", "21M"),
+        // Far more than the memory, where the last was only a little more.
+        ("pancake:12", "48M"),
         ("cuboid:6x6x1", "33M"),
         ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "21M"),
     ];
@@ -233,7 +235,12 @@ fn a_plan_runs_nothing_and_shares_the_memory_out() {
             && four["network_traffic"] != 0
             && packed["disk"] != 0
     );
-    desk.json("bfs hanoi:30,pegs=4 --plan", 3);
+    let pancakes = desk.json("bfs pancake:13 --plan --machines 8 --memory 512M", 0);
+    assert_eq!(pancakes["plan"]["feasible"], true);
+    for spec in ["hanoi:30,pegs=4", "pancake:20", "cube:3"] {
+        let refusal = desk.run(&format!("bfs {spec} --plan --time-limit 60"));
+        refusal.assert_fails(3, &["no plan"]);
+    }
 }
 
 #[cfg(unix)]

@@ -97,7 +97,7 @@ impl Coordinates {
     ) -> Result<Self, Refusal> {
         // Two bits for a state, and at best one state for each symmetry.
         let log10_bytes = |log10_states: f64| log10_states - (4.0 * split.reduction).log10();
-        let log10_limit = (budget.memory() as f64).log10();
+        let log10_limit = (budget.room_for_blocks() as f64).log10();
         let mut estimate = log10_bytes(split.log10_states);
         if log10_bytes(split.log10_states) > log10_limit {
             let (least, most) = size::log10_states_range(description, budget)?;

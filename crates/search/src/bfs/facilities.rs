@@ -7,12 +7,11 @@ use super::auto::{attempt, candidates, least_refusal};
 use super::checkpoint::{Journal, cannot};
 use super::course::{Course, Home};
 use super::{Census, Checkpoint, End, Engine, Layers, Options, Peers, Refusal, Tiered};
+use crate::budget::BEST_PACKING;
 use crate::{Budget, Stop};
 
 /// What a search leaves free on the disk, for the rest of the system.
 const DISK_MARGIN: u64 = 256 << 20;
-/// How much more than the free disk the plain blocks may take, since packing shrinks them.
-const BEST_PACKING: u64 = 8;
 /// More than any puzzle here has.
 const MOST_SYMMETRIES: f64 = 1e5;
 /// A search to a given depth tries the hash engine in this much memory before it packs blocks.
@@ -80,11 +79,6 @@ fn free_bytes(folder: &Path) -> u64 {
     free.unwrap_or(0).saturating_sub(DISK_MARGIN)
 }
 
-/// The plain bytes of blocks that might fit, once they are packed.
-fn room(free: u64, budget: &Budget) -> u64 {
-    free.saturating_add(budget.memory()).saturating_mul(BEST_PACKING)
-}
-
 struct Search<'a, P: Tiered> {
     puzzle: &'a P,
     start: &'a P::State,
@@ -113,7 +107,7 @@ impl<P: Tiered> Search<'_, P> {
 
     fn packed(&mut self, folder: &Path, budget: &Budget) -> Outcome<P> {
         let free = free_bytes(folder);
-        let room = room(free, budget);
+        let room = free.saturating_add(budget.memory());
         let plan = self.puzzle.block_plan(
             self.start,
             !self.options.no_symmetry,
@@ -151,6 +145,28 @@ impl<P: Tiered> Search<'_, P> {
         Ok(Census::new(layers, Engine::Block, Some(estimate)))
     }
 
+    /// The search on the hash engine, if it has few states up to `depth`. Packed blocks may pass
+    /// through all the memory in each layer, however few states they hold.
+    fn if_few(&mut self, depth: u64, budget: &Budget) -> Result<Option<Census<P::State>>, Failure> {
+        if self.journal.is_some() {
+            return Ok(None);
+        }
+        let is_full =
+            |census: &Census<_>| matches!(census.layers.end, End::Stopped(Stop::Memory { .. }));
+        let bytes = budget.memory().min(PROBE_BYTES);
+        let mut census = self.in_memory(Engine::Hash, &budget.clone().with_memory(bytes))?;
+        if let [.., before, last] = census.layers.counts[..]
+            && is_full(&census)
+        {
+            let layers_left = (depth + 1).saturating_sub(census.layers.counts.len() as u64);
+            let growth = (last as f64 / before as f64).powf(layers_left as f64);
+            if growth * bytes as f64 <= budget.memory() as f64 / 4.0 {
+                census = self.in_memory(Engine::Hash, budget)?;
+            }
+        }
+        Ok(Some(census).filter(|census| !is_full(census)))
+    }
+
     fn alone(&mut self, scratch: Option<&Path>, budget: &Budget) -> Outcome<P> {
         let engines = match self.journal {
             // A checkpoint may be taken deeper later, so its depth is no reason to choose an engine.
@@ -165,7 +181,8 @@ impl<P: Tiered> Search<'_, P> {
         let is_hopeless =
             |room: u64| least_bytes > room as f64 && !self.puzzle.may_be_much_smaller();
         let scratch = scratch.filter(|folder| {
-            engines.contains(&Engine::Block) && !is_hopeless(room(free_bytes(folder), budget))
+            let room = free_bytes(folder).saturating_add(budget.memory());
+            engines.contains(&Engine::Block) && !is_hopeless(room.saturating_mul(BEST_PACKING))
         });
         let mut ways: Vec<Option<Engine>> = engines.into_iter().map(Some).collect();
         if scratch.is_some() {
@@ -175,14 +192,10 @@ impl<P: Tiered> Search<'_, P> {
         least_refusal(ways.into_iter().map(|way| match (way, scratch) {
             (Some(engine), _) => self.in_memory(engine, budget),
             (None, folder) => {
-                if has_hash && self.options.max_depth.is_some() && self.journal.is_none() {
-                    let probe = self.in_memory(
-                        Engine::Hash,
-                        &budget.clone().with_memory(budget.memory().min(PROBE_BYTES)),
-                    )?;
-                    if !matches!(probe.layers.end, End::Stopped(Stop::Memory { .. })) {
-                        return Ok(probe);
-                    }
+                if let Some(depth) = self.options.max_depth.filter(|_| has_hash)
+                    && let Some(census) = self.if_few(depth, budget)?
+                {
+                    return Ok(census);
                 }
                 self.packed(folder.expect("there is one"), budget)
             }

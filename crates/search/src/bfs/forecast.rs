@@ -7,6 +7,9 @@ use crate::Budget;
 const SECONDS_PER_BYTE_SENT: f64 = 1.3e-9;
 /// The same for a byte that a window reads or writes, from memory or the system's file cache.
 const SECONDS_PER_BYTE_PACKED: f64 = 0.5e-9;
+/// Blocks take at most about so many times the bytes of their tables. A search that is larger
+/// still is refused before its tables have filled the memory.
+const BLOCK_BYTES_PER_TABLE_BYTE: u64 = 4096;
 
 /// An estimate. Every machine is taken to have the memory of the budget.
 #[derive(Clone, Copy, Debug)]
@@ -41,15 +44,17 @@ pub fn forecast<P: Tiered>(
     machines: usize,
     budget: &Budget,
 ) -> Result<Forecast, Refusal> {
+    let room = budget.memory().saturating_mul(BLOCK_BYTES_PER_TABLE_BYTE);
     let plan =
-        puzzle.block_plan(start, use_symmetry, &budget.clone().with_room_for_blocks(u64::MAX))?;
+        puzzle.block_plan(start, use_symmetry, &budget.clone().with_room_for_blocks(room))?;
     let (shape, tables) = (plan.shape.ok_or(Refusal::Unsupported)?, plan.table_bytes);
     let memory =
         tables + if machines > 1 { shape.share_bytes(machines) } else { plan.engine_bytes };
     let (fits, all_layers) =
         (memory <= budget.memory(), shape.costs.passes * shape.plain_bytes() as f64);
+    let least = shape.paging(0).err().unwrap_or(0);
     let paging = shape
-        .paging(budget.memory().saturating_sub(tables))
+        .paging(budget.memory().saturating_sub(tables).max(least))
         .ok()
         .filter(|_| !fits && machines <= 1);
     let packed = paging.map_or(0.0, |paging| all_layers * (1.0 + shape.readings(paging)));
@@ -59,7 +64,7 @@ pub fn forecast<P: Tiered>(
         blocks: shape.blocks(),
         memory,
         fits,
-        least_memory: tables + shape.paging(0).err().unwrap_or(0),
+        least_memory: tables + least,
         disk,
         disk_traffic: (packed * disk as f64 / shape.packed_bytes() as f64) as u64,
         checkpoint: shape.packed_bytes() / 2,

@@ -22,7 +22,7 @@ pub fn beyond(is_wanted: &dyn Fn(&str) -> bool) {
         "Seconds",
         "MiB",
         "Ratio of times",
-        "Of memory",
+        "Share of memory",
         "Planned seconds",
     ];
     heading("Beyond one memory", &columns);

@@ -46,17 +46,37 @@ fn every_committed_job_finished_and_a_shape_has_one_number_of_states() {
     assert!(states.len() > 50);
 }
 
-#[test]
-fn the_two_engines_agree_on_7x7x1_as_deep_as_the_hash_engine_went() {
-    let layers = |record: std::io::Result<std::fs::DirEntry>| -> Vec<u64> {
-        let record: Value =
-            serde_json::from_slice(&std::fs::read(record.unwrap().path()).unwrap()).unwrap();
-        serde_json::from_value(record["result"]["layers"].clone()).unwrap()
+/// The layers of each record of a spec, shortest first.
+fn layers(experiment: &str, spec: &str) -> Vec<Vec<u64>> {
+    let read = |file: std::io::Result<std::fs::DirEntry>| -> Value {
+        serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap()
     };
-    let mut both: Vec<_> = committed("seven/records").read_dir().unwrap().map(layers).collect();
-    both.sort();
-    assert!(both[0].len() == 9 && both[1].starts_with(&both[0]));
-    assert_eq!(both[1].iter().sum::<u64>(), 24_u64.pow(5) * 6_u64.pow(4) * 512 / 4);
+    let records = committed(experiment).join("records").read_dir().unwrap().map(read);
+    let mut all: Vec<Vec<u64>> = records
+        .filter(|record| record["command"][1] == spec)
+        .map(|record| serde_json::from_value(record["result"]["layers"].clone()).unwrap())
+        .collect();
+    all.sort_by_key(Vec::len);
+    all
+}
+
+#[test]
+fn the_two_engines_agree_on_7x7x1_and_8x8x1_as_deep_as_the_hash_engine_went() {
+    let (seven, eight) = (layers("seven", "cuboid:7x7x1"), layers("beyond", "cuboid:8x8x1"));
+    assert!(seven[0].len() == 9 && seven[1].starts_with(&seven[0]));
+    assert_eq!(seven[1].iter().sum::<u64>(), 24_u64.pow(5) * 6_u64.pow(4) * 512 / 4);
+    assert!(eight[0].len() == 8 && eight[1].starts_with(&eight[0]));
+}
+
+#[test]
+fn four_peg_hanoi_has_the_figures_of_korf_and_felner() {
+    let [_, twenty, _] = [(19, 257), (20, 294), (21, 341)].map(|(discs, eccentricity)| {
+        let layers = layers("beyond", &format!("hanoi:{discs},pegs=4")).remove(0);
+        assert_eq!((layers.len() - 1, layers.iter().sum()), (eccentricity, 4_u64.pow(discs)));
+        layers
+    });
+    assert_eq!(twenty[290..].iter().sum::<u64>(), 11_243_652);
+    assert_eq!(twenty.iter().max(), Some(&23_513_260_170));
 }
 
 #[test]

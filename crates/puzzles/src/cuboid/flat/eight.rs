@@ -235,7 +235,8 @@ impl Divisible for Eight {
         self.classes.layout()
     }
 
+    /// Extrapolated from the first fifteen layers, as `docs/scaling.md` says.
     fn costs(&self) -> Costs {
-        Costs { seconds_per_block: 0.6, peak_share: 1.03, passes: 7.0 }
+        Costs { seconds_per_block: 1.0, peak_share: 1.03, passes: 7.0 }
     }
 }

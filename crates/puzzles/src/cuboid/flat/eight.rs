@@ -64,6 +64,38 @@ impl CellMap {
     }
 }
 
+/// Sets in `after` the cells that one move joins to `source`, but perhaps not those of `before`.
+#[inline(always)]
+fn add_neighbours(
+    line: Line,
+    symmetry: &Symmetry,
+    is_forward: bool,
+    source: &[u64],
+    before: &[u64],
+    after: &mut [u64],
+) {
+    let map = CellMap::new(line, symmetry, is_forward);
+    if is_forward {
+        for (group, words) in source.chunks(64).enumerate() {
+            let occupied = words
+                .iter()
+                .enumerate()
+                .fold(0, |mask, (i, &word)| mask | u64::from(word != 0) << i);
+            for index in set_bits(occupied) {
+                map.each(64 * group + index, words[index], |_, cell| {
+                    after[cell / 64] |= 1 << (cell % 64)
+                });
+            }
+        }
+        return;
+    }
+    for (index, (word, old)) in after.iter_mut().zip(before).enumerate() {
+        map.each(index, !(*word | old), |bit, cell| {
+            *word |= (source[cell / 64] >> (cell % 64) & 1) << bit
+        });
+    }
+}
+
 pub(super) struct Eight {
     classes: Classes,
     steps: Steps,
@@ -105,26 +137,7 @@ impl Kernel for Pull<'_> {
             let Some(source) = sources.grown(*target as usize) else { continue };
             sources.count_read(source.words.len());
             let is_forward = source.states <= CELLS - before.states;
-            let map = CellMap::new(line, symmetry, is_forward);
-            if is_forward {
-                for (group, words) in source.words.chunks(64).enumerate() {
-                    let occupied = words
-                        .iter()
-                        .enumerate()
-                        .fold(0, |mask, (i, &word)| mask | u64::from(word != 0) << i);
-                    for index in set_bits(occupied) {
-                        map.each(64 * group + index, words[index], |_, cell| {
-                            after[cell / 64] |= 1 << (cell % 64)
-                        });
-                    }
-                }
-                continue;
-            }
-            for (index, (word, old)) in after.iter_mut().zip(before.words).enumerate() {
-                map.each(index, !(*word | old), |bit, cell| {
-                    *word |= (source.words[cell / 64] >> (cell % 64) & 1) << bit
-                });
-            }
+            add_neighbours(line, symmetry, is_forward, source.words, before.words, after);
         }
         if !is_last {
             return 0;
@@ -238,5 +251,30 @@ impl Divisible for Eight {
     /// Extrapolated from the first fifteen layers, as `docs/scaling.md` says.
     fn costs(&self) -> Costs {
         Costs { seconds_per_block: 1.0, peak_share: 1.03, passes: 7.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// The layers that the hash engine can reach are sparse, so they test only the forward way.
+    #[test]
+    fn dense_blocks_gain_the_same_states_backward_as_forward() {
+        let space = Eight::new(&Budget::unlimited()).unwrap();
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(8);
+        let [source, before]: [Vec<u64>; 2] =
+            from_fn(|_| (0..space.block_words()).map(|_| rng.random()).collect());
+        for (number, &line) in space.classes.lines.iter().enumerate() {
+            let symmetry = &space.steps(rng.random_range(0..space.block_count()))[number].1;
+            let [forward, backward] = [true, false].map(|is_forward| {
+                let mut after = vec![0; before.len()];
+                add_neighbours(line, symmetry, is_forward, &source, &before, &mut after);
+                after.iter().zip(&before).map(|(new, old)| new & !old).collect::<Vec<_>>()
+            });
+            assert!(forward == backward && count_bits(&forward) > CELLS / 5, "line {number}");
+        }
     }
 }

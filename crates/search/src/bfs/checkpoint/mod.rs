@@ -27,13 +27,16 @@ const PART_END: &str = ".blocks";
 const DRAFT: &str = ".antipode-draft-";
 /// How long a process that was just killed may take to let go of the folder.
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
+/// A search runs for at least so many times as long as its last save took before it saves again.
+const WORK_PER_SAVE: u32 = 12;
 
 /// Where and how often a search is saved.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     /// It is made if it is missing. Workers that share a search must all see it.
     pub folder: PathBuf,
-    /// The least time between two saves. A search that stops is saved whatever the time.
+    /// The least time between two saves. Slow saves lengthen it, but zero saves every layer.
+    /// A search that stops is saved whatever the time.
     pub every: Duration,
     /// Names the puzzle and the start in full. A folder with another name in it is refused.
     pub search: String,
@@ -92,6 +95,7 @@ pub(super) struct Journal {
     pub(super) engine: Engine,
     latest: Option<Manifest>,
     saved_at: Instant,
+    last_save: Duration,
     pub(super) time_saving: Duration,
     is_leader: bool,
     _lock: Option<File>,
@@ -132,6 +136,7 @@ impl Journal {
             engine,
             latest,
             saved_at: Instant::now(),
+            last_save: Duration::ZERO,
             time_saving: Duration::ZERO,
             is_leader,
             _lock,
@@ -212,7 +217,7 @@ impl Journal {
     }
 
     pub(super) fn is_due(&self, peers: Option<&dyn Peers>) -> Result<bool, Failure> {
-        let is_due = self.saved_at.elapsed() >= self.settings.every;
+        let is_due = self.saved_at.elapsed() >= interval(self.settings.every, self.last_save);
         Ok(if peers.is_none() { is_due } else { gather(peers, &[is_due.into()])?[0] == [1] })
     }
 
@@ -237,7 +242,8 @@ impl Journal {
         self.replace(manifest)?;
         // No worker starts another part while the leader clears the folder.
         gather(peers, &[])?;
-        (self.saved_at, self.time_saving) = (Instant::now(), self.time_saving + started.elapsed());
+        (self.saved_at, self.last_save) = (Instant::now(), started.elapsed());
+        self.time_saving += self.last_save;
         Ok(())
     }
 
@@ -278,5 +284,21 @@ impl Journal {
         }
         self.latest = Some(manifest);
         Ok(())
+    }
+}
+
+fn interval(asked: Duration, last_save: Duration) -> Duration {
+    if asked.is_zero() { asked } else { asked.max(last_save * WORK_PER_SAVE) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_saves_lengthen_the_interval_unless_every_layer_is_wanted() {
+        let seconds = |asked, save| interval(Duration::from_secs(asked), Duration::from_secs(save));
+        assert_eq!([seconds(600, 3), seconds(0, 3)].map(|time| time.as_secs()), [600, 0]);
+        assert!(seconds(600, 500) > Duration::from_secs(10 * 500));
     }
 }

@@ -235,7 +235,7 @@ fn a_plan_runs_nothing_and_shares_the_memory_out() {
             && four["network_traffic"] != 0
             && packed["disk"] != 0
     );
-    let pancakes = desk.json("bfs pancake:13 --plan --machines 8 --memory 512M", 0);
+    let pancakes = desk.json("bfs pancake:13 --plan --machines 8 --memory 1G", 0);
     assert_eq!(pancakes["plan"]["feasible"], true);
     for spec in ["hanoi:30,pegs=4", "pancake:20", "cube:3"] {
         let refusal = desk.run(&format!("bfs {spec} --plan --time-limit 60"));

@@ -14,7 +14,7 @@ const MAX_WINDOWS: usize = 32;
 const PACKED_BYTES_PER_BLOCK: u64 = 14;
 /// The plain bytes that a worker sends in one round, and how many times that may be under way.
 pub(super) const ROUND_BYTES: u64 = 8 << 20;
-const ROUNDS_HELD: u64 = 8;
+const ROUNDS_HELD: u64 = 13;
 
 pub(in crate::bfs) struct Shape {
     pub(super) cut: Cut,

@@ -140,13 +140,7 @@ pub(crate) fn markdown_text(text: &str) -> String {
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '!' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    characters
-        .iter()
-        .enumerate()
-        .map(escape)
-        .collect::<String>()
-        .replace("--", "-{}-")
-        .replace("--", "-{}-")
+    characters.iter().enumerate().map(escape).collect()
 }
 
 fn latex_text(text: &str) -> String {
@@ -158,7 +152,7 @@ fn latex_text(text: &str) -> String {
         '<' => "\\textless{}".to_owned(),
         '>' => "\\textgreater{}".to_owned(),
         '|' => "\\textbar{}".to_owned(),
-        // These would join their neighbours in a dash, a quotation mark or an inverted sign.
+        // These would join their neighbours in a quotation mark or an inverted sign.
         '`' => "\\textasciigrave{}".to_owned(),
         '"' => "\\texttt{\\char34}".to_owned(),
         // After the line break of the row above, these would be read as its argument.
@@ -174,5 +168,18 @@ fn latex_text(text: &str) -> String {
             format!("{{\\ifdefined\\Umathchar\\symbol{{{0}}}\\else[U+{0:04X}]\\fi}}", u32::from(c))
         }
     };
-    printable(text).chars().map(escape).collect()
+    // Hyphens would join in a dash. The second pass parts those that the first overlapped.
+    let escaped: String = printable(text).chars().map(escape).collect();
+    escaped.replace("--", "-{}-").replace("--", "-{}-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hyphens_are_parted_in_latex_and_left_alone_in_markdown() {
+        assert_eq!(latex_text("--a---b-c"), "-{}-a-{}-{}-b-c");
+        assert_eq!(markdown_text("--a---b-c"), "--a---b-c");
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::auto::{attempt, candidates, least_refusal};
 use super::checkpoint::{Journal, cannot};
 use super::course::{Course, Home};
-use super::{Census, Checkpoint, End, Engine, Layers, Options, Peers, Refusal, Tiered};
+use super::{Census, Checkpoint, End, Engine, Layers, Options, Peers, Plan, Refusal, Tiered};
 use crate::budget::BEST_PACKING;
 use crate::{Budget, Stop};
 
@@ -88,7 +88,12 @@ struct Search<'a, P: Tiered> {
 
 type Outcome<P> = Result<Census<<P as crate::Puzzle>::State>, Failure>;
 
-impl<P: Tiered> Search<'_, P> {
+impl<'p, P: Tiered> Search<'p, P> {
+    fn block_plan(&self, room: u64, budget: &Budget) -> Result<Plan<'p, P::State>, Refusal> {
+        let budget = budget.clone().with_room_for_blocks(room);
+        self.puzzle.block_plan(self.start, !self.options.no_symmetry, &budget)
+    }
+
     fn course<'a>(&'a mut self, engine: Engine, home: Home<'a>) -> Course<'a> {
         self.journal.iter_mut().for_each(|journal| journal.engine = engine);
         Course { max_depth: self.options.max_depth, home, journal: self.journal.as_deref_mut() }
@@ -108,11 +113,7 @@ impl<P: Tiered> Search<'_, P> {
     fn packed(&mut self, folder: &Path, budget: &Budget) -> Outcome<P> {
         let free = free_bytes(folder);
         let room = free.saturating_add(budget.memory());
-        let plan = self.puzzle.block_plan(
-            self.start,
-            !self.options.no_symmetry,
-            &budget.clone().with_room_for_blocks(room),
-        )?;
+        let plan = self.block_plan(room, budget)?;
         let (shape, left) =
             (plan.shape.as_ref().ok_or(Refusal::Unsupported)?, budget.less(plan.table_bytes));
         let paging = shape
@@ -133,11 +134,7 @@ impl<P: Tiered> Search<'_, P> {
 
     fn shared(&mut self, peers: &dyn Peers, budget: &Budget) -> Outcome<P> {
         let room = budget.memory().saturating_mul(peers.count() as u64);
-        let plan = self.puzzle.block_plan(
-            self.start,
-            !self.options.no_symmetry,
-            &budget.clone().with_room_for_blocks(room),
-        )?;
+        let plan = self.block_plan(room, budget)?;
         let estimate = plan.table_bytes
             + plan.shape.as_ref().ok_or(Refusal::Unsupported)?.share_bytes(peers.count());
         budget.check_memory(estimate)?;

@@ -124,14 +124,15 @@ impl PuzzleTask for Bfs {
             None => subject.origin(),
         };
         let team = self.workers.team(budget)?;
-        if team.is_some() && !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block) {
+        let is_other_engine = !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block);
+        let is_saved_or_shared = team.is_some() || self.checkpoint.is_some();
+        if team.is_some() && is_other_engine {
             return Err(Error::bad_input("--engine: only the block engine shares a search"));
-        } else if (team.is_some() || self.checkpoint.is_some()) && !self.puzzle.can_be_read_again()
-        {
+        } else if is_saved_or_shared && !self.puzzle.can_be_read_again() {
             return Err(Error::bad_input(
                 "a search that is saved or shared cannot read its puzzle from standard input or a pipe; name a file",
             ));
-        } else if self.plan && !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block) {
+        } else if self.plan && is_other_engine {
             return Err(Error::bad_input("--engine: only the block engine has a plan"));
         } else if let Some(file) = self.scratch.as_ref().filter(|path| path.is_file()) {
             return Err(Error::bad_input(format!("--scratch: {} is not a folder", file.display())));
@@ -139,7 +140,7 @@ impl PuzzleTask for Bfs {
         let from =
             self.from.as_ref().map(|_| format!(" --from {}", subject.write_position(&start)));
         let symmetry = if self.no_symmetry { " --no-symmetry" } else { "" };
-        let puzzle = (team.is_some() || self.checkpoint.is_some()).then(|| self.puzzle.identity());
+        let puzzle = is_saved_or_shared.then(|| self.puzzle.identity());
         let search =
             format!("{}{}{symmetry}", puzzle.unwrap_or_default(), from.unwrap_or_default());
         Ok(Job::report(is_small(&subject, 6.5) && team.is_none(), move |budget| {

@@ -44,7 +44,8 @@ impl<'a, S: Divisible> SharedSearch<'a, S> {
         let (shape, rank) = (Shape::of(space), peers.rank());
         let (stripes, words) = (shape.stripes(peers.count()), space.block_words());
         let own = BlockSearch::of_share(space, |block| stripes.owner(block) == rank)?;
-        if gather(Some(peers), &[own.layout()])?.iter().any(|other| *other != [own.layout()]) {
+        let layout = [own.layout()];
+        if gather(Some(peers), &layout)?.iter().any(|other| *other != layout) {
             return Err(
                 Failure::Machine("the workers number the states in different ways".into()).into()
             );

@@ -218,7 +218,7 @@ impl Journal {
 
     pub(super) fn is_due(&self, peers: Option<&dyn Peers>) -> Result<bool, Failure> {
         let is_due = self.saved_at.elapsed() >= interval(self.settings.every, self.last_save);
-        Ok(if peers.is_none() { is_due } else { gather(peers, &[is_due.into()])?[0] == [1] })
+        Ok(gather(peers, &[is_due.into()])?[0] == [1])
     }
 
     pub(super) fn save(

@@ -14,7 +14,8 @@ use antipode_lab::{Check, Export, Limits, Task};
   antipode bfs cuboid:6x6x1                  God's number of the 6x6x1 cuboid
   antipode compare hanoi:5 --solver greedy   where the greedy rule fails
 
-Exit codes: 0 done; 1 the answer is no; 2 bad input; 3 stopped by a limit; 4 the machine failed."
+Exit codes: 0 done; 1 the answer is no; 2 bad input; 3 stopped by a limit; 4 the machine or a
+check of our own failed."
 )]
 pub(crate) struct Arguments {
     #[command(subcommand)]
@@ -30,6 +31,16 @@ pub(crate) struct Arguments {
     pub(crate) worker: bool,
     #[command(flatten)]
     pub(crate) limits: Limits,
+}
+
+impl Arguments {
+    pub(crate) fn prints_json(&self) -> bool {
+        self.json || self.worker
+    }
+
+    pub(crate) fn prints_usage(&self) -> bool {
+        self.usage || self.worker
+    }
 }
 
 #[derive(clap::Subcommand)]

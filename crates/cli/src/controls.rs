@@ -1,25 +1,41 @@
-//! Threads, Ctrl-C and the progress bar: what surrounds the work of any command.
+//! Threads, limits, signals and the progress bar: what surrounds the work of any command.
 
-use std::fmt::Display;
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use antipode_lab::{Error, Status};
-use antipode_search::Budget;
+use antipode_search::{Alarm, Budget, Stop};
 
 use crate::arguments::{Arguments, Command};
+use crate::output::{self, machine_error};
 use crate::progress::ProgressBar;
+use crate::signals;
 
 pub(crate) struct Controls {
     pub(crate) budget: Budget,
     pub(crate) progress: ProgressBar,
-    /// Whether Ctrl-C asks the work to stop, rather than ending the program.
-    is_patient: Arc<AtomicBool>,
 }
 
-pub(crate) fn machine_error(action: &str, cause: impl Display) -> Error {
-    Error::new(Status::MachineFailed, format!("cannot {action}: {cause}"))
+/// What ends the program when its work does not stop at a limit. It prints the usual fields, with
+/// no claim in them.
+fn give_up(arguments: &Arguments, progress: &ProgressBar) -> impl FnOnce(Stop) + use<> {
+    let task = if let Command::Task(task) = &arguments.command { Some(task.clone()) } else { None };
+    let (started, bar) = (Instant::now(), progress.clone());
+    let (as_json, has_usage) = (arguments.prints_json(), arguments.prints_usage());
+    move |stop| {
+        bar.clear();
+        let report = match task.filter(|_| output::claim()) {
+            Some(task) => task.refusal(stop.into()),
+            None => Err(stop.into()),
+        };
+        let printed = report.and_then(|mut report| {
+            has_usage.then(|| report.add_usage(started.elapsed()));
+            output::print_report(report, as_json, &Budget::unlimited())
+        });
+        let status = printed.unwrap_or_else(|error| output::fail(&error, as_json));
+        std::process::exit(status.max(Status::Stopped) as i32)
+    }
 }
 
 impl Controls {
@@ -31,35 +47,23 @@ impl Controls {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads());
         pool.use_current_thread().build_global().map_err(|e| machine_error("start threads", e))?;
 
-        let (cancelled, is_patient) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
-        let flags = (cancelled.clone(), is_patient.clone());
-        let on_signal = move || {
-            flags.0.store(true, Relaxed);
-            if !flags.1.swap(false, Relaxed) {
-                std::process::exit(Status::Stopped as i32);
-            }
-        };
-        ctrlc::set_handler(on_signal).map_err(|error| machine_error("catch Ctrl-C", error))?;
+        let alarm = Arc::<Alarm>::default();
+        let raised = alarm.clone();
+        signals::on_stop_signals(move || raised.raise(Stop::Cancelled))
+            .map_err(|error| machine_error("catch Ctrl-C", error))?;
         if arguments.worker {
-            let cancelled = cancelled.clone();
+            let raised = alarm.clone();
             std::thread::spawn(move || {
-                // An error, too, means that the runner is gone.
-                let _ = io::copy(&mut io::stdin(), &mut io::sink());
-                cancelled.store(true, Relaxed);
-                // Work that does not look at its budget in that time must still not outlive the runner.
-                std::thread::sleep(std::time::Duration::from_secs(3));
-                let _ = io::Write::write_all(&mut io::stderr(), b"antipode: interrupted\n");
-                std::process::exit(Status::Stopped as i32);
+                // The runner writes something first if its time is up. An error means that it is gone.
+                let is_time =
+                    io::copy(&mut io::stdin(), &mut io::sink()).is_ok_and(|bytes| bytes > 0);
+                raised.raise(if is_time { Stop::Time } else { Stop::Cancelled });
             });
         }
         let progress = ProgressBar::new();
-        let budget = progress.observe(limits.budget().with_cancel_flag(cancelled));
-        Ok(Controls { budget, progress, is_patient })
-    }
-
-    /// From now on the first Ctrl-C lets the work print what it knows. While input is read it
-    /// must end the program, which may be waiting on a terminal.
-    pub(crate) fn begin_work(&self) {
-        self.is_patient.store(true, Relaxed);
+        let bar = progress.clone();
+        let warn = output::warner(move |say| bar.suspend(say));
+        let budget = limits.watched_budget(alarm, warn, give_up(arguments, &progress));
+        Ok(Controls { budget: progress.observe(budget), progress })
     }
 }

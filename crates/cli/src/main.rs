@@ -2,54 +2,53 @@
 
 mod arguments;
 mod controls;
+mod output;
 mod progress;
 mod shipped;
+mod signals;
 mod slurm;
 
-use std::io::{self, BufWriter, Write};
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use antipode_lab::{Error, Experiment, Format, Output, Report, Status, Task};
-use antipode_search::Budget;
+use antipode_lab::{Error, Experiment, Format, Output, Status, Task};
+use antipode_search::wording::counted;
 use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command, Run};
-use controls::{Controls, machine_error};
+use controls::Controls;
+use output::{complain, machine_error, print, print_report, print_text};
 
 fn main() -> ExitCode {
-    let status = execute(&Arguments::parse()).unwrap_or_else(|error| {
-        complain(&error);
-        error.status()
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+            let message = error.to_string();
+            let cause = message.split("\n\n").next().unwrap_or_default();
+            output::print_json_error(cause.trim_start_matches("error: "), Status::BadInput);
+        }
+        error.exit()
     });
+    let bug = |_| Err(machine_error("go on", "this is a bug in Antipode, so please report it"));
+    let outcome = Controls::new(&arguments).and_then(|controls| {
+        let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| execute(&arguments, &controls)));
+        output::claim_or_wait();
+        controls.progress.clear();
+        outcome.unwrap_or_else(bug)
+    });
+    let status = outcome.unwrap_or_else(|error| output::fail(&error, arguments.json));
     ExitCode::from(status as u8)
 }
 
-fn complain(message: impl std::fmt::Display) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "antipode: {message}");
-}
-
-/// Prints through `write`. A reader that leaves early has what it wanted, and gets `None`.
-fn print<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<Option<T>, Error> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|value| out.flush().map(|()| value)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(None),
-        outcome => outcome.map(Some).map_err(|error| machine_error("write the output", error)),
-    }
-}
-
-fn execute(arguments: &Arguments) -> Result<Status, Error> {
-    let controls = Controls::new(arguments)?;
+fn execute(arguments: &Arguments, controls: &Controls) -> Result<Status, Error> {
     match &arguments.command {
         Command::Task(task) => run_task(task, arguments, controls),
         Command::Run(run) => run_experiment(run, arguments, controls),
         Command::Export(export) => print_text(&export.render(arguments.json, &controls.budget)?),
         Command::Check(check) => {
-            controls.begin_work();
             let report = check.run(&this_program()?, arguments.limits.threads(), &controls.budget);
-            drop(controls.progress);
+            controls.progress.clear();
             print_report(report?, arguments.json, &controls.budget)
         }
         Command::Init { file } => {
@@ -69,38 +68,26 @@ fn execute(arguments: &Arguments) -> Result<Status, Error> {
     }
 }
 
-fn print_text(text: &str) -> Result<Status, Error> {
-    print(|out| out.write_all(text.as_bytes())).map(|_| Status::Done)
-}
-
-fn print_report(report: Report, as_json: bool, budget: &Budget) -> Result<Status, Error> {
-    let known = report.status();
-    let (status, warning) =
-        print(|out| report.write(as_json, budget, out))?.unwrap_or((known, None));
-    warning.into_iter().for_each(complain);
-    Ok(status)
-}
-
 fn this_program() -> Result<PathBuf, Error> {
     std::env::current_exe().map_err(|error| machine_error("find this program", error))
 }
 
-fn run_task(task: &Task, arguments: &Arguments, controls: Controls) -> Result<Status, Error> {
+fn run_task(task: &Task, arguments: &Arguments, controls: &Controls) -> Result<Status, Error> {
     let started = Instant::now();
-    let output = task.run(&controls.budget, || controls.begin_work());
-    drop(controls.progress);
+    let output = task.run(&controls.budget, || {});
+    controls.progress.clear();
     match output? {
         Output::Report(mut report) => {
-            if arguments.usage || arguments.worker {
+            if arguments.prints_usage() {
                 report.add_usage(started.elapsed());
             }
-            print_report(report, arguments.json || arguments.worker, &controls.budget)
+            print_report(report, arguments.prints_json(), &controls.budget)
         }
         Output::Text(write) => print(write)?.transpose().map(|_| Status::Done),
     }
 }
 
-fn run_experiment(run: &Run, arguments: &Arguments, controls: Controls) -> Result<Status, Error> {
+fn run_experiment(run: &Run, arguments: &Arguments, controls: &Controls) -> Result<Status, Error> {
     let experiment = shipped::load(&run.config, &controls.budget)?.with_filters(&run.filter)?;
     let experiment = if run.force { experiment.forced() } else { experiment };
     let folder = run.out.clone().unwrap_or_else(|| Path::new("results").join(experiment.name()));
@@ -121,26 +108,26 @@ fn run_experiment(run: &Run, arguments: &Arguments, controls: Controls) -> Resul
                 serde_json::json!({ "jobs": jobs, "failed": 0, "shards": shards, "array": array, "submission": submission.text(), "out": out })
             ),
             Some(array) => format!(
-                "Submitted {jobs} jobs in {shards} shards as Slurm array {array}. Results and logs will be in {out}\n"
+                "Submitted {} in {} as Slurm array {array}. Results and logs will be in {out}\n",
+                counted(jobs, "job"),
+                counted(shards, "shard")
             ),
             None => submission.text(),
         });
     } else if run.dry_run {
         let plan = experiment.dry_run(&folder, threads, &controls.budget)?;
-        drop(controls.progress);
-        let rows: serde_json::Value =
-            serde_json::from_str(&plan.render(Format::Json)).unwrap_or_default();
-        let object =
-            serde_json::json!({ "jobs": rows.as_array().map(Vec::len), "failed": 0, "plan": rows });
-        return print_text(&if arguments.json {
-            format!("{object}\n")
-        } else {
-            plan.render(Format::Text)
+        controls.progress.clear();
+        return print_text(&match arguments.json {
+            true => format!(
+                "{{\"jobs\":{},\"failed\":0,\"plan\":{}}}\n",
+                experiment.job_count(),
+                plan.render(Format::Json).lines().map(str::trim_start).collect::<String>()
+            ),
+            false => plan.render(Format::Text),
         });
     }
-    controls.begin_work();
     let summary = experiment.run(&folder, &this_program()?, threads, &controls.budget);
-    drop(controls.progress);
+    controls.progress.clear();
     let summary = summary?;
 
     let (jobs, failed, folder) = (summary.jobs, summary.failed, folder.display().to_string());

@@ -14,11 +14,22 @@ const NOTHING: u8 = 0;
 const SPINNER: u8 = 1;
 const BAR: u8 = 2;
 
+#[derive(Clone)]
 pub(crate) struct ProgressBar(indicatif::ProgressBar);
 
 impl ProgressBar {
     pub(crate) fn new() -> Self {
         ProgressBar(indicatif::ProgressBar::hidden())
+    }
+
+    /// Hides the bar while something else is printed.
+    pub(crate) fn suspend(&self, print: &dyn Fn()) {
+        self.0.suspend(print);
+    }
+
+    /// Removes the bar for good.
+    pub(crate) fn clear(&self) {
+        self.0.finish_and_clear();
     }
 
     /// The same budget, reporting to this bar.
@@ -55,11 +66,5 @@ fn show(bar: &indicatif::ProgressBar, shown: &AtomicU8, progress: Progress) {
     } else {
         let depth = progress.depth.map(|depth| format!("depth {depth}, ")).unwrap_or_default();
         bar.set_message(format!("{depth}{} {}", HumanCount(progress.done), progress.unit));
-    }
-}
-
-impl Drop for ProgressBar {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
     }
 }

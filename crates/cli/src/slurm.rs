@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use antipode_lab::{Error, Limits, Status};
 
 use crate::arguments::Run;
-use crate::controls::machine_error;
+use crate::output::machine_error;
 
 /// Well under the size of array that Slurm allows by default.
 const MOST_SHARDS: usize = 100;

@@ -17,6 +17,7 @@ use std::fmt::{self, Write};
 use antipode_puzzles::cuboid::geometry::FACE_LETTERS;
 use antipode_puzzles::cuboid::{Cuboid, Metric};
 use antipode_puzzles::{Arrangement, Error};
+use antipode_search::wording::counted;
 
 use crate::lines::{error_at, quoted};
 use crate::masked::Mask;
@@ -220,7 +221,9 @@ impl<'a> Reader<'a> {
         let mut grid = Vec::new();
         for row in 0..rows {
             let Some(line) = self.next().filter(|line| keyword(line).is_none()) else {
-                return Err(self.error(format!("{name} ends after {row} of its {rows} rows")));
+                return Err(
+                    self.error(format!("{name} ends after {row} of its {}", counted(rows, "row")))
+                );
             };
             for (letter, place) in line.chars().filter(|c| !c.is_whitespace()).zip(1_usize..) {
                 let Some(index) = alphabet.iter().position(|a| a.eq_ignore_ascii_case(&letter))
@@ -234,9 +237,10 @@ impl<'a> Reader<'a> {
             }
             let found = grid.len() - row * columns;
             if found != columns {
-                return Err(
-                    self.error(format!("a row of {name} has {columns} letters, not {found}"))
-                );
+                return Err(self.error(format!(
+                    "a row of {name} has {}, not {found}",
+                    counted(columns, "letter")
+                )));
             }
         }
         Ok(grid)

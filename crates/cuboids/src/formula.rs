@@ -1,6 +1,7 @@
 //! Not-All-Equal 3-SAT formulas, and their DIMACS form.
 
 use antipode_puzzles::Error;
+use antipode_search::wording::counted;
 
 use crate::lines::{error_at, quoted};
 
@@ -41,8 +42,11 @@ impl Formula {
                 word.parse::<i32>().ok().filter(|l| l.unsigned_abs() as usize <= variables);
             match literal {
                 None => {
-                    let cause =
-                        format!("{} is not a literal of {variables} variables", quoted(word));
+                    let cause = format!(
+                        "{} is not a literal of {}",
+                        quoted(word),
+                        counted(variables, "variable")
+                    );
                     return Err(error_at(line, cause));
                 }
                 Some(_) if clauses.len() == declared => {
@@ -65,7 +69,11 @@ impl Formula {
         // Many files leave out the last 0.
         clauses.extend((!clause.is_empty()).then_some(clause));
         if clauses.len() != declared {
-            let cause = format!("{declared} clauses are declared, but {} follow", clauses.len());
+            let cause = format!(
+                "the header declares {}, but the file has {}",
+                counted(declared, "clause"),
+                clauses.len()
+            );
             return Err(error_at(header_line, cause));
         }
         Ok(Formula { variables, clauses })

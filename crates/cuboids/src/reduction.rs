@@ -121,7 +121,7 @@ impl Reduction {
             (moves.iter().map(|&turn| self.cuboid.cost(turn)).sum::<u64>(), self.move_budget);
         if length > most {
             return Err(Error::Invalid(format!(
-                "the solution has {length} moves, over the budget of {most}"
+                "the solution has length {length}, over the budget of {most}"
             )));
         }
         let pivot = self.variables + 1;

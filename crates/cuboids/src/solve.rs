@@ -1,5 +1,7 @@
 //! Choosing a solver, and checking what it finds.
 
+use std::time::Duration;
+
 use antipode_puzzles::cuboid::{Cuboid, Turn};
 use antipode_puzzles::{Arrangement, Error};
 use antipode_search::{Budget, Stop};
@@ -60,7 +62,7 @@ impl Solver {
     }
 }
 
-/// Moves that have been replayed, and solve the position as it is held.
+/// Moves that solve the position as it is held.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
@@ -136,6 +138,21 @@ impl Prepared {
 
     /// As [`solve`].
     pub fn solve(&self, position: &Arrangement, budget: &Budget) -> Result<Solution, Error> {
+        let solution = self.solve_without_replay(position, budget)?;
+        // A search that a limit ended still has its answer checked.
+        let is_search = solution.long_moves.is_some() || solution.stopped.is_some();
+        let budget = if is_search { &budget.with_grace(Duration::MAX) } else { budget };
+        let end = replay(self.cuboid, position, &solution.moves, budget)?;
+        let fault = || format!("the moves of `{}` do not solve it", self.solver.name());
+        is_solved(self.cuboid, &end).then_some(solution).ok_or_else(|| Error::Unsound(fault()))
+    }
+
+    /// The same, for a caller that replays the moves itself.
+    pub fn solve_without_replay(
+        &self,
+        position: &Arrangement,
+        budget: &Budget,
+    ) -> Result<Solution, Error> {
         let (cuboid, colours) = (self.cuboid, self.cuboid.colours(position));
         budget.check_memory(replay::BYTES_PER_STICKER * colours.len() as u64)?;
         if let Some(violation) = self.violation(colours) {
@@ -143,7 +160,7 @@ impl Prepared {
         }
         let cut_bound = colours::cut_bound(cuboid, colours);
         let plain = |word| Solution::new(cuboid, word, cut_bound);
-        let solution = match &self.method {
+        Ok(match &self.method {
             Method::Flat(flat) => plain(flat.solve(self.solver, colours, budget)?),
             Method::Cube(cube) => {
                 let (word, stopped) = cube.solve(self.solver, colours, budget)?;
@@ -159,14 +176,7 @@ impl Prepared {
                     ..Solution::new(cuboid, found.word, cut_bound.max(lower_bound))
                 }
             }
-        };
-        // A search that a limit ended still has its answer checked.
-        let untimed = Budget::unlimited().with_memory(budget.memory());
-        let is_search = solution.long_moves.is_some() || solution.stopped.is_some();
-        let budget = if is_search { &untimed } else { budget };
-        let end = replay(cuboid, position, &solution.moves, budget)?;
-        assert!(is_solved(cuboid, &end), "the moves of `{}` do not solve it", self.solver.name());
-        Ok(solution)
+        })
     }
 }
 

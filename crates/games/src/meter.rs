@@ -52,5 +52,6 @@ pub(crate) fn move_cost(heap_bytes: usize) -> u64 {
 /// The bytes to allow for an entry of a hash table, which is at worst under half full and is held
 /// with its old self while it grows.
 pub(crate) fn entry_bytes<Entry>(heap_bytes: usize) -> usize {
-    4 * (size_of::<Entry>() + 1) + heap_bytes
+    // What is freed between entries leaves holes in the heap.
+    4 * (size_of::<Entry>() + 1) + heap_bytes + heap_bytes / 8
 }

@@ -18,6 +18,8 @@ pub const MAX_LENGTH: u32 = 65_000;
 const UNSOLVED: u32 = u32::MAX;
 /// The ranks between two looks at the budget.
 const BLOCK: usize = 1 << 10;
+/// The same while the table is only being laid out.
+const STRETCH: usize = 1 << 19;
 
 /// A game without draws whose positions are numbered from zero without gaps.
 pub trait Ranked: Sync {
@@ -58,10 +60,12 @@ impl Table {
     fn solve_in_pool(game: &impl Ranked, budget: &Budget) -> Result<Table, Error> {
         let count = game.positions();
         budget.check_memory(size_of::<AtomicU32>() as u64 * u64::from(count))?;
-        let cells = (0..count).into_par_iter().map(|_| AtomicU32::new(0)).collect();
-        let mut table = Table { cells };
+        let mut table = Table { cells: Vec::with_capacity(count as usize) };
         let runs = table.runs(game, budget)?;
-        table.cells.par_iter_mut().for_each(|cell| *cell.get_mut() = UNSOLVED);
+        table.cells.par_chunks_mut(STRETCH).try_for_each(|cells| {
+            cells.iter_mut().for_each(|cell| *cell.get_mut() = UNSOLVED);
+            budget.check()
+        })?;
         let mut done = 0;
         for layer in runs.chunk_by(|one, other| one.layer == other.layer) {
             // Small shares keep every thread busy to the end of the layer.
@@ -84,20 +88,24 @@ impl Table {
 
     /// Every run, in the order of the layers. The cells lend the space for each rank's layer.
     fn runs(&mut self, game: &impl Ranked, budget: &Budget) -> Result<Vec<Run>, Error> {
-        self.cells.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, cells)| {
-            for (offset, cell) in cells.iter_mut().enumerate() {
-                *cell.get_mut() = game.layer((block * BLOCK + offset) as u32);
-            }
-            budget.check()
-        })?;
+        let (positions, mut count) = (game.positions(), 1);
         let same_layer =
             |one: &AtomicU32, other: &AtomicU32| one.load(Relaxed) == other.load(Relaxed);
-        let count =
-            1 + self.cells.par_windows(2).filter(|pair| !same_layer(&pair[0], &pair[1])).count();
+        for start in (0..positions).step_by(STRETCH) {
+            budget.check()?;
+            let ranks = start..positions.min(start.saturating_add(STRETCH as u32));
+            self.cells
+                .par_extend(ranks.into_par_iter().map(|rank| AtomicU32::new(game.layer(rank))));
+            let added = self.cells[start.saturating_sub(1) as usize..].par_windows(2);
+            count += added.filter(|pair| !same_layer(&pair[0], &pair[1])).count();
+        }
         budget.check_memory((size_of_val(&self.cells[..]) + count * size_of::<Run>()) as u64)?;
         let (mut runs, mut start) = (Vec::with_capacity(count), 0);
         for cells in self.cells.chunk_by(same_layer) {
             let end = start + cells.len() as u32;
+            if start as usize / STRETCH != end as usize / STRETCH {
+                budget.check()?;
+            }
             runs.push(Run { layer: cells[0].load(Relaxed), ranks: start..end });
             start = end;
         }

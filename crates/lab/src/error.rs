@@ -17,12 +17,12 @@ pub enum Status {
     BadInput = 2,
     /// Refused or stopped by a limit, or interrupted.
     Stopped = 3,
-    /// The machine failed.
+    /// The machine failed, or an answer failed its own check.
     MachineFailed = 4,
 }
 
 /// A failure, with a message that names its place and its cause.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     status: Status,
     message: String,
@@ -47,6 +47,20 @@ impl Error {
         Error::new(Status::Stopped, message)
     }
 
+    /// An answer that failed its own check.
+    pub(crate) fn unsound(fault: impl fmt::Display) -> Self {
+        let message = format!(
+            "an answer failed its check and is withheld: {fault}; this is a bug in Antipode, so \
+             please report the command"
+        );
+        Error::new(Status::MachineFailed, message)
+    }
+
+    /// The same failure, with what to do about it.
+    pub(crate) fn advising(self, advice: &str) -> Self {
+        Error { message: format!("{}; {advice}", self.message), ..self }
+    }
+
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Error { message: format!("{place}: {}", self.message), ..self }
     }
@@ -65,6 +79,7 @@ impl From<antipode_puzzles::Error> for Error {
         match error {
             antipode_puzzles::Error::Invalid(message) => Error::bad_input(message),
             antipode_puzzles::Error::Stopped(stop) => stop.into(),
+            antipode_puzzles::Error::Unsound(fault) => Error::unsound(fault),
             other => Error::limit(other.to_string()),
         }
     }
@@ -85,8 +100,8 @@ impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         Error::limit(match stop {
             Stop::Memory { needed } => format!(
-                "stopped at the memory limit: going on needs at least {}; raise --memory or try \
-                 a smaller size",
+                "stopped at the memory limit: going on needs at least {}, and finishing may need \
+                 more; raise --memory or try a smaller size",
                 format_bytes(resident(needed) as f64)
             ),
             Stop::Disk { needed } => format!(

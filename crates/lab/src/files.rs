@@ -1,18 +1,16 @@
 //! Reading text as people save it, and writing results whole or not at all.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use antipode_search::Budget;
-use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{At, Error, Status};
+use crate::lines::Lines;
 
-/// The largest text file that is read.
+/// The largest text that is held whole.
 pub(crate) const MAX_BYTES: u64 = 128 << 20;
-/// The copies of a file that decoding and then parsing it can hold at once.
-const COPIES: u64 = 6;
 
 /// What messages call a file; `-` is standard input.
 pub(crate) fn display_name(path: &Path) -> String {
@@ -51,17 +49,12 @@ impl Text {
         Text::read_with_comments(path, '#', budget)
     }
 
-    /// Old files have authors' names in other encodings, which do no harm on a line of comment.
     pub(crate) fn read_with_comments(
         path: &Path,
         mark: char,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let is_in_comment = |before: &str| {
-            before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with(mark))
-        };
-        let name = display_name(path);
-        Ok(Text::typed(&decode(&read_bytes(path, budget)?, is_in_comment).at(&name)?, name))
+        Ok(Text::typed(&Lines::open(path, Some(mark), budget)?.join()?, display_name(path)))
     }
 
     pub(crate) fn is_file(value: &str) -> bool {
@@ -83,52 +76,9 @@ impl Text {
     }
 }
 
-/// Reads UTF-8 or, given a byte order mark, UTF-16. Every line then ends in a line feed, and
-/// unusual spaces are plain ones.
+/// A whole file, as [`Lines`] gives it.
 pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String, Error> {
-    decode(&read_bytes(path, budget)?, |_| false).at(display_name(path))
-}
-
-fn read_bytes(path: &Path, budget: &Budget) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let source: io::Result<Box<dyn Read>> = match path == "-" {
-        true => Ok(Box::new(io::stdin())),
-        false => File::open(resolved(path)?).map(|file| Box::new(file) as _),
-    };
-    let name = display_name(path);
-    source
-        .and_then(|source| {
-            source.take(MAX_BYTES.min(budget.memory() / COPIES) + 1).read_to_end(&mut bytes)
-        })
-        .map_err(|error| Error::bad_input(format!("cannot read {name}: {error}")))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::limit(format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20)));
-    }
-    budget.check_memory(COPIES * bytes.len() as u64).at(format_args!("reading {name}"))?;
-    Ok(bytes)
-}
-
-/// `is_harmless` is given the text before the first damage on each line.
-fn decode(bytes: &[u8], is_harmless: impl Fn(&str) -> bool) -> Result<String, Error> {
-    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
-    let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let line_of = |offset: usize| text[..offset].matches('\n').count() + 1;
-    let mut offsets = text.split_inclusive('\n').filter(|_| is_damaged).filter_map(|line| {
-        Some(line.as_ptr().addr() - text.as_ptr().addr() + line.find('\u{fffd}')?)
-    });
-    let damage = offsets.find(|&offset| !is_harmless(&text[..offset]));
-    if let Some(line) = text.find('\0').map(line_of) {
-        let cause = "a NUL byte; if this is UTF-16, save it with a byte order mark or as UTF-8";
-        return Err(Error::bad_input(format!("line {line}: {cause}")));
-    } else if let Some(line) = damage.map(line_of) {
-        let cause = format!("not valid {}; save the file as UTF-8", encoding.name());
-        return Err(Error::bad_input(format!("line {line}: {cause}")));
-    }
-    // Old editors end a file with Ctrl-Z, and pasted text brings marks of no width.
-    let visible =
-        text.trim_end_matches('\x1a').chars().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'));
-    Ok(visible.map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect())
+    Lines::open(path, None, budget)?.join()
 }
 
 /// Replaces the full-width letters, digits and signs of East Asian keyboards with ASCII ones.

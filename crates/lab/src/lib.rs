@@ -9,6 +9,7 @@ mod experiment;
 mod family;
 mod files;
 mod limits;
+mod lines;
 mod machine;
 mod puzzle_options;
 mod report;
@@ -16,6 +17,7 @@ mod spec;
 mod subject;
 mod table;
 mod task;
+mod watchdog;
 
 pub use error::{Error, Status};
 pub use experiment::{Check, Experiment, Export, Results, Summary};

@@ -1,18 +1,22 @@
 //! The threads, memory and time that a command may use.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use antipode_search::Budget;
+use antipode_search::{Budget, Stop};
 
 use crate::machine;
 
 const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 /// What the program holds before any search: its code, its buffers, and each thread's stack.
-const BASE_BYTES: u64 = 11 << 20;
+const BASE_BYTES: u64 = 13 << 20;
 /// The part of that which is code that may never be paged in. A tiny search is not refused for it.
-const IDLE_BYTES: u64 = 5 << 20;
+const IDLE_BYTES: u64 = 7 << 20;
 const TINY_SEARCH_BYTES: u64 = 2 << 20;
 const DEFAULT_TABLE_BYTES: u64 = 1 << 30;
+/// The memory that is taken to be available where the system does not say.
+const ASSUMED_BYTES: u64 = 2 << 30;
+/// How long work that would be lost may go on after a limit. Half a second is the promise.
+pub(crate) const GRACE: Duration = Duration::from_millis(250);
 const BYTES_PER_THREAD: u64 = 128 << 10;
 
 /// The options that every command takes.
@@ -28,6 +32,9 @@ pub struct Limits {
     /// Most of that for heuristic tables [default: 1G, or with --memory as much as fits]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_bytes)]
     pub(crate) table_memory: Option<u64>,
+    /// Most disk for heuristic tables that are kept between runs [default: 16G]
+    #[arg(long, global = true, value_name = "SIZE", env = "ANTIPODE_CACHE_SIZE", value_parser = parse_bytes)]
+    pub(crate) cache_size: Option<u64>,
     /// Stop after this long, such as 90s or 2h, and print what is known
     #[arg(long, global = true, value_name = "TIME", value_parser = parse_duration)]
     pub(crate) time_limit: Option<Duration>,
@@ -60,13 +67,19 @@ impl Limits {
             ("threads", self.threads.map(u64::from)),
             ("memory", self.memory),
             ("table-memory", self.table_memory),
+            ("cache-size", self.cache_size),
             ("time-limit", seconds),
         ];
         all.into_iter().filter_map(|(name, value)| Some((name, value?)))
     }
 
+    /// The limit that was given, or else the default if the system tells what is available.
+    pub(crate) fn known_memory(&self) -> Option<u64> {
+        self.memory.or_else(|| Some(machine::available_memory()? / 4 * 3))
+    }
+
     fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(|| machine::available_memory() / 4 * 3)
+        self.known_memory().unwrap_or(ASSUMED_BYTES)
     }
 
     /// The limit on tables, if these options set one.
@@ -76,10 +89,15 @@ impl Limits {
 
     /// What is left for searching once the program itself is counted. The clock starts now.
     pub fn budget(&self) -> Budget {
-        let (memory, own) = (self.memory(), own_bytes(self.threads()));
+        self.budget_within(self.known_memory())
+    }
+
+    pub(crate) fn budget_within(&self, memory: Option<u64>) -> Budget {
+        let (memory, own) = (memory.unwrap_or(ASSUMED_BYTES), own_bytes(self.threads()));
         let tiny = memory.saturating_sub(own - IDLE_BYTES).min(TINY_SEARCH_BYTES);
         let budget = Budget::unlimited().with_memory(memory.saturating_sub(own).max(tiny));
         let budget = budget.with_table_memory(self.table_memory().unwrap_or(DEFAULT_TABLE_BYTES));
+        let budget = budget.clone().with_cache_size(self.cache_size.unwrap_or(budget.cache_size()));
         match self.time_limit {
             Some(limit) => budget.with_time_limit(limit),
             None => budget,
@@ -87,7 +105,7 @@ impl Limits {
     }
 }
 
-fn own_bytes(threads: usize) -> u64 {
+pub(crate) fn own_bytes(threads: usize) -> u64 {
     BASE_BYTES + BYTES_PER_THREAD * threads as u64
 }
 
@@ -96,7 +114,34 @@ pub(crate) fn resident(bytes: u64) -> u64 {
     bytes.saturating_add(own_bytes(rayon::current_num_threads()))
 }
 
-/// The same for a size given by its logarithm, in words.
+/// The limit that a budget was made from, in words.
+pub(crate) fn format_limit(budget: &Budget) -> String {
+    match budget.memory() {
+        0 => "lower still".to_owned(),
+        bytes => format_bytes(resident(bytes.saturating_add(budget.held_elsewhere())) as f64),
+    }
+}
+
+/// Fails once a budget has been spent for longer than [`GRACE`]. It is for the work that makes
+/// something of what was found.
+pub(crate) struct Overtime<'a> {
+    budget: &'a Budget,
+    since: Option<Instant>,
+}
+
+impl<'a> Overtime<'a> {
+    pub(crate) fn new(budget: &'a Budget) -> Self {
+        Overtime { budget, since: None }
+    }
+
+    pub(crate) fn check(&mut self) -> Result<(), Stop> {
+        let Err(stop) = self.budget.check() else { return Ok(()) };
+        let is_over = self.since.get_or_insert_with(Instant::now).elapsed() > GRACE;
+        if is_over { Err(stop) } else { Ok(()) }
+    }
+}
+
+/// [`resident`] for a size given by its logarithm, in words.
 pub(crate) fn format_resident(log10_bytes: f64) -> String {
     match log10_bytes < 18.0 {
         true => format_bytes(resident(10_f64.powf(log10_bytes) as u64) as f64),

@@ -1,7 +1,9 @@
 //! What this machine has, and what this process has used.
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{
+    CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
+};
 
 /// The machine that a record was made on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,19 +36,43 @@ pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The bytes that can be had now, within the container's limit if there is one.
-pub(crate) fn available_memory() -> u64 {
-    /// Assumed where the system does not say.
-    const FALLBACK: u64 = 2 << 30;
-    let Ok(system) = System::new_with_specifics(with_memory()) else { return FALLBACK };
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    system.available_memory().min(container.unwrap_or(u64::MAX))
+/// The bytes that this process can have now: within the machine's memory, its control group and
+/// those above it, and its Slurm job. `None` if the system does not say.
+pub(crate) fn available_memory() -> Option<u64> {
+    let granted = slurm_memory(|name| std::env::var(name).ok());
+    let Ok(mut system) = System::new_with_specifics(with_memory()) else { return granted };
+    let own_group = sysinfo::get_current_pid().ok().and_then(|own| {
+        let facts = ProcessRefreshKind::nothing().without_tasks();
+        let _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, facts);
+        system.process(own)?.cgroup_limits()
+    });
+    let group = own_group.or_else(|| system.cgroup_limits());
+    let in_group = group.map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    [Some(system.available_memory()), in_group, granted].into_iter().flatten().min()
+}
+
+/// What Slurm has granted on this machine. It does not always fence a job in.
+fn slurm_memory(variable: impl Fn(&str) -> Option<String>) -> Option<u64> {
+    // Zero stands for all the memory of the machine.
+    let number = |name: &str| variable(name)?.trim().parse::<u64>().ok().filter(|&n| n > 0);
+    let cpus = number("SLURM_CPUS_ON_NODE").or_else(|| number("SLURM_CPUS_PER_TASK")).unwrap_or(1);
+    let by_cpu = number("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
+    let mebibytes = by_cpu.into_iter().chain(number("SLURM_MEM_PER_NODE")).min()?;
+    Some(mebibytes.saturating_mul(1 << 20))
+}
+
+fn own_bytes(field: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
 /// The most bytes that this process has had resident, where the system tells.
 pub(crate) fn peak_memory() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+    own_bytes("VmHWM:")
+}
+
+/// The bytes that it has resident now.
+pub(crate) fn resident_memory() -> Option<u64> {
+    own_bytes("VmRSS:")
 }

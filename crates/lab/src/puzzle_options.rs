@@ -10,7 +10,11 @@ use antipode_search::Budget;
 use crate::error::{At, Error, printable};
 use crate::family::{Instance, names_family};
 use crate::files::{Text, narrow, resolved};
+use crate::subject::Subject;
 use crate::subject::cuboid::facelets::{self, is_facelet_file};
+
+/// The start, the goal, and two more while those are compared or printed.
+const POSITIONS_HELD: u64 = 4;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
 enum MetricChoice {
@@ -116,7 +120,13 @@ impl PuzzleOptions {
                 Text::typed(generators, format!("spec `{}`", printable(&self.spec)))
             }
             None if names_file(&self.spec) => Text::read(Path::new(&self.spec), budget)?,
-            None => return self.built_in().and_then(|_| Instance::parse(&self.spec)),
+            None => {
+                let instance = self.built_in().and_then(|_| Instance::parse(&self.spec))?;
+                if let Instance::Cuboid(cuboid) = &instance {
+                    budget.check_memory(POSITIONS_HELD * cuboid.position_bytes())?;
+                }
+                return Ok(instance);
+            }
         };
         if is_facelet_file(&source.text) {
             let spec = facelets::spec(

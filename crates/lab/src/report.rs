@@ -4,10 +4,12 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use num_bigint::BigUint;
 use serde_json::Value;
 
 use crate::error::{Error, Status};
+use crate::limits::Overtime;
 use crate::machine;
 
 /// The largest integer that every JSON reader holds exactly.
@@ -25,14 +27,43 @@ pub(crate) fn integer(number: impl Into<BigUint>) -> Value {
 /// An integer with its thousands marked.
 pub(crate) fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
+    let mut text = String::with_capacity(digits.len() / 3 * 4 + 2);
+    for (index, digit) in digits.char_indices() {
+        text.extend((index > 0 && (digits.len() - index).is_multiple_of(3)).then_some(','));
+        text.push(digit);
+    }
+    text
 }
 
-/// A list that may be too long to hold as JSON values.
-pub(crate) enum LongList {
-    Layers(Vec<u64>),
-    Moves(Box<dyn Iterator<Item = String>>),
+/// The items of a [`LongList`]: JSON values, or pieces of text with their own line ends.
+pub(crate) type Items = Box<dyn Iterator<Item = Result<String, Error>>>;
+
+/// A field that may be too long to hold, and so is made as it is written.
+pub(crate) struct LongList {
+    field: &'static str,
+    /// What an item is called, if a limit may cut the list short.
+    noun: Option<&'static str>,
+    /// Is told whether JSON is wanted.
+    items: Box<dyn FnOnce(bool) -> Items>,
+}
+
+impl LongList {
+    pub(crate) fn new<I: Iterator<Item = Result<String, Error>> + 'static>(
+        field: &'static str,
+        items: impl FnOnce(bool) -> I + 'static,
+    ) -> Self {
+        LongList { field, noun: None, items: Box::new(|as_json| Box::new(items(as_json))) }
+    }
+
+    /// A list that a limit may cut short, since it is of use in part.
+    pub(crate) fn divisible(self, noun: &'static str) -> Self {
+        LongList { noun: Some(noun), ..self }
+    }
+}
+
+enum Passage {
+    Line(String),
+    List(LongList),
 }
 
 /// What a task found.
@@ -41,14 +72,15 @@ pub struct Report {
     /// Why the task was cut short.
     warning: Option<String>,
     fields: Vec<(&'static str, Value)>,
-    /// The text form, apart from the long list.
-    lines: Vec<String>,
-    long_list: Option<LongList>,
+    /// The text form. Its lists are fields too.
+    passages: Vec<Passage>,
+    /// The moves of a solution, which end the text and make the rest of it comments.
+    moves: Option<LongList>,
 }
 
 impl Report {
     pub(crate) fn new(status: Status) -> Self {
-        Report { status, warning: None, fields: Vec::new(), lines: Vec::new(), long_list: None }
+        Report { status, warning: None, fields: Vec::new(), passages: Vec::new(), moves: None }
     }
 
     /// The report of a task that a limit kept from finding anything.
@@ -80,7 +112,7 @@ impl Report {
         report
     }
 
-    /// How the task ended, unless writing a long list of moves is itself stopped.
+    /// How the task ended, unless writing a long list is itself stopped.
     pub fn status(&self) -> Status {
         self.status
     }
@@ -90,11 +122,17 @@ impl Report {
     }
 
     pub(crate) fn say(&mut self, line: impl Into<String>) {
-        self.lines.push(line.into());
+        self.passages.push(Passage::Line(line.into()));
     }
 
-    pub(crate) fn set_long_list(&mut self, list: LongList) {
-        self.long_list = Some(list);
+    /// Sets a field, and shows it here in the text.
+    pub(crate) fn list(&mut self, list: LongList) {
+        self.passages.push(Passage::List(list));
+    }
+
+    /// Makes the text a moves file.
+    pub(crate) fn set_moves(&mut self, moves: LongList) {
+        self.moves = Some(moves);
     }
 
     /// Sets the `stopped` field, and the status with it.
@@ -128,96 +166,56 @@ impl Report {
         budget: &Budget,
         out: &mut dyn Write,
     ) -> io::Result<(Status, Option<String>)> {
-        let list = self.long_list.take();
+        let comment = if self.moves.is_some() { "# " } else { "" };
+        let moves = self.moves.take().map(Passage::List);
+        let mut overtime = Overtime::new(budget);
+        out.write_all(if as_json { b"{" } else { b"" })?;
+        for passage in std::mem::take(&mut self.passages).into_iter().chain(moves) {
+            match passage {
+                Passage::Line(_) if as_json => {}
+                Passage::Line(line) => writeln!(out, "{comment}{line}")?,
+                Passage::List(list) if as_json => {
+                    write!(out, "\"{}\":[", list.field)?;
+                    self.stream(list, true, &mut overtime, out)?;
+                    out.write_all(b"],")?;
+                }
+                Passage::List(list) => self.stream(list, false, &mut overtime, out)?,
+            }
+        }
         if as_json {
-            self.write_json(list, budget, out)?;
-        } else {
-            self.write_text(list, budget, out)?;
+            for (index, (name, value)) in self.fields.iter().enumerate() {
+                write!(out, "{}\"{name}\":{value}", if index == 0 { "" } else { "," })?;
+            }
+            out.write_all(b"}\n")?;
         }
         Ok((self.status, self.warning))
     }
 
-    fn write_json(
-        &mut self,
-        list: Option<LongList>,
-        budget: &Budget,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        out.write_all(b"{")?;
-        let separator = |index: usize| if index == 0 { "" } else { "," };
-        match list {
-            Some(LongList::Layers(counts)) => {
-                out.write_all(b"\"layers\":[")?;
-                for (depth, count) in counts.into_iter().enumerate() {
-                    write!(out, "{}{}", separator(depth), integer(count))?;
-                }
-                out.write_all(b"],")?;
-            }
-            Some(LongList::Moves(moves)) => {
-                out.write_all(b"\"moves\":[")?;
-                self.stream(moves, budget, |index, step| {
-                    write!(out, "{}{}", separator(index), Value::String(step))
-                })?;
-                out.write_all(b"],")?;
-            }
-            None => {}
-        }
-        for (index, (name, value)) in self.fields.iter().enumerate() {
-            write!(out, "{}\"{name}\":{value}", separator(index))?;
-        }
-        out.write_all(b"}\n")
-    }
-
-    fn write_text(
-        &mut self,
-        list: Option<LongList>,
-        budget: &Budget,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        match list {
-            Some(LongList::Moves(moves)) => {
-                // Comments, so that the whole output is a moves file.
-                self.lines.iter().try_for_each(|line| writeln!(out, "# {line}"))?;
-                return self.stream(moves, budget, |_, step| writeln!(out, "{step}"));
-            }
-            Some(LongList::Layers(counts)) => {
-                let depths = counts.len().to_string().len().max("depth".len());
-                let width = grouped(counts.iter().sum::<u64>()).len().max("states".len());
-                writeln!(out, "{:>depths$}  {:>width$}  {:>width$}", "depth", "states", "total")?;
-                let mut total = 0;
-                for (depth, count) in counts.into_iter().enumerate() {
-                    total += count;
-                    writeln!(
-                        out,
-                        "{depth:>depths$}  {:>width$}  {:>width$}",
-                        grouped(count),
-                        grouped(total)
-                    )?;
-                }
-                writeln!(out)?;
-            }
-            None => {}
-        }
-        self.lines.iter().try_for_each(|line| writeln!(out, "{line}"))
-    }
-
     fn stream(
         &mut self,
-        moves: impl Iterator<Item = String>,
-        budget: &Budget,
-        mut write: impl FnMut(usize, String) -> io::Result<()>,
+        list: LongList,
+        as_json: bool,
+        overtime: &mut Overtime,
+        out: &mut dyn Write,
     ) -> io::Result<()> {
-        // The best solution at a limit is held whole, and is no use in part.
-        let may_stop = self.status != Status::Stopped;
-        for (index, step) in moves.enumerate() {
-            if let Some(Err(stop)) = (may_stop && index % 4096 == 4095).then(|| budget.check()) {
-                self.fields.retain(|(name, _)| *name != "stopped");
-                self.set_stopped(Some(
-                    Error::from(stop).at(format!("only {index} moves are listed")),
-                ));
-                break;
+        for (index, item) in (list.items)(as_json).enumerate() {
+            let in_time = match list.noun.filter(|_| index % 1024 == 1023) {
+                Some(noun) => overtime.check().map_err(|stop| {
+                    Error::from(stop).at(format_args!("only {} are listed", counted(index, noun)))
+                }),
+                None => Ok(()),
+            };
+            match in_time.and(item) {
+                Ok(item) => {
+                    out.write_all(if as_json && index > 0 { b"," } else { b"" })?;
+                    out.write_all(item.as_bytes())?;
+                }
+                Err(cause) => {
+                    self.fields.retain(|(name, _)| *name != "stopped");
+                    self.set_stopped(Some(cause));
+                    break;
+                }
             }
-            write(index, step)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The state of a puzzle that is a row of slots.
 
+use antipode_search::wording::counted;
 use smallvec::SmallVec;
 
 use crate::Error;
@@ -69,9 +70,9 @@ pub(crate) fn parse_permutation<'a>(
     }
     if let Some(missing) = (0..count).find(|&value| !values.contains(&(value as u8))) {
         invalid!(
-            "{noun} {} is missing: found {} entries of {count}",
+            "{noun} {} is missing: found {} of {count}",
             missing + first,
-            values.len()
+            counted(values.len(), "entry")
         );
     }
     Ok(values)

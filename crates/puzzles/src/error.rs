@@ -14,12 +14,16 @@ pub enum Error {
     TooLarge(String),
     /// The budget ran out.
     Stopped(Stop),
+    /// An answer failed its own check. That is a bug in Antipode.
+    Unsound(String),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Error::Invalid(message) | Error::TooLarge(message) => f.write_str(message),
+            Error::Invalid(message) | Error::TooLarge(message) | Error::Unsound(message) => {
+                f.write_str(message)
+            }
             Error::Stopped(stop) => write!(f, "stopped: {stop}"),
         }
     }

@@ -5,41 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::pace::Pace;
+use crate::{Alarm, ExitHold, Stop};
+
 /// How much more than the free disk the plain blocks may take, since packing shrinks them.
 pub(crate) const BEST_PACKING: u64 = 8;
+const DEFAULT_CACHE_BYTES: u64 = 16 << 30;
 
-/// Why a search ended before it had its answer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The time limit passed.
-    Time,
-    /// The cancellation flag was raised.
-    Cancelled,
-    /// Going on would have passed the memory limit.
-    Memory {
-        /// The bytes that the next step needs. The whole search may need more.
-        needed: u64,
-    },
-    /// Going on would have filled the disk of the scratch folder.
-    Disk {
-        /// The bytes that the next step needs there.
-        needed: u64,
-    },
-}
-
-impl fmt::Display for Stop {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Stop::Time => "time limit",
-            Stop::Cancelled => "interrupted",
-            Stop::Memory { .. } => "memory limit",
-            Stop::Disk { .. } => "disk limit",
-        })
-    }
-}
-
-impl std::error::Error for Stop {}
+type Warn = dyn Fn(&str) + Send + Sync;
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug)]
@@ -57,17 +30,23 @@ pub struct Progress {
 
 /// What a search may spend, how to cancel it, and where it reports.
 ///
-/// Clones share the deadline, the flag and the observer.
+/// Clones share the deadline, the flags and the observers.
 #[derive(Clone)]
 pub struct Budget {
     memory: u64,
+    /// What has been taken off `memory`, because it is held elsewhere.
+    held: u64,
     table_memory: u64,
+    cache_size: u64,
     /// The bytes that blocks may take, if they need not all be in memory.
     block_room: Option<u64>,
     deadline: Option<Instant>,
     cancelled: Arc<AtomicBool>,
     abandoned: Option<Arc<AtomicBool>>,
+    alarm: Option<Arc<Alarm>>,
+    pace: Option<Arc<Pace>>,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    warn: Option<Arc<Warn>>,
 }
 
 impl Budget {
@@ -75,12 +54,17 @@ impl Budget {
     pub fn unlimited() -> Self {
         Budget {
             memory: u64::MAX,
+            held: 0,
             table_memory: u64::MAX,
+            cache_size: DEFAULT_CACHE_BYTES,
             block_room: None,
             deadline: None,
             cancelled: Arc::default(),
             abandoned: None,
+            alarm: None,
+            pace: None,
             observer: None,
+            warn: None,
         }
     }
 
@@ -95,6 +79,19 @@ impl Budget {
     #[must_use]
     pub fn with_table_memory(mut self, bytes: u64) -> Self {
         self.table_memory = bytes;
+        self
+    }
+
+    /// Limits the bytes of tables that a [`Cache`](crate::pattern::Cache) keeps on disk. The
+    /// default is 16 GiB.
+    #[must_use]
+    pub fn with_cache_size(mut self, bytes: u64) -> Self {
+        self.cache_size = bytes;
+        self
+    }
+
+    pub(crate) fn with_pace(mut self, pace: Pace) -> Self {
+        self.pace = Some(Arc::new(pace));
         self
     }
 
@@ -124,6 +121,29 @@ impl Budget {
         self
     }
 
+    /// Stops searches once `alarm` is raised.
+    #[must_use]
+    pub fn with_alarm(mut self, alarm: Arc<Alarm>) -> Self {
+        self.alarm = Some(alarm);
+        self
+    }
+
+    /// Calls `warn` with one line whenever work goes on in a worse way than was asked for. The same
+    /// line may come many times.
+    #[must_use]
+    pub fn with_warnings(mut self, warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.warn = Some(Arc::new(warn));
+        self
+    }
+
+    /// The same memory and listeners, but only `grace` from now stops it. It is for finishing work
+    /// that would be lost if it stopped at once.
+    #[must_use]
+    pub fn with_grace(&self, grace: Duration) -> Self {
+        let (cancelled, deadline) = (Arc::default(), Instant::now().checked_add(grace));
+        Budget { cancelled, deadline, abandoned: None, alarm: None, pace: None, ..self.clone() }
+    }
+
     /// Calls `observer` as work advances: often, and from any thread.
     #[must_use]
     pub fn with_observer(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
@@ -134,6 +154,25 @@ impl Budget {
     /// The memory limit in bytes.
     pub fn memory(&self) -> u64 {
         self.memory
+    }
+
+    /// The bytes that [`Budget::less`] has taken off the memory limit.
+    pub fn held_elsewhere(&self) -> u64 {
+        self.held
+    }
+
+    /// The most bytes of tables on disk.
+    pub fn cache_size(&self) -> u64 {
+        self.cache_size
+    }
+
+    pub(crate) fn alarm(&self) -> Option<Arc<Alarm>> {
+        self.alarm.clone()
+    }
+
+    /// Asks the program not to exit, whatever the limits, while the result lives.
+    pub fn hold_exit(&self) -> ExitHold {
+        ExitHold::new(self.alarm())
     }
 
     /// The most bytes of heuristic tables.
@@ -149,23 +188,34 @@ impl Budget {
     /// The budget that is left once `bytes` are held elsewhere.
     #[must_use]
     pub fn less(&self, bytes: u64) -> Self {
-        self.clone().with_memory(self.memory.saturating_sub(bytes))
+        let (memory, held) = (self.memory.saturating_sub(bytes), self.held.saturating_add(bytes));
+        Budget { memory, held, ..self.clone() }
     }
 
     /// Fails once the search is cancelled or out of time.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.abandoned.iter().chain([&self.cancelled]).any(|flag| flag.load(Ordering::Relaxed)) {
+        let mut flags = self.abandoned.iter().chain([&self.cancelled]);
+        if let Some(cause) = self.alarm.as_ref().and_then(|alarm| alarm.cause()) {
+            Err(cause)
+        } else if flags.any(|flag| flag.load(Ordering::Relaxed)) {
             Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.pace.as_ref().is_some_and(|pace| pace.is_behind())
+        {
             Err(Stop::Time)
         } else {
             Ok(())
         }
     }
 
-    /// Fails if holding `needed` bytes would pass the memory limit.
+    /// Fails if holding `needed` bytes would pass the memory limit. The failure also counts what is
+    /// held elsewhere.
     pub fn check_memory(&self, needed: u64) -> Result<(), Stop> {
-        if needed > self.memory { Err(Stop::Memory { needed }) } else { Ok(()) }
+        if needed > self.memory { Err(self.out_of_memory(needed)) } else { Ok(()) }
+    }
+
+    pub(crate) fn out_of_memory(&self, needed: u64) -> Stop {
+        Stop::Memory { needed: needed.saturating_add(self.held) }
     }
 
     /// The bytes that the blocks of a search may take: in memory, on disk or with other workers.
@@ -184,8 +234,16 @@ impl Budget {
 
     /// Tells the observer, if there is one, how far the work has come.
     pub fn report(&self, done: u64, total: Option<u64>, unit: &'static str, depth: Option<u64>) {
+        if let Some(pace) = self.pace.as_ref().filter(|_| unit == "states") {
+            pace.hear(done, depth);
+        }
         if let Some(observer) = &self.observer {
             observer(Progress { done, total, unit, depth });
         }
+    }
+
+    /// Tells whoever listens that work goes on in a worse way than was asked for.
+    pub fn warn(&self, line: impl fmt::Display) {
+        self.warn.iter().for_each(|warn| warn(&line.to_string()));
     }
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::puzzle::less_successors;
 use crate::state_table::StateTable;
 use crate::{Budget, Puzzle, Stop};
 
@@ -20,7 +21,8 @@ impl<State: Clone + Ord + std::hash::Hash + Send + Sync> Graph<State> {
     where
         P: Puzzle<State = State>,
     {
-        let mut table = StateTable::new(puzzle, 0);
+        let budget = &less_successors(puzzle, start, budget)?;
+        let mut table = StateTable::new(puzzle, 0, budget);
         table.add(start.clone(), budget)?;
         let (mut expanded, mut edges) = (0, 0);
         let mut successors = Vec::new();

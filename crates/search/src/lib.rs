@@ -28,22 +28,31 @@
 //! assert_eq!(layers.antipodes, [0b11_1111_1111]);
 //! ```
 
+mod alarm;
 pub mod bfs;
 mod budget;
 pub mod deepening;
 mod diameter;
 mod graph;
 mod live_set;
+#[doc(hidden)]
+pub mod lock;
 mod multi_source;
+mod pace;
 mod pages;
 pub mod path;
 pub mod pattern;
 mod puzzle;
 mod state_table;
+mod stop;
 mod wide;
+#[doc(hidden)]
+pub mod wording;
 
-pub use budget::{Budget, Progress, Stop};
+pub use alarm::{Alarm, ExitHold};
+pub use budget::{Budget, Progress};
 pub use diameter::Diameter;
 pub use graph::Graph;
 pub use multi_source::Sweep;
 pub use puzzle::{Puzzle, Ranked, Reversible};
+pub use stop::Stop;

@@ -8,6 +8,8 @@ use memmap2::{Mmap, MmapMut};
 
 use crate::Stop;
 
+const LARGE_BYTES: u64 = 1 << 20;
+
 /// Zeroed words. A page costs memory only once it is written.
 pub(crate) struct Pages {
     map: MmapMut,
@@ -20,9 +22,22 @@ unsafe impl Send for Pages {}
 // SAFETY: shared access is through atomics, or through `as_ptr`, whose users keep writers apart.
 unsafe impl Sync for Pages {}
 
+/// Gives the system back what has been freed. The C library keeps it for small allocations, so it
+/// would stay resident beside the next large table.
+pub(crate) fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it has no preconditions, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 impl Pages {
     pub(crate) fn zeroed(words: u64) -> Result<Self, Stop> {
         let needed = words.saturating_mul(8);
+        if needed >= LARGE_BYTES {
+            release_freed_memory();
+        }
         let bytes = usize::try_from(needed).map_err(|_| Stop::Memory { needed })?;
         let mut map = MmapMut::map_anon(bytes.max(8)).map_err(|_| Stop::Memory { needed })?;
         let first = map.as_mut_ptr().cast();

@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use crate::{Budget, Stop};
+
 /// A state space in which every move costs one.
 pub trait Puzzle: Sync {
     /// A position. Smaller states search faster.
@@ -24,6 +26,28 @@ pub trait Puzzle: Sync {
     fn heap_bytes_per_state(&self) -> usize {
         0
     }
+}
+
+/// The number of moves from a state.
+pub(crate) fn branching<P: Puzzle>(puzzle: &P, state: &P::State) -> usize {
+    let mut moves = 0;
+    puzzle.successors(state, |_, _| moves += 1);
+    moves
+}
+
+/// The bytes of so many states.
+pub(crate) fn state_bytes<P: Puzzle>(puzzle: &P, states: usize) -> u64 {
+    (size_of::<P::State>() + puzzle.heap_bytes_per_state()).max(1) as u64 * states as u64
+}
+
+/// What is left of a budget while the successors of one state like this are held.
+pub(crate) fn less_successors<P: Puzzle>(
+    puzzle: &P,
+    state: &P::State,
+    budget: &Budget,
+) -> Result<Budget, Stop> {
+    let bytes = state_bytes(puzzle, branching(puzzle, state));
+    budget.check_memory(bytes).map(|()| budget.less(bytes))
 }
 
 /// A puzzle that can be searched backward from its goal.

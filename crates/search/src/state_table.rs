@@ -1,24 +1,46 @@
 //! States stored once and named by small numbers, within a memory budget.
 
 use std::hash::BuildHasher;
+use std::mem::take;
+use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
 
-use crate::{Budget, Puzzle, Stop};
+use crate::{Alarm, Budget, Puzzle, Stop};
 
 /// How often the budget is consulted, in states added.
 const CHECK_EVERY: usize = 1024;
+/// The states that are moved or freed between two looks at the clock.
+const BULK: usize = 1 << 15;
 
 pub(crate) struct StateTable<State> {
     states: Vec<State>,
     ids: HashTable<u32>,
     hasher: DefaultHashBuilder,
     bytes_per_state: u64,
+    alarm: Option<Arc<Alarm>>,
+}
+
+/// Freeing a state at a time can take a third as long as finding them did. A program that is about
+/// to exit leaves that to the system.
+impl<State> Drop for StateTable<State> {
+    fn drop(&mut self) {
+        while !self.states.is_empty() {
+            if self.alarm.as_ref().is_some_and(|alarm| alarm.cause().is_some()) {
+                return std::mem::forget((take(&mut self.states), take(&mut self.ids)));
+            }
+            self.states.truncate(self.states.len().saturating_sub(BULK));
+        }
+    }
 }
 
 impl<State: Eq + std::hash::Hash> StateTable<State> {
     /// A table whose owner keeps `extra_bytes` of its own for each state.
-    pub(crate) fn new<P: Puzzle<State = State>>(puzzle: &P, extra_bytes: usize) -> Self {
+    pub(crate) fn new<P: Puzzle<State = State>>(
+        puzzle: &P,
+        extra_bytes: usize,
+        budget: &Budget,
+    ) -> Self {
         // A vector that grows is held twice; the index, at its emptiest, takes 18 bytes a state.
         let bytes = 2 * (size_of::<State>() + extra_bytes) + 18 + puzzle.heap_bytes_per_state();
         StateTable {
@@ -26,6 +48,7 @@ impl<State: Eq + std::hash::Hash> StateTable<State> {
             ids: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
             bytes_per_state: bytes as u64,
+            alarm: budget.alarm(),
         }
     }
 
@@ -57,8 +80,26 @@ impl<State: Eq + std::hash::Hash> StateTable<State> {
             budget.check()?;
         }
         let id = u32::try_from(self.states.len()).map_err(|_| Stop::Memory { needed })?;
+        if self.ids.len() == self.ids.capacity() && self.ids.len() > BULK {
+            self.grow(budget)?;
+        }
         self.add_if_new(state);
         Ok(id)
+    }
+
+    /// Doubles the index. The table's own way of doing that cannot be stopped.
+    #[cold]
+    fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
+        let mut ids = HashTable::with_capacity(self.ids.len() + 1);
+        let hash = |&id: &u32| self.hasher.hash_one(self.state(id));
+        for id in 0..self.len() as u32 {
+            if (id as usize).is_multiple_of(BULK) {
+                budget.check()?;
+            }
+            ids.insert_unique(hash(&id), id, hash);
+        }
+        self.ids = ids;
+        Ok(())
     }
 
     /// Adds a state unless it is there. The caller keeps to the budget.
@@ -94,7 +135,7 @@ impl<State: Eq + std::hash::Hash> StateTable<State> {
         std::hint::black_box((states.count(), ids.fold(0, |sum, id| sum ^ id)));
     }
 
-    pub(crate) fn into_states(self) -> Vec<State> {
-        self.states
+    pub(crate) fn into_states(mut self) -> Vec<State> {
+        take(&mut self.states)
     }
 }

@@ -81,7 +81,7 @@ fn a_search_that_is_killed_at_random_moments_counts_right() {
     let (desk, mut rng) = (Desk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(8));
     let plain = desk.json("bfs hanoi:13,pegs=4", 0);
     for turn in 0..12 {
-        let way = ["", " --memory 15M", " --processes 2"][turn % 3];
+        let way = ["", " --memory 17M", " --processes 2"][turn % 3];
         let line =
             format!("bfs hanoi:13,pegs=4 --threads 1 --checkpoint c --checkpoint-every 0{way}");
         let (mut search, awaited) = (
@@ -164,34 +164,16 @@ fn a_full_disk_is_exit_4_and_keeps_the_last_checkpoint() {
 }
 
 #[test]
-fn stored_checkpoints_of_version_1_resume() {
-    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("crates/cli/tests/cli/checkpoints-v1");
-    for folder in stored.read_dir().unwrap().map(|folder| folder.unwrap().path()) {
-        let desk = Desk::new();
-        for file in folder.read_dir().unwrap().map(Result::unwrap) {
-            desk.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
-        }
-        let manifest = desk.read("checkpoint.txt");
-        let spec = manifest.lines().find_map(|line| line.strip_prefix("search ")).unwrap();
-        let depth = if spec.contains("8x8") { " --max-depth 4" } else { "" };
-        let found = desk.json(&format!("bfs {spec} --checkpoint .{depth}"), 0);
-        assert_same(&found, &desk.json(&format!("bfs {spec}{depth}"), 0));
-        assert_eq!(found["resumed_from_depth"], 2, "{spec}");
-    }
-}
-
-#[test]
 fn every_kernel_gives_the_same_layers_beyond_memory() {
     let cases = [
-        ("hanoi:14,pegs=4", "19M"),
-        ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "17M"),
-        ("hanoi:12,pegs=4,rules=cyclic", "15M"),
-        ("pancake:11", "21M"),
+        ("hanoi:14,pegs=4", "21M"),
+        ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "19M"),
+        ("hanoi:12,pegs=4,rules=cyclic", "17M"),
+        ("pancake:11", "23M"),
         // Far more than the memory, where the last was only a little more.
-        ("pancake:12", "48M"),
-        ("cuboid:6x6x1", "33M"),
-        ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "21M"),
+        ("pancake:12", "50M"),
+        ("cuboid:6x6x1", "35M"),
+        ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "23M"),
     ];
     let desk = Desk::new();
     let mut spilled = 0;

@@ -52,6 +52,80 @@ fn the_memory_limit_is_not_passed() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn every_command_keeps_a_small_memory_limit() {
+    let desk = Desk::new();
+    let cycle = (1..=120).map(|point| point.to_string()).collect::<Vec<_>>().join(" ");
+    desk.write("group.txt", format!("({cycle}),(1 2)"));
+    for line in [
+        "bfs cuboid:3000x3000x3000",
+        "bfs cuboid:60x60x60 --max-depth 3",
+        "bfs cuboid:8x8x1 --max-depth 12",
+        "audit coprime-cards:1999 --strategy parity",
+        "group group.txt",
+        "solve cuboid:2x4x1000 --random 1 --solver long-short",
+        "solve cube:40 --random 1",
+        "solve hanoi:1000000 --random 1 --length-only",
+    ] {
+        let ran = desk.run(&format!("{line} --memory 32M --time-limit 2 --usage --json"));
+        assert!([0, 1, 3].contains(&ran.code), "{line}: {ran:?}");
+        let peak = ran.json(ran.code)["peak_memory"].as_u64().unwrap();
+        assert!(peak <= 32 << 20, "{line}: {peak}");
+    }
+    desk.write("e.toml", "[[job]]\ntask='bfs'\nspec='hanoi:3'\nsweep={k='1..100000'}");
+    desk.run("run e.toml --dry-run --memory 32M").assert_fails(3, &["1.5 GiB"]);
+}
+
+#[test]
+fn long_lists_stream_in_and_out() {
+    let desk = Desk::new();
+    // The peak in the JSON is taken before the lists are printed, but the watchdog would stop them.
+    desk.write("list.txt", "ABCABC\nCCCCCB\n".repeat(15_000));
+    let found = desk.json("solve hanoi:6 --instances list.txt --memory 20M", 0);
+    assert_eq!(json!([found["solved"], found["rows"][29_999]["moves"]]), json!([30_000, ["1BC"]]));
+    let found = desk.json("nimbers octal:2000000,code=0.77 --list 1000000 --memory 20M", 0);
+    assert_eq!(found["values"].as_array().unwrap().len(), 1_000_000);
+
+    desk.write("moves.txt", desk.run("solve hanoi:21").out);
+    let found = desk.json("verify hanoi:21 --moves-file moves.txt --memory 16M", 0);
+    assert_eq!(found["length"], (1 << 21) - 1);
+}
+
+#[test]
+fn work_that_cannot_look_at_the_clock_is_given_up() {
+    let desk = Desk::new();
+    let mut child = desk.command("bfs - --time-limit 0.1 --json").spawn().unwrap();
+    let _never_closed = child.stdin.take();
+    let found = crate::program::Ran::from(child.wait_with_output().unwrap()).json(3);
+    assert!(
+        found["complete"] == false && found["stopped"].as_str().unwrap().contains("time limit")
+    );
+}
+
+#[test]
+fn the_default_memory_is_within_what_slurm_grants() {
+    let limit = |variables: &[(&str, &str)]| {
+        let mut command = Desk::new().command("bfs cuboid:50x50x1");
+        let output = command.current_dir(".").envs(variables.iter().copied()).output().unwrap();
+        crate::program::Ran::from(output).err
+    };
+    assert!(limit(&[("SLURM_MEM_PER_NODE", "400")]).contains("the limit is 300.0 MiB"));
+    let by_cpu =
+        [("SLURM_MEM_PER_NODE", "0"), ("SLURM_MEM_PER_CPU", "50"), ("SLURM_CPUS_ON_NODE", "4")];
+    assert!(limit(&by_cpu).contains("the limit is 150.0 MiB"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_search_spills_with_few_file_descriptors() {
+    let desk = Desk::new();
+    let line = "bfs hanoi:15,pegs=4 --memory 28M --threads 8 --checkpoint c --json";
+    let output = desk.command_after("ulimit -n 14", line).output().unwrap();
+    let found = crate::program::Ran::from(output).json(0);
+    assert!(found["scratch_bytes"] != 0 && found["states"] == 1 << 30, "{found}");
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_with_exit_3_and_whole_json() {

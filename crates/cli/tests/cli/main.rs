@@ -1,6 +1,8 @@
 //! The real binary, as a user runs it.
 
 mod checkpoints;
+mod choosing;
+mod conformance;
 mod contest;
 mod cuboids;
 mod experiments;
@@ -9,10 +11,14 @@ mod games;
 #[cfg(unix)]
 mod judging;
 mod limits;
+mod messages;
 mod program;
 mod puzzle_files;
 mod reference;
+mod released;
 mod results;
 mod running;
+#[cfg(unix)]
+mod signals;
 mod solving;
 mod workers;

@@ -1,7 +1,7 @@
 //! Running the binary in a folder of its own.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -40,6 +40,30 @@ impl Desk {
         command.env("ANTIPODE_CACHE", self.path("cache")).env_remove("ANTIPODE_SAMPLES");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// The same command, run by a shell after `setup`.
+    pub fn command_after(&self, setup: &str, line: &str) -> Command {
+        let (own, mut shell) = (self.command(line), Command::new("sh"));
+        shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\"")]).arg(own.get_program());
+        shell
+            .args(own.get_args())
+            .current_dir(self.0.path())
+            .env("ANTIPODE_CACHE", self.path("cache"));
+        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        shell
+    }
+
+    /// Copies a folder, with all that is in it, to this name.
+    pub fn copy(&self, folder: &Path, name: &str) {
+        std::fs::create_dir_all(self.path(name)).unwrap();
+        for file in folder.read_dir().unwrap().map(Result::unwrap) {
+            let name = format!("{name}/{}", file.file_name().display());
+            match file.path().is_dir() {
+                true => self.copy(&file.path(), &name),
+                false => _ = std::fs::copy(file.path(), self.path(&name)).unwrap(),
+            }
+        }
     }
 
     pub fn run_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {

@@ -263,3 +263,23 @@ fn a_record_follows_the_contents_of_its_files_and_not_their_path() {
     desk.run("run f.toml --threads 1").assert_fails(3, &["has changed during the run"]);
     assert_eq!(rows(&desk, "results/f")[0]["verdict_wrong-end"], 6);
 }
+
+#[test]
+fn results_are_checked_wherever_they_are_moved() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("study")).unwrap();
+    desk.write("study/ring.txt", "(1 2 3 4),(1 2)");
+    desk.write("study/list.txt", "ABC\nCBA");
+    let jobs = "[[job]]\ntask='bfs'\nspec='ring.txt'\n\
+                [[job]]\ntask='solve'\nspec='hanoi:3'\ninstances='list.txt'";
+    desk.write("study/e.toml", jobs);
+    desk.json("run study/e.toml --out here", 0);
+
+    let other = Desk::new();
+    other.copy(&desk.path("here"), "deep/moved");
+    drop(desk);
+    // A file of the same name is not the file that the job read.
+    std::fs::create_dir(other.path("study")).unwrap();
+    other.write("study/ring.txt", "(1 2)");
+    assert_eq!(other.json("check deep/moved", 0)["checked"], 2);
+}

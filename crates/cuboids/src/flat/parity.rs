@@ -101,7 +101,7 @@ impl Evened {
         }
         let [x, y] = self.border().find(|&pairs| is_odd(&self.homes(pairs)))?.map(|pair| pair + 1);
         let detail = format!(
-            "the four cubies {x} and {y} layers in from the sides are permuted with a parity that \
+            "the four cubies at depths {x} and {y} from the sides are permuted with a parity that \
              disagrees with the cubies that are turned over in the middle lines"
         );
         Some(Violation::new(Invariant::LineParity, detail))

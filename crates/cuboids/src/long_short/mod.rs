@@ -116,7 +116,8 @@ impl LongShort {
         let read = |cluster: usize| {
             self.states.read(cluster, &colours).ok_or_else(|| {
                 let depth = cluster + 1;
-                let detail = format!("no turns arrange the cubies {depth} layers from the ends so");
+                let detail =
+                    format!("no turns arrange the cubies of layer {depth} from the ends so");
                 Violation::new(Invariant::SliceArrangement, detail)
             })
         };

@@ -143,8 +143,9 @@ impl<'a> Search<'a> {
 
     /// Goes on until the best solution is proved optimal.
     pub fn run(&mut self) -> Result<(), Stop> {
-        let node_bytes = self.states.len() as u64 + 128;
-        let room = self.budget.memory().min(WORKING_BYTES) / node_bytes;
+        // Besides the nodes that are counted, there is one for each letter of the word in hand.
+        let node_bytes = self.states.len() as u64 + 192;
+        let room = (self.budget.memory() / 4 * 3).min(WORKING_BYTES) / node_bytes;
         let branching = self.states.long.len() as u64;
         let (mut width, mut next_beam) = (1, 0);
         while self.lower_bound < self.best.cost {

@@ -14,6 +14,7 @@ mod sat;
 use antipode_puzzles::cuboid::geometry::{Point, face_towards};
 use antipode_puzzles::cuboid::{Cuboid, Turn};
 use antipode_puzzles::{Arrangement, Error};
+use antipode_search::wording::counted;
 use antipode_search::{Budget, Stop};
 
 use crate::flat::Flat;
@@ -49,7 +50,10 @@ impl Mask {
     pub fn new(cuboid: Cuboid, important: Vec<bool>) -> Result<Self, Error> {
         let (found, cubies) = (important.len(), Mask::sizes(cuboid)?.iter().product::<usize>());
         if found != cubies {
-            return Err(Error::Invalid(format!("the mask has {found} marks for {cubies} cubies")));
+            return Err(Error::Invalid(format!(
+                "the mask has {} for {cubies} cubies",
+                counted(found, "mark")
+            )));
         }
         Ok(Mask { flat: flat_of(cuboid)?, important })
     }
@@ -159,10 +163,10 @@ fn search(
             crate::colours::renamed_to_suit_corner(cuboid.shape(), cuboid.colours(position));
         best.stopped = shorten(cuboid, mask, &colours, longest, &mut best, budget).err();
     }
-    let untimed = Budget::unlimited().with_memory(budget.memory());
+    let untimed = budget.with_grace(std::time::Duration::MAX);
     let is_solved = is_solved_by(cuboid, position, mask, &best.moves, &untimed)?;
-    assert!(is_solved, "the moves do not solve the important cubies");
-    Ok(best)
+    let fault = || Error::Unsound("the moves do not solve the important cubies".into());
+    is_solved.then_some(best).ok_or_else(fault)
 }
 
 /// Tries each length below `longest` in turn, until one has a solution.

@@ -113,7 +113,7 @@ fn dimacs_is_read_in_any_layout_and_refused_at_its_line() {
         ("p cnf 2 1\n\n1 x 0", "line 3: `x` is not a literal"),
         ("p cnf 4 1\n1 2 3 4 0", "line 2: a clause has at most three"),
         ("p cnf 2 1\n1 2 0\n1 0", "line 3: more clauses"),
-        ("c\np cnf 2 2\n1 2 0", "line 2: 2 clauses are declared, but 1 follow"),
+        ("c\np cnf 2 2\n1 2 0", "line 2: the header declares 2 clauses, but the file has 1"),
     ];
     for (text, message) in cases {
         let error = Formula::parse_dimacs(text).unwrap_err().to_string();

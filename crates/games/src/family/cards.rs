@@ -1,6 +1,7 @@
 //! Remove the cards 1 to n in turn until two remain. The first player wins if they are coprime.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
 use super::{Family, Plan, grouped};
 use crate::certificate::{check_pairing, find_pairing};
@@ -146,7 +147,10 @@ impl Family for Cards {
         Ok(Solution {
             length: Some(table.length(all)),
             positions,
-            proof: format!("By retrograde analysis of all {} positions.", grouped(positions)),
+            proof: format!(
+                "By retrograde analysis of all {}.",
+                counted(grouped(positions), "position")
+            ),
             ..self.solution(table.wins(all), &winning)
         })
     }

@@ -1,6 +1,7 @@
 //! Mark one to three of an odd number of cells. Whoever has marked an even total at the end wins.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
 use super::{Family, Judge, Plan, Truth, grouped};
 use crate::error::{Error, invalid, within};
@@ -84,7 +85,10 @@ impl Family for EvenTotal {
         Ok(Solution {
             length: Some(value.length),
             positions: search.positions(),
-            proof: format!("By search of all {} positions.", grouped(search.positions())),
+            proof: format!(
+                "By search of all {}.",
+                counted(grouped(search.positions()), "position")
+            ),
             ..self.solution(value.score > 0, &winning)
         })
     }

@@ -4,6 +4,7 @@
 //! against retrograde analysis of every position where that is in reach.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
@@ -272,9 +273,13 @@ impl Family for Heaps {
         solution.stopped = check.err().filter(|error| !matches!(error, Error::TooLarge(_)));
         let both = format!("{}{} and exhaustive search", rule[..1].to_uppercase(), &rule[1..]);
         (solution.method, solution.proof) = match solution.rule_agrees {
-            Some(true) => {
-                (checked, format!("{both} agree on all {} positions.", grouped(solution.positions)))
-            }
+            Some(true) => (
+                checked,
+                format!(
+                    "{both} agree on all {}.",
+                    counted(grouped(solution.positions), "position")
+                ),
+            ),
             Some(false) => (checked, format!("{both} DISAGREE; the above is the rule's answer.")),
             None if solution.stopped.is_some() => {
                 (alone, format!("By {rule} alone: a limit stopped the check by search."))

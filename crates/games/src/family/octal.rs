@@ -1,6 +1,7 @@
 //! Subtraction and octal games. Heaps are independent, so one Grundy sequence solves them all.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use smallvec::SmallVec;
 
 use super::{Family, Judge, MAX_BRANCHING, Plan, Truth, check_heap_count, grouped, smallest_heaps};
@@ -130,7 +131,8 @@ impl Family for Octal {
         solution.grundy = Some(grundy);
         solution.method = "nimbers";
         solution.positions = nimbers.values.len() as u64;
-        solution.proof = format!("By the Grundy values of {} heaps", grouped(solution.positions));
+        solution.proof =
+            format!("By the Grundy values of {}", counted(grouped(solution.positions), "heap"));
         solution.proof += &nimbers.period.map_or(".".to_owned(), |period| {
             format!(
                 ", which prove a period of {} from heap {}.",

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
 use super::program::Program;
 use super::solve::winner;
@@ -151,9 +152,8 @@ fn judge<F: Family>(
             audit.positions = positions;
             audit.method = "exhaustive";
             audit.proof = format!(
-                "Every permitted move wins against every reply, from all {} positions \
-                 that can arise.",
-                grouped(positions)
+                "Every permitted move wins against every reply, from all {} that can arise.",
+                counted(grouped(positions), "position")
             );
         }
         Finding::Certified(proof) => (audit.method, audit.proof) = ("certificate", proof),
@@ -176,12 +176,14 @@ fn refute<F: Family>(
     budget: &Budget,
 ) -> Result<(), Error> {
     claim.replay(line, budget)?;
-    audit.counterexample = Some(counterexample(claim, line, shortest));
     audit.holds = Some(false);
     (audit.method, audit.proof) = match shortest {
         true => ("exhaustive", "No shorter line refutes it; this one was replayed.".to_owned()),
         false => ("replay", "A line found by random play refutes it, and was replayed.".to_owned()),
     };
+    let (shown, bytes) = counterexample(claim, line, shortest, budget)?;
+    audit.counterexample = Some(shown);
+    let budget = &budget.less(bytes);
     if !matches!(line.fault, Fault::Loses | Fault::NoMove) {
         return Ok(());
     }
@@ -219,18 +221,24 @@ fn losing_move<F: Family>(
         }
     }
     claim.replay(&line, budget)?;
-    Ok(Some(counterexample(claim, &line, true)))
+    Ok(Some(counterexample(claim, &line, true, budget)?.0))
 }
 
+/// A line in words, and the bytes that it takes once it is also in the forms that are printed.
 fn counterexample<F: Family>(
     claim: &Claim<F>,
     line: &Line<F::Move>,
     shortest: bool,
-) -> Counterexample {
+    budget: &Budget,
+) -> Result<(Counterexample, u64), Error> {
     let (game, side) = (claim.game, claim.side.letter());
-    let (mut position, mut turns) = (game.start(), Vec::new());
+    let (mut position, mut turns, mut bytes) = (game.start(), Vec::new(), 0);
     for (index, choice) in line.moves.iter().enumerate() {
-        turns.push(game.turn(Player::after(index), &position, choice));
+        let turn = game.turn(Player::after(index), &position, choice);
+        let heaps = turn.leaves.heaps.as_ref().map_or(0, Vec::len);
+        bytes += (7 * turn.leaves.text.len() / 2 + 80 * heaps + 1024) as u64;
+        budget.check().and(budget.check_memory(bytes))?;
+        turns.push(turn);
         position = game.play(&position, choice);
     }
     let end = game.show(&position);
@@ -245,13 +253,8 @@ fn counterexample<F: Family>(
         }
         _ => format!("At {end}, {}.", line.detail),
     };
-    Counterexample {
-        start: game.show(&claim.start),
-        turns,
-        fault: line.fault,
-        explanation,
-        shortest,
-    }
+    let (start, fault) = (game.show(&claim.start), line.fault);
+    Ok((Counterexample { start, turns, fault, explanation, shortest }, bytes))
 }
 
 /// Fails if a size before the first failure cannot be settled, for then that may not be the first.

@@ -6,10 +6,11 @@ use std::time::Duration;
 use antipode_search::Budget;
 use serde_json::{Value, json};
 
+use super::inputs;
 use super::store::{Ending, Record, Store};
 use super::stored::Stored;
 use super::workers::{Share, Work, run_all};
-use crate::error::{Error, Status, printable};
+use crate::error::{At, Error, Status, printable};
 use crate::limits::Limits;
 use crate::report::Report;
 use crate::task::RECORDED;
@@ -88,7 +89,9 @@ impl Check {
             return Err(Error::bad_input("--filter: no job matches"));
         }
         let mut missing = Vec::new();
+        let mut held = index.jobs.len() as u64 * super::BYTES_PER_JOB;
         for entry in &chosen {
+            budget.check()?;
             if !RECORDED.iter().any(|(task, _)| *task == entry.command[0]) {
                 return Err(Error::bad_input(printable(&format!(
                     "`{}` is not a task of an experiment",
@@ -102,11 +105,14 @@ impl Check {
             let record = store.record(entry, 0)?;
             missing.extend(record.is_none().then(|| shell_words::join(&entry.command)));
             let Some(record) = record.filter(is_wanted) else { continue };
+            held += super::BYTES_PER_RESULT_BYTE * record.result_bytes();
+            budget.check_memory(held)?;
             let is_kept = |word: &&String| {
                 !OUTPUTS.iter().any(|name| word.starts_with(&name[..name.len() - 1]))
             };
+            let command = inputs::relocated(&entry.command, &entry.inputs, &self.folder);
             let mut job = Stored {
-                command: entry.command.iter().filter(is_kept).cloned().collect(),
+                command: command.iter().filter(is_kept).cloned().collect(),
                 fields: record.fields(),
                 seconds: record.seconds,
             };
@@ -186,8 +192,8 @@ impl Check {
             Report::new(if differences.is_empty() { Status::Done } else { Status::No });
         lines.into_iter().for_each(|line| report.say(line));
         report.say(format!("Checked: {checked}, of which {other} in another way. Skipped: {skipped}. Differences: {}.", differences.len()));
-        let unfinished =
-            Error::limit(format!("jobs that could not be checked: {}", unchecked.len()));
+        let unfinished = format!("jobs that could not be checked: {}", unchecked.len());
+        let unfinished = budget.check().at(&unfinished).err().unwrap_or(Error::limit(unfinished));
         let stopped = (differences.is_empty() && !unchecked.is_empty()).then_some(unfinished);
         report.set("checked", checked);
         report.set("by_another_way", other);

@@ -1,20 +1,13 @@
 //! A job in a folder's index, and the name of its record.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::files::{MAX_BYTES, resolved};
+use super::inputs::{self, Hashes};
 use crate::table::plain_text;
 
 pub(super) const MAX_REPEATS: u32 = 1000;
-/// The options that may name a file whose content is part of the job.
-const INPUT_OPTIONS: [&str; 6] =
-    ["--moves-file=", "--scramble-file=", "--instances=", "--pattern=", "--from=", "--to="];
 
 /// A job as the experiment file asks for it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,25 +24,9 @@ pub(super) struct Entry {
     /// How often it is run, if more than once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) repeat: Option<u32>,
-}
-
-/// Adds the contents of the files that a command reads or runs.
-fn hash_inputs(command: &[String], hasher: &mut Xxh3) {
-    let named = command
-        .iter()
-        .filter_map(|word| INPUT_OPTIONS.iter().find_map(|name| word.strip_prefix(name)));
-    let puzzle = Some(&command[1][..]).filter(|spec| crate::puzzle_options::names_file(spec));
-    let program =
-        command.iter().filter_map(|word| shell_words::split(word.strip_prefix("--command=")?).ok());
-    let program: Vec<String> = program.flatten().filter(|word| Path::new(word).is_file()).collect();
-    for path in named
-        .chain(puzzle)
-        .chain(program.iter().map(String::as_str))
-        .filter_map(|path| resolved(Path::new(path)).ok())
-    {
-        // A file that cannot be read fails its job, whatever the record is called.
-        let _ = File::open(path).and_then(|file| std::io::copy(&mut file.take(MAX_BYTES), hasher));
-    }
+    /// The files that it reads, as they were when its record was named.
+    #[serde(default, skip_serializing_if = "Hashes::is_empty")]
+    pub(super) inputs: Hashes,
 }
 
 impl Entry {
@@ -64,15 +41,10 @@ impl Entry {
         // The sweep counts too, since it may only repeat the job.
         let mut identity = Xxh3::new();
         identity.update(serde_json::json!([as_written, limits, sweep]).to_string().as_bytes());
-        hash_inputs(&command, &mut identity);
+        inputs::hash_into(&command, &mut identity);
         let record = format!("{}-{:016x}.json", command[0], identity.digest());
-        Entry { group, title, command, sweep, expect, record, repeat: None }
-    }
-
-    pub(super) fn inputs(&self) -> u128 {
-        let mut hasher = Xxh3::new();
-        hash_inputs(&self.command, &mut hasher);
-        hasher.digest128()
+        let inputs = inputs::hashes(&command);
+        Entry { group, title, command, sweep, expect, record, repeat: None, inputs }
     }
 
     pub(super) fn runs(&self) -> u32 {

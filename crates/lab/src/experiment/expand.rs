@@ -14,7 +14,7 @@ use super::{BYTES_PER_JOB, Experiment, PlannedJob, later_names};
 use crate::error::{At, Error, Status, printable, unknown};
 use crate::family::{families, names_family};
 use crate::files::SAMPLES;
-use crate::limits::Limits;
+use crate::limits::{Limits, Overtime};
 use crate::puzzle_options::names_file;
 use crate::task::{RECORDED, Task};
 
@@ -22,7 +22,7 @@ const MAX_JOBS: usize = 100_000;
 /// The keys of a job that are not options of its task.
 const JOB_KEYS: [&str; 6] = ["task", "spec", "title", "sweep", "expect", "repeat"];
 /// The options that go to the runner, which decides what the task is given.
-const LIMIT_KEYS: [&str; 4] = ["threads", "memory", "table-memory", "time-limit"];
+const LIMIT_KEYS: [&str; 5] = ["threads", "memory", "table-memory", "cache-size", "time-limit"];
 /// The columns that every row has.
 const ROW_KEYS: [&str; 6] = ["task", "spec", "status", "problem", "seconds", "peak_memory"];
 
@@ -98,11 +98,12 @@ pub(super) fn experiment(
 
     let mut parser = JobLine::command();
     parser.build();
-    let mut jobs = Vec::new();
+    // A short file is read even if there is no time to run it, so that its jobs get their rows.
+    let (mut jobs, mut overtime) = (Vec::new(), Overtime::new(budget));
     for (index, table) in tables.iter().enumerate() {
         let group = Group::read(document, index, table, &parser)?;
-        for point in group.points(MAX_JOBS - jobs.len())? {
-            budget.check_memory((jobs.len() as u64 + 1) * BYTES_PER_JOB).at(group.place("sweep"))?;
+        for point in group.points(jobs.len(), budget)? {
+            overtime.check().at(group.place(""))?;
             jobs.push(group.plan(point, folder, &mut parser, budget)?);
         }
     }
@@ -199,17 +200,21 @@ impl<'a> Group<'a> {
     }
 
     /// Every combination of the sweep's values, the first key changing slowest.
-    fn points(&self, room: usize) -> Result<Vec<Object>, Error> {
+    fn points(&self, earlier_jobs: usize, budget: &Budget) -> Result<Vec<Object>, Error> {
+        let room = MAX_JOBS - earlier_jobs;
+        let check_room = |jobs: usize| match jobs > room {
+            true => {
+                Err(Error::limit(format!("the experiment has more than {MAX_JOBS} jobs; split it")))
+            }
+            false => Ok(budget.check_memory((earlier_jobs + jobs) as u64 * BYTES_PER_JOB)?),
+        };
         let expand = || {
-            let too_many =
-                || Error::limit(format!("the experiment has more than {MAX_JOBS} jobs; split it"));
             let mut points = vec![Object::new()];
             for (key, values) in table(&self.keys, "sweep", "{ n = \"1..8\" }")? {
                 self.check_sweep_key(key)?;
-                let values: Vec<Value> = sweep_values(key, values)?.take(room + 1).collect();
-                if points.len().saturating_mul(values.len()) > room {
-                    return Err(too_many());
-                }
+                let count = sweep_values(key, values)?.take(room + 1).count();
+                check_room(points.len().saturating_mul(count))?;
+                let values: Vec<Value> = sweep_values(key, values)?.collect();
                 let extend = |point: &Object, value: &Value| {
                     point.clone().into_iter().chain([(key.clone(), value.clone())]).collect()
                 };
@@ -218,7 +223,7 @@ impl<'a> Group<'a> {
                     .flat_map(|point| values.iter().map(|v| extend(point, v)))
                     .collect();
             }
-            if points.len() > room { Err(too_many()) } else { Ok(points) }
+            check_room(points.len()).map(|()| points)
         };
         expand().at(self.place("sweep"))
     }
@@ -351,13 +356,7 @@ impl<'a> Group<'a> {
         let mut entry =
             Entry::new(self.index, title, command, [&as_written, &limits], point, expect);
         entry.repeat = self.repeats().at(self.place("repeat"))?;
-        Ok(PlannedJob {
-            inputs: entry.inputs(),
-            entry,
-            task: line.task,
-            limits: line.limits,
-            is_light,
-        })
+        Ok(PlannedJob { entry, task: line.task, limits: line.limits, is_light })
     }
 
     fn repeats(&self) -> Result<Option<u32>, Error> {

@@ -79,7 +79,7 @@ impl List {
     }
 
     fn table(self, results: &Results, budget: &Budget) -> Result<Table, Error> {
-        const BYTES_PER_ROW: u64 = 1500;
+        const BYTES_PER_ROW: u64 = 2000;
         let (field, [place, number]) = self.names();
         let (mut columns, mut rows) = (indexmap::IndexSet::new(), Vec::new());
         for row in &results.rows {
@@ -87,7 +87,9 @@ impl List {
             else {
                 continue;
             };
-            budget.check_memory((rows.len() + items.len()) as u64 * BYTES_PER_ROW)?;
+            let held = results.rows.len() as u64 * super::BYTES_PER_JOB;
+            budget.check()?;
+            budget.check_memory(held + (rows.len() + items.len()) as u64 * BYTES_PER_ROW)?;
             for (index, item) in items.into_iter().enumerate() {
                 let mut cells = row.entry.sweep.clone();
                 cells.insert("spec".into(), row.entry.command[1].clone().into());

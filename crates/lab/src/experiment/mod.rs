@@ -5,6 +5,7 @@ mod document;
 mod entry;
 mod expand;
 mod export;
+mod inputs;
 mod later_names;
 mod results;
 mod runner;
@@ -33,6 +34,9 @@ use entry::Entry;
 /// About what a job takes in the runner: its plan, its row, and its share of the tables.
 const BYTES_PER_JOB: u64 = 16 << 10;
 
+/// About what a parsed result holds for each byte of its record.
+const BYTES_PER_RESULT_BYTE: u64 = 12;
+
 /// An experiment whose every job has been checked.
 pub struct Experiment {
     name: String,
@@ -46,8 +50,6 @@ pub struct Experiment {
 
 struct PlannedJob {
     entry: Entry,
-    /// A hash of the files that it reads, as they were when its record was named.
-    inputs: u128,
     task: crate::task::Task,
     /// The limits that the job asks for itself.
     limits: Limits,

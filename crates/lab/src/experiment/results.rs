@@ -12,7 +12,7 @@ use crate::error::{Error, Status, printable};
 use crate::table::{Format, Table, markdown_text};
 
 /// Columns that say how a result was reached, which the tables for reading leave out.
-const DETAIL: [&str; 11] = [
+const DETAIL: [&str; 12] = [
     "task",
     "estimated_memory",
     "block_traffic",
@@ -24,6 +24,7 @@ const DETAIL: [&str; 11] = [
     "to",
     "heuristic",
     "solvable",
+    "checked",
 ];
 
 type Fields = Map<String, Value>;
@@ -155,11 +156,7 @@ impl Row {
                 .chain(verdicts.keys().map(|name| format!("verdict_{name}")))
                 .collect(),
             cells,
-            result_bytes: record
-                .iter()
-                .flat_map(|record| record.result.values())
-                .map(|value| value.get().len() as u64)
-                .sum(),
+            result_bytes: record.map_or(0, Record::result_bytes),
         }
     }
 
@@ -199,6 +196,7 @@ impl Results {
     pub fn open(folder: &Path, budget: &Budget) -> Result<Self, Error> {
         let (store, index) = Store::open(folder, budget)?;
         let row = |entry: &Entry| {
+            budget.check()?;
             let records = (0..entry.runs()).map(|repeat| store.record(entry, repeat));
             Ok(Row::new(entry, records.collect::<Result<_, _>>()?))
         };

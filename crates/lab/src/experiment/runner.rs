@@ -6,12 +6,13 @@ use std::path::Path;
 use antipode_search::Budget;
 use serde_json::{Map, Value};
 
+use super::inputs;
 use super::results::{Results, Row};
 use super::store::{Ending, Index, Store};
 use super::workers::{Share, Work, run_all};
 use super::{BYTES_PER_JOB, Experiment, PlannedJob};
 use crate::error::{At, Error, Status};
-use crate::limits::{format_bytes, format_log10};
+use crate::limits::{GRACE, Overtime, format_bytes, format_log10};
 use crate::table::{Format, Table};
 
 /// How a run went.
@@ -120,7 +121,7 @@ impl Experiment {
     }
 
     /// Runs every job that has no finished record, and writes records, tables, plots and the page
-    /// into `folder`. If another run holds the folder, this one waits for it.
+    /// into `folder`. If another run holds the folder, this one says so and waits.
     ///
     /// `program` is the `antipode` binary. The jobs share `threads` and the memory of `budget`,
     /// and stop when it does.
@@ -138,8 +139,10 @@ impl Experiment {
             jobs: self.jobs.iter().map(|job| job.entry.clone()).collect(),
         };
         let store = Store::create(folder, &index, self.shard.is_some(), budget)?;
+        let mut overtime = Overtime::new(budget);
         let (mut runs, mut reused, mut seen) = (Vec::new(), 0, HashSet::new());
         for job in self.chosen() {
+            overtime.check()?;
             let due = self.due(job, &store)?;
             reused += usize::from(due.is_empty());
             // Jobs that differ only in title or `expect` share their records.
@@ -155,7 +158,7 @@ impl Experiment {
         );
         run_all(&work, program, self.whole(threads, budget), budget, |number, mut record| {
             let (job, repeat) = runs[number];
-            if job.entry.inputs() != job.inputs {
+            if inputs::have_changed(&job.entry.inputs) {
                 record.result.clear();
                 (record.ending, record.problem) = (
                     Ending::Stopped,
@@ -182,22 +185,42 @@ impl Experiment {
                 (0..job.entry.runs()).map(record).collect::<Result<_, Error>>()?,
             ))
         };
-        let rows: Vec<Row> = self.chosen().map(row).collect::<Result<_, Error>>()?;
-        // The last shard to take its turn sees the records of all the others.
-        let _turn = store.take_turn()?;
-        let unwritten = write_reports(&store, &Results::open(folder, budget)?, budget)?;
-        let stop =
-            budget.check().err().filter(|_| rows.iter().any(|row| row.status == Status::Stopped));
+        // After a limit, the tables are made only if that is quick. The records are safe already.
+        let finishing =
+            &budget.check().map_or_else(|_| budget.with_grace(GRACE), |()| budget.clone());
+        let in_time = self.chosen().take_while(|_| finishing.check().is_ok());
+        let rows: Vec<Row> = in_time.map(row).collect::<Result<_, Error>>()?;
+        let is_unfinished = |job: &&PlannedJob| {
+            let mut names = (0..job.entry.runs()).map(|repeat| job.entry.file_name(repeat));
+            names.any(|name| seen.contains(&name) && !matches!(fresh.get(&name), Some(None)))
+        };
+        let unread = self.chosen().skip(rows.len()).filter(is_unfinished).count();
+        let unwritten = match write_reports(
+            &store,
+            folder,
+            &finishing.less(self.jobs.len() as u64 * BYTES_PER_JOB),
+        ) {
+            Err(error) if error.status() == Status::Stopped => Some(error),
+            written => written.map(|()| None)?,
+        };
+        let is_late = unwritten.is_some() && finishing.check().is_err();
+        let is_cut = is_late || rows.iter().any(|row| row.status == Status::Stopped);
+        let stop = budget.check().err().filter(|_| is_cut).map(Error::from);
+        let unwritten = match is_late {
+            true => Some(Error::limit("the tables are not up to date; the same run finishes them")),
+            false => unwritten,
+        };
         let problems = rows
             .iter()
             .filter_map(Row::complaint)
-            .chain(stop.map(Error::from).into_iter().chain(unwritten).map(|e| e.to_string()));
+            .chain(stop.into_iter().chain(unwritten).map(|e| e.to_string()));
+        let statuses = rows.iter().map(|row| row.status).chain(is_late.then_some(Status::Stopped));
         Ok(Summary {
-            jobs: rows.len(),
+            jobs: self.job_count(),
             reused,
-            failed: rows.iter().filter(|row| row.status != Status::Done).count(),
+            failed: unread + rows.iter().filter(|row| row.status != Status::Done).count(),
             problems: problems.collect(),
-            status: rows.iter().map(|row| row.status).max().unwrap_or(Status::Done),
+            status: statuses.max().unwrap_or(Status::Done),
             results: Results {
                 name: index.name,
                 description: index.description,
@@ -208,18 +231,13 @@ impl Experiment {
     }
 }
 
-/// Returns why the page could not be made, if a limit was in its way. The results are safe by then.
-fn write_reports(
-    store: &Store,
-    results: &Results,
-    budget: &Budget,
-) -> Result<Option<Error>, Error> {
+fn write_reports(store: &Store, folder: &Path, budget: &Budget) -> Result<(), Error> {
+    // The last shard to take its turn sees the records of all the others.
+    let _turn = store.take_turn(budget)?;
+    let results = Results::open(folder, budget).at("the tables are not up to date")?;
     store.save_text("tables.md", &results.markdown())?;
     store.save_text("jobs.csv", &results.table().render(Format::Csv))?;
-    let study = match results.study(budget).at("report.html is not up to date") {
-        Err(error) if error.status() == Status::Stopped => return Ok(Some(error)),
-        study => study?,
-    };
+    let study = results.study(budget).at("report.html is not up to date")?;
     store.save_text("report.html", &antipode_report::page(&study))?;
-    store.save_plots(&antipode_report::plots(&study)).map(|()| None)
+    store.save_plots(&antipode_report::plots(&study))
 }

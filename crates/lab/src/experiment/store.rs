@@ -2,8 +2,10 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use antipode_search::Budget;
+use antipode_search::lock::{self, Access};
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,12 +13,15 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::entry::Entry;
+use super::inputs;
 use crate::error::{At, Error, Status};
 use crate::files::{PARTIAL, read_text, write_atomically, write_error};
 use crate::machine::Hardware;
 
 const FORMAT_VERSION: u64 = 1;
 const UPGRADE: &str = "upgrade Antipode";
+const MEND: &str = "remove this one file and run the experiment into the same folder again, which \
+    keeps the records and repeats no finished job";
 const PLOTS: &str = "plots";
 const INDEX: &str = "experiment.json";
 const RECORDS: &str = "records";
@@ -61,6 +66,10 @@ impl Record {
         self.result.iter().map(|(name, value)| (name.clone(), parsed(value))).collect()
     }
 
+    pub(super) fn result_bytes(&self) -> u64 {
+        self.result.values().map(|value| value.get().len() as u64).sum()
+    }
+
     pub(super) fn unless_finished(self) -> Option<Self> {
         Some(self).filter(|record| record.ending != Ending::Finished)
     }
@@ -98,6 +107,19 @@ fn read<T: DeserializeOwned>(path: &Path, budget: &Budget) -> Result<T, Error> {
     parse().at(path.display())
 }
 
+/// The index holds no result, so a damaged one is soon made again.
+fn read_index<T: DeserializeOwned>(path: &Path, budget: &Budget) -> Result<T, Error> {
+    read(path, budget).map_err(|error| match error.status() {
+        Status::BadInput if !error.to_string().ends_with(UPGRADE) => error.advising(MEND),
+        _ => error,
+    })
+}
+
+#[derive(Deserialize)]
+struct Name {
+    name: String,
+}
+
 pub(super) struct Store {
     folder: PathBuf,
     budget: Budget,
@@ -106,21 +128,8 @@ pub(super) struct Store {
 }
 
 /// Waits until no other run holds the folder. `None` where the system cannot lock it.
-fn lock(folder: &Path, is_shared: bool, budget: &Budget) -> Result<Option<File>, Error> {
-    let Ok(file) = File::open(folder).or_else(|_| File::create(folder.join(".lock"))) else {
-        return Ok(None);
-    };
-    loop {
-        match if is_shared { file.try_lock_shared() } else { file.try_lock() } {
-            Ok(()) => return Ok(Some(file)),
-            Err(std::fs::TryLockError::Error(_)) => return Ok(None),
-            Err(std::fs::TryLockError::WouldBlock) => {
-                std::thread::sleep(std::time::Duration::from_millis(50))
-            }
-        }
-        budget.report(0, None, "jobs, since another run holds the folder", None);
-        budget.check().at(format_args!("another run holds {}", folder.display()))?;
-    }
+fn lock(folder: &Path, access: Access, budget: &Budget) -> Result<Option<File>, Error> {
+    lock::acquire(folder, access, budget).at(format_args!("another run holds {}", folder.display()))
 }
 
 /// Removes the files of a folder whose names pass a test. One that stays does no harm.
@@ -140,13 +149,11 @@ impl Store {
         budget: &Budget,
     ) -> Result<Self, Error> {
         std::fs::create_dir_all(folder).map_err(|error| write_error(folder, &error))?;
-        let held = lock(folder, is_shared, budget)?;
+        let held =
+            lock(folder, if is_shared { Access::Shared } else { Access::Exclusive }, budget)?;
         if folder.join(INDEX).exists() {
             let advice = "choose another folder with --out";
-            let held = Self::open(folder, budget)
-                .map_err(|e| Error::new(e.status(), format!("{e}; {advice}")))?
-                .1
-                .name;
+            let held = read_index::<Name>(&folder.join(INDEX), budget)?.name;
             if held != index.name {
                 let cause = format!("{} holds the results of `{held}`; {advice}", folder.display());
                 return Err(Error::new(Status::BadInput, cause));
@@ -154,6 +161,7 @@ impl Store {
         }
         let records = folder.join(RECORDS);
         std::fs::create_dir_all(&records).map_err(|error| write_error(&records, &error))?;
+        index.jobs.iter().try_for_each(|job| inputs::keep(&job.command, &job.inputs, folder))?;
         write(&folder.join(INDEX), index)?;
         if held.is_some() && !is_shared {
             // What a run that was killed was still writing.
@@ -165,24 +173,26 @@ impl Store {
     }
 
     /// Waits until no other shard is writing the tables.
-    pub(super) fn take_turn(&self) -> Result<Option<File>, Error> {
-        lock(&self.folder.join(RECORDS), false, &Budget::unlimited())
+    pub(super) fn take_turn(&self, budget: &Budget) -> Result<Option<File>, Error> {
+        // Shards that end together are no cause for a word, and the folder's own lock has had its say.
+        lock(&self.folder.join(RECORDS), Access::Exclusive, &budget.clone().with_warnings(|_| {}))
     }
 
     pub(super) fn at(folder: &Path, budget: &Budget) -> Self {
-        Store { folder: folder.to_owned(), budget: budget.clone(), _lock: None }
+        // A record is read whole or not at all, so those who read many look at the clock.
+        Store { folder: folder.to_owned(), budget: budget.with_grace(Duration::MAX), _lock: None }
     }
 
     pub(super) fn open(folder: &Path, budget: &Budget) -> Result<(Self, Index), Error> {
         let path = folder.join(INDEX);
         if !path.exists() {
-            let cause = format!(
-                "{} has no {INDEX}; name a folder that `antipode run` wrote",
-                folder.display()
-            );
-            return Err(Error::bad_input(cause));
+            let advice = match folder.join(RECORDS).is_dir() {
+                true => "run the experiment into it again, which uses the records that are there",
+                false => "name a folder that `antipode run` wrote",
+            };
+            return Err(Error::bad_input(format!("{} has no {INDEX}; {advice}", folder.display())));
         }
-        let index: Index = read(&path, budget)?;
+        let index: Index = read_index(&path, budget)?;
         budget.check_memory(index.jobs.len() as u64 * super::BYTES_PER_JOB).at(path.display())?;
         let is_sound = |entry: &Entry| {
             entry.command.len() >= 2
@@ -190,7 +200,8 @@ impl Store {
         };
         match index.jobs.iter().position(|entry| !is_sound(entry)) {
             Some(job) => {
-                Err(Error::bad_input(format!("job {} is damaged", job + 1)).at(path.display()))
+                Err(Error::bad_input(format!("job {} is damaged; {MEND}", job + 1))
+                    .at(path.display()))
             }
             None => Ok((Store::at(folder, budget), index)),
         }

@@ -2,6 +2,7 @@
 
 use antipode_report::{Frame, Job, Section, Study, Trail};
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use serde_json::{Map, Value};
 
 use super::results::Results;
@@ -13,8 +14,6 @@ use crate::table::plain_text;
 /// The most moves of a trail, and the most jobs of a section, that can be stepped through.
 const MAX_FRAMES: usize = 300;
 const MAX_TRAILED_JOBS: usize = 40;
-/// About what a parsed result holds for each byte of its record.
-const BYTES_PER_BYTE: u64 = 12;
 
 /// The states after each move, as far as the moves are legal.
 fn replayed<S: Subject>(subject: &S, from: &str, moves: &[&str]) -> Option<Vec<String>> {
@@ -46,7 +45,7 @@ fn puzzle_trail(spec: &str, title: &str, from: &str, moves: &Value) -> Option<Tr
         String::new()
     };
     Some(Trail {
-        title: format!("{title}: {} moves{part}", moves.len()),
+        title: format!("{title}: {}{part}", counted(moves.len(), "move")),
         spec: spec.into(),
         frames,
     })
@@ -92,12 +91,13 @@ fn trails(command: &[String], result: &Map<String, Value>) -> Vec<Trail> {
 
 impl Results {
     pub(super) fn study(&self, budget: &Budget) -> Result<Study, Error> {
-        let (mut sections, mut held) = (Vec::new(), 0);
+        // The rows are held already, and the page holds as much again.
+        let (mut sections, mut held) = (Vec::new(), self.rows.len() as u64 * super::BYTES_PER_JOB);
         for (title, rows, table) in self.sections() {
             let (mut jobs, mut trailed) = (Vec::new(), 0);
             for row in rows {
-                held += super::BYTES_PER_JOB + BYTES_PER_BYTE * row.result_bytes;
-                budget.check_memory(held)?;
+                held += super::BYTES_PER_JOB + super::BYTES_PER_RESULT_BYTE * row.result_bytes;
+                budget.check().and(budget.check_memory(held))?;
                 let (result, provenance) = self.result(row)?;
                 let trails = if trailed < MAX_TRAILED_JOBS {
                     trails(&row.entry.command, &result)

@@ -1,16 +1,17 @@
 //! Runs jobs as processes, as many at once as the threads and the memory allow.
 //!
 //! A process for each job gives it a true peak memory and keeps its crash to itself. A worker
-//! stops when its standard input closes, so none outlives the runner.
+//! stops when its standard input closes, so none outlives the runner. Anything written there first
+//! tells it that the cause is the time limit.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use antipode_search::Budget;
+use antipode_search::{Budget, Stop};
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
@@ -23,7 +24,7 @@ use crate::machine::Hardware;
 const LIGHT_MEMORY: u64 = 512 << 20;
 const MAX_RESULT_BYTES: u64 = 8 << 20;
 const MAX_MESSAGE_BYTES: u64 = 4096;
-const POLL: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(20);
 /// How long a worker may run past its limit before it is told to stop, and again before it is killed.
 const GRACE: Duration = Duration::from_secs(5);
 
@@ -50,14 +51,20 @@ struct Running {
     /// When to close its input or, once that is done, to kill it.
     deadline: Option<Instant>,
     was_killed: bool,
+    /// Its last save may take any time.
+    has_checkpoint: bool,
 }
 
 impl Running {
-    fn supervise(&mut self, must_stop: bool) {
+    fn supervise(&mut self, stop: Option<Stop>) {
         let is_due = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if self.input.is_some() && (must_stop || is_due) {
-            (self.input, self.deadline) = (None, Some(Instant::now() + GRACE));
-        } else if is_due {
+        if let Some(mut input) = self.input.take_if(|_| stop.is_some() || is_due) {
+            if stop.is_none_or(|stop| stop == Stop::Time) {
+                // It fails only if the worker has ended.
+                let _ = input.write_all(b"time\n");
+            }
+            self.deadline = Some(Instant::now() + GRACE);
+        } else if is_due && !self.has_checkpoint {
             self.was_killed |= self.child.kill().is_ok();
         }
     }
@@ -79,13 +86,20 @@ fn most_result_bytes(share: Share) -> u64 {
 }
 
 /// Reads both at once, since a program that a job runs may fill the second pipe first.
-fn listen(out: impl Read, mut err: impl Read + Send, most: u64) -> Printed {
+fn listen(out: impl Read, mut err: impl Read + Send, most: u64, budget: &Budget) -> Printed {
     std::thread::scope(|scope| {
         let message = scope.spawn(move || {
             let mut message = Vec::new();
             let _ = err.by_ref().take(MAX_MESSAGE_BYTES).read_to_end(&mut message);
             let _ = std::io::copy(&mut err, &mut std::io::sink());
-            String::from_utf8_lossy(&message).trim().trim_start_matches("antipode: ").to_owned()
+            let (message, mut rest) = (String::from_utf8_lossy(&message), String::new());
+            for line in message.split_inclusive('\n') {
+                match line.strip_prefix("antipode: note: ") {
+                    Some(warning) => budget.warn(warning.trim_end()),
+                    None => rest += line,
+                }
+            }
+            rest.trim().trim_start_matches("antipode: ").to_owned()
         });
         let mut printed = Vec::new();
         // A failure to read shows later, as output that is no JSON object.
@@ -109,6 +123,8 @@ impl Work<'_> {
         command.args(self.command).arg("--worker").arg(format!("--table-memory={tables}"));
         command
             .args([format!("--threads={}", share.threads), format!("--memory={}", share.memory)]);
+        let cache_size = self.limits.cache_size.unwrap_or(budget.cache_size());
+        command.arg(format!("--cache-size={cache_size}"));
         command.args(limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())));
         let child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -127,6 +143,7 @@ impl Work<'_> {
             started,
             deadline,
             was_killed: false,
+            has_checkpoint: self.command.iter().any(|word| word.starts_with("--checkpoint=")),
         })
     }
 
@@ -149,7 +166,7 @@ impl Work<'_> {
             }
             _ if job.was_killed => (
                 Ending::Stopped,
-                Some("killed, since it did not stop at its time limit".to_owned()),
+                Some("killed, since it did not stop when it was told to".to_owned()),
             ),
             Ok(status) => match status.code() {
                 Some(0 | 1) if result.is_some() => (Ending::Finished, None),
@@ -187,17 +204,19 @@ pub(super) fn run_all(
     mut keep: impl FnMut(usize, Record) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (hardware, (sender, endings)) = (Hardware::detect(), mpsc::channel());
+    // The workers keep the limits, and what they find must be kept.
+    let _hold = budget.hold_exit();
     let mut waiting = work.iter().enumerate().peekable();
     std::thread::scope(|scope| {
         // Leaving this closure, also on an error, stops the workers.
         let mut running: HashMap<usize, Running> = HashMap::new();
         let (mut free, mut done) = (whole, 0);
         loop {
-            let must_stop = budget.check().is_err();
-            running.values_mut().for_each(|job| job.supervise(must_stop));
+            let stop = budget.check().err();
+            running.values_mut().for_each(|job| job.supervise(stop));
             let fits = |(_, work): &(usize, &Work)| {
                 let share = work.share(whole);
-                !must_stop && share.threads <= free.threads && share.memory <= free.memory
+                stop.is_none() && share.threads <= free.threads && share.memory <= free.memory
             };
             if let Some((number, work)) = waiting.next_if(fits) {
                 let (mut job, sender) =
@@ -210,7 +229,7 @@ pub(super) fn run_all(
                     job.child.stdout.take().zip(job.child.stderr.take()).expect("both are piped");
                 let most = most_result_bytes(job.share);
                 running.insert(number, job);
-                scope.spawn(move || sender.send((number, listen(out, err, most))).is_ok());
+                scope.spawn(move || sender.send((number, listen(out, err, most, budget))).is_ok());
             } else if running.is_empty() {
                 return Ok(());
             } else if let Ok((number, printed)) = endings.recv_timeout(POLL) {

@@ -9,6 +9,8 @@ use crate::error::{At, Error, unknown};
 
 /// About the most states in which a bidirectional search ends within ten seconds.
 const QUICK_SEARCH_STATES: f64 = 3e7;
+/// What a rule holds while it makes its moves.
+const RULE_BYTES_PER_DISC: u64 = 48;
 
 fn rule(name: &str) -> Option<Solver> {
     let rules = [Solver::Greedy, Solver::Exact, Solver::FrameStewart, Solver::Recursion];
@@ -117,10 +119,15 @@ impl Subject for Hanoi {
     fn rule(&self, name: &'static str, _: &Budget) -> Result<Rule<Self>, Error> {
         let (hanoi, solver) =
             (*self, rule(name).ok_or_else(|| unknown("solver", name, &Self::solver_names()))?);
-        Ok(Box::new(move |from, to, _| {
+        Ok(Box::new(move |from, to, budget| {
+            budget.check_memory(RULE_BYTES_PER_DISC * hanoi.discs() as u64)?;
             let found = hanoi.solve(solver, from, to).at(format_args!("--solver {name}"))?;
-            Ok(Solution::new(found.length, found.lower_bound, found.moves))
+            Ok(Solution::generated(found.length, found.lower_bound, found.moves))
         }))
+    }
+
+    fn position_bytes(&self) -> u64 {
+        self.discs() as u64
     }
 
     fn diameter_sources(&self, graph: &Encoded, states: &[u64]) -> Vec<u32> {

@@ -13,7 +13,7 @@ use antipode_search::{Budget, Puzzle, Reversible};
 use serde_json::Value;
 
 use crate::error::Error;
-pub(crate) use solution::{Rule, Solution, Stage};
+pub(crate) use solution::{Moves, Rule, Solution, Stage};
 
 /// The solvers that every puzzle has.
 pub(crate) const SEARCHES: [&str; 4] = ["bfs", "bidirectional", "astar", "ida"];
@@ -153,6 +153,11 @@ pub(crate) trait Subject: Clone + Send + Sync + 'static {
     /// Figures that put the length of a solution in proportion.
     fn yardsticks(&self, _length: f64) -> Vec<(&'static str, Value)> {
         Vec::new()
+    }
+
+    /// The bytes of a position, where those can matter.
+    fn position_bytes(&self) -> u64 {
+        0
     }
 
     /// Whether positions are too long to print beside an answer.

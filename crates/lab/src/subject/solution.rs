@@ -9,11 +9,30 @@ use serde_json::Value;
 use super::Subject;
 use crate::error::Error;
 
-/// A solution, whose moves may be too many to hold.
+/// The moves of a solution.
+pub(crate) enum Moves<Move> {
+    Listed(Vec<Move>),
+    /// They may be too many to hold, and are made anew for each use.
+    Generated(Box<dyn Fn() -> Box<dyn Iterator<Item = Move>>>),
+}
+
+impl<Move: 'static> IntoIterator for Moves<Move> {
+    type Item = Move;
+    type IntoIter = Box<dyn Iterator<Item = Move>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        match self {
+            Moves::Listed(moves) => Box::new(moves.into_iter()),
+            Moves::Generated(generate) => generate(),
+        }
+    }
+}
+
+/// What a solver says of a position. Nothing has checked it yet.
 pub(crate) struct Solution<Move> {
     pub(crate) length: BigUint,
     pub(crate) lower_bound: BigUint,
-    pub(crate) moves: Box<dyn Iterator<Item = Move>>,
+    pub(crate) moves: Moves<Move>,
     /// The limit that ended the search for a shorter one.
     pub(crate) stopped: Option<Stop>,
     /// What else the solver has to say, in words and as JSON fields.
@@ -22,23 +41,21 @@ pub(crate) struct Solution<Move> {
 }
 
 impl<Move: 'static> Solution<Move> {
-    pub(crate) fn new(
-        length: BigUint,
-        lower_bound: BigUint,
-        moves: impl Iterator<Item = Move> + 'static,
-    ) -> Self {
-        Solution {
-            length,
-            lower_bound,
-            moves: Box::new(moves),
-            stopped: None,
-            note: None,
-            fields: Vec::new(),
-        }
+    fn new(length: BigUint, lower_bound: BigUint, moves: Moves<Move>) -> Self {
+        Solution { length, lower_bound, moves, stopped: None, note: None, fields: Vec::new() }
     }
 
     pub(crate) fn listed(moves: Vec<Move>, lower_bound: u64) -> Self {
-        Solution::new(moves.len().into(), lower_bound.into(), moves.into_iter())
+        Solution::new(moves.len().into(), lower_bound.into(), Moves::Listed(moves))
+    }
+
+    pub(crate) fn generated(
+        length: BigUint,
+        lower_bound: BigUint,
+        moves: impl Iterator<Item = Move> + Clone + 'static,
+    ) -> Self {
+        let moves = Moves::Generated(Box::new(move || Box::new(moves.clone())));
+        Solution::new(length, lower_bound, moves)
     }
 }
 

@@ -71,7 +71,9 @@ impl Table {
             Format::Csv => self.csv(),
             Format::Markdown => self.markdown(),
             Format::Latex => self.latex(),
-            Format::Json => format!("{:#}\n", self.rows.iter().cloned().collect::<Value>()),
+            Format::Json => {
+                serde_json::to_string_pretty(&self.rows).expect("rows are plain data") + "\n"
+            }
             Format::Text => self.text(),
         }
     }

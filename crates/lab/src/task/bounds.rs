@@ -1,5 +1,6 @@
 use antipode_puzzles::file::FilePuzzle;
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use num_bigint::BigUint;
 
 use super::Job;
@@ -53,8 +54,8 @@ fn report(states: Option<BigUint>, log10_states: f64, lower_bound: u128, method:
         Some(states) => format!("Positions: {}", grouped(states)),
         None => format!("Positions: 10^{log10_states:.2}"),
     });
-    let moves = grouped(lower_bound);
-    report.say(format!("Some need at least {moves} moves, by counting in {method}."));
+    let moves = counted(grouped(lower_bound), "move");
+    report.say(format!("Some need at least {moves}, by counting in {method}."));
     report.set("states", states.map(integer));
     report.set("log10_states", log10_states);
     report.set("lower_bound", integer(lower_bound));

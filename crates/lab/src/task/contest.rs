@@ -2,12 +2,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use antipode_puzzles::hanoi::contest::{self, Format};
-use antipode_puzzles::hanoi::{Solution, Solver};
+use antipode_puzzles::hanoi::{Move, Solver};
 use antipode_search::Budget;
+use num_bigint::BigUint;
 
+use super::replay::{LISTED_MOVES, Referee, Replayed};
 use super::{Job, Output};
 use crate::error::{At, Error};
 use crate::files::{display_name, narrow, read_text};
+use crate::subject::Solution;
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
 enum SolverChoice {
@@ -30,15 +33,22 @@ impl Contest {
     pub(super) fn prepare(self, budget: &Budget) -> Result<Job, Error> {
         let problem = contest::parse(&narrow(&read_text(&self.file, budget)?))
             .at(display_name(&self.file))?;
-        let solver = match (problem.format, self.solver) {
-            (Format::Classic, _) => Solver::Recursion,
-            (Format::NewHanoi, SolverChoice::Exact) => Solver::Exact,
-            (Format::NewHanoi, SolverChoice::Greedy) => Solver::Greedy,
+        let (solver, name) = match (problem.format, self.solver) {
+            (Format::Classic, _) => (Solver::Recursion, "recursion"),
+            (Format::NewHanoi, SolverChoice::Exact) => (Solver::Exact, "exact"),
+            (Format::NewHanoi, SolverChoice::Greedy) => (Solver::Greedy, "greedy"),
         };
-        let solution = problem.hanoi.solve(solver, &problem.from, &problem.to)?;
+        let found = problem.hanoi.solve(solver, &problem.from, &problem.to)?;
+        let solution = Solution::generated(found.length, found.lower_bound, found.moves);
         let work = move |budget: &Budget| {
-            let budget = budget.clone();
-            Ok(Output::Text(Box::new(move |out| write(problem.format, solution, &budget, out))))
+            let referee = Referee::new(&problem.hanoi, name, &problem.from, &[problem.to].into());
+            let replayed = referee.clone().check(&solution, LISTED_MOVES, budget)?;
+            let (budget, length) = (budget.clone(), solution.length.clone());
+            let moves =
+                Referee::stream((replayed == Replayed::Beginning).then_some(referee), solution);
+            Ok(Output::Text(Box::new(move |out| {
+                write(problem.format, length, moves, &budget, out)
+            })))
         };
         Ok(Job { is_light: true, work: Box::new(work) })
     }
@@ -46,26 +56,25 @@ impl Contest {
 
 fn write(
     format: Format,
-    solution: Solution,
+    length: BigUint,
+    moves: impl Iterator<Item = Result<Move, Error>>,
     budget: &Budget,
     out: &mut dyn Write,
 ) -> io::Result<Result<(), Error>> {
     // A buffer of a known type, so that a line costs no dynamic call.
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
     if format == Format::Classic {
-        writeln!(out, "{}", solution.length)?;
+        writeln!(out, "{length}")?;
     }
-    for (index, step) in solution.moves.enumerate() {
-        if let Some(Err(stop)) = (index % 4096 == 4095).then(|| budget.check()) {
-            out.flush()?;
-            return Ok(
-                Err(stop).at(format!("only {index} of {} moves are listed", solution.length))
-            );
+    for (index, step) in moves.enumerate() {
+        let in_time = if index % 4096 == 4095 { budget.check() } else { Ok(()) };
+        match in_time.at(format_args!("only {index} of {length} moves are listed")).and(step) {
+            Ok(step) => format.write_move(step, &mut out)?,
+            Err(cause) => return out.flush().map(|()| Err(cause)),
         }
-        format.write_move(step, &mut out)?;
     }
     if format == Format::NewHanoi {
-        writeln!(out, "{}", solution.length)?;
+        writeln!(out, "{length}")?;
     }
     out.flush().map(Ok)
 }

@@ -1,5 +1,6 @@
 use antipode_search::Budget;
 use antipode_search::bfs::{End, Options};
+use antipode_search::wording::counted;
 use serde_json::json;
 
 use super::bfs::count_layers;
@@ -49,8 +50,8 @@ impl PuzzleTask for Diameter {
             let mut report = Report::new(Status::Done);
             report.say(match is_exact {
                 true => format!(
-                    "Diameter, over all pairs of {} states: {distance}",
-                    grouped(found.states)
+                    "Diameter, over all pairs of {}: {distance}",
+                    counted(grouped(found.states), "state")
                 ),
                 false => format!("The search is incomplete. The diameter is at least {distance}."),
             });

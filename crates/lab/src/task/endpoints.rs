@@ -8,6 +8,7 @@ use super::instances::{self, Instance};
 use super::move_list::MoveList;
 use crate::error::{At, Error};
 use crate::files::Text;
+use crate::lines::ListFile;
 use crate::subject::Subject;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -65,7 +66,7 @@ fn positions<S: Subject>(
     let typed = subject.read_position(&Text::typed(value, option).text).at(option);
     match typed {
         Err(_) if Text::is_file(value) => {
-            instances::read(subject, &Text::read(value.as_ref(), budget)?, budget)
+            instances::read(subject, ListFile::open(value.as_ref())?, budget)
         }
         Err(_) if Text::looks_like_file(value) => {
             Text::read(value.as_ref(), budget).map(|_| Vec::new()).at(option)
@@ -163,18 +164,19 @@ impl Endpoints {
         subject: &S,
         budget: &Budget,
     ) -> Result<Option<Start<S::Position>>, Error> {
-        let file =
-            self.scramble_file.as_deref().map(|path| Text::read(path, budget)).transpose()?;
-        let instance = match (
-            file.or(self.scramble.as_ref().map(|text| Text::typed(text, "--scramble"))),
-            &self.from,
-        ) {
-            (Some(text), _) if instances::is_structured(&text.text) => {
-                only(instances::read(subject, &text, budget)?, &text.origin)?
-            }
-            (Some(text), _) => {
-                Instance::new(MoveList::new(subject, text, 1, budget)?.scramble(subject, budget)?)
-            }
+        let file = self.scramble_file.as_deref().map(ListFile::open).transpose()?;
+        let typed = self.scramble.as_ref().map(|text| Text::typed(text, "--scramble").into());
+        let instance = match (file.or(typed), &self.from) {
+            (Some(mut file), _) => match instances::is_structured(&mut file, budget)? {
+                true => {
+                    let origin = file.origin.clone();
+                    only(instances::read(subject, file, budget)?, &origin)?
+                }
+                false => {
+                    let mut moves = MoveList::new(subject, file, 1, budget)?;
+                    Instance::new(moves.scramble(subject, budget)?)
+                }
+            },
             (None, Some(value)) => position(subject, value, budget)?,
             (None, None) => match (self.random, subject.default_start()) {
                 (None, Some(start)) => Instance::new((start, true)),

@@ -8,6 +8,7 @@ use petgraph::{Directed, EdgeType, Undirected};
 use petgraph_graphml::GraphMl;
 
 use super::endpoints::Endpoints;
+use super::replay::LISTED_MOVES;
 use super::solve::solver::{Answer, Solver, solver_named};
 use super::{Job, Output, explore};
 use crate::error::{Error, Status};
@@ -133,13 +134,13 @@ impl Graph {
                     subject.check_rule(name, Some(&from), &goal).or_else(|error| {
                         if S::RULES.contains(&name) { Err(error) } else { Ok(()) }
                     })?;
-                    let solution = match Solver::new(&subject, name, None, budget)?
-                        .solve(&from, &goal, budget)?
-                    {
+                    let solver = Solver::new(&subject, name, None, budget)?;
+                    let solution = match solver.solve(&from, &goal, budget)? {
                         Answer::Solved(solution) => solution,
-                        Answer::Stopped { stop, .. } => return Err(stop.into()),
+                        Answer::Stopped { cause, .. } => return Err(cause),
                         Answer::Unsolvable(_) => unreachable!("the goal is in the graph"),
                     };
+                    solver.referee(&from, &goal).check(&solution, LISTED_MOVES, budget)?;
                     let (mut position, mut nodes) = (from.clone(), Vec::from_iter(node(&from)));
                     for step in solution.moves {
                         subject.referee(&mut position, step)?;

@@ -6,10 +6,10 @@ use antipode_search::Budget;
 use super::move_list::MoveList;
 use crate::error::{At, Error, Status, printable};
 use crate::files::Text;
+use crate::lines::ListFile;
 use crate::subject::Subject;
 use crate::subject::cuboid::facelets::is_facelet_file;
 
-const MAX_POSITIONS: usize = 100_000;
 const STATE_KEYWORDS: [&str; 4] = ["scramble", "scramblestate", "startstate", "solved"];
 /// The settings of ksolve+'s scramble files.
 const UNSUPPORTED: [&str; 6] = ["RandomScramble", "MaxDepth", "Slack", "QTM", "HTM", "MoveLimits"];
@@ -40,12 +40,21 @@ fn keyword(line: &str) -> String {
     code(line).split_whitespace().next().unwrap_or_default().to_lowercase()
 }
 
-/// Whether a text is made of blocks or is JSON, rather than being a list of moves.
-pub(super) fn is_structured(text: &str) -> bool {
-    let first = text.lines().map(keyword).find(|word| !word.is_empty()).unwrap_or_default();
+/// Whether a file is made of blocks or is JSON, rather than being a list of moves.
+pub(super) fn is_structured(file: &mut ListFile, budget: &Budget) -> Result<bool, Error> {
+    let first = keyword(&first_code(file, budget)?.unwrap_or_default());
     let mut keywords =
         STATE_KEYWORDS.iter().chain(&UNSUPPORTED).chain(&["scramblealg", "cpos", "facelets"]);
-    first.starts_with('{') || keywords.any(|known| known.eq_ignore_ascii_case(&first))
+    Ok(first.starts_with('{') || keywords.any(|known| known.eq_ignore_ascii_case(&first)))
+}
+
+fn is_blank(line: &Result<String, Error>) -> bool {
+    line.as_ref().is_ok_and(|line| code(line).is_empty())
+}
+
+/// The first line that is more than a comment.
+pub(super) fn first_code(file: &mut ListFile, budget: &Budget) -> Result<Option<String>, Error> {
+    file.lines(budget)?.find(|line| !is_blank(line)).transpose()
 }
 
 /// A line is a state, a length and then a state, or a scramble.
@@ -82,78 +91,88 @@ fn on_line<S: Subject>(
     }))
 }
 
-/// Every position in a file, of which there is at least one.
+type Listed<'a, S> =
+    Box<dyn Iterator<Item = Result<Instance<<S as Subject>::Position>, Error>> + 'a>;
+type NumberedLines<'a> = dyn Iterator<Item = (Result<String, Error>, usize)> + 'a;
+
+/// The positions of a file, read as they are asked for. There is at least one, or an error.
+pub(super) fn each<'a, S: Subject>(
+    subject: &'a S,
+    file: &'a mut ListFile,
+    budget: &'a Budget,
+) -> Result<Listed<'a, S>, Error> {
+    let origin = file.origin.clone();
+    let Some(first) = first_code(file, budget)? else {
+        return Err(Error::bad_input("there is no position in it").at(origin));
+    };
+    if (S::IS_FILE && first.trim_start().starts_with('{'))
+        || (S::PLAYS_AT_ONCE && is_facelet_file(&first))
+    {
+        let position = subject.read_position(&file.text(budget)?.text).at(origin)?;
+        return Ok(Box::new([Ok(Instance::new((position, false)))].into_iter()));
+    }
+    let mut lines = file.lines(budget)?.zip(1..);
+    Ok(Box::new(std::iter::from_fn(move || {
+        let (line, number) = lines.find(|(line, _)| !is_blank(line))?;
+        Some(
+            line.and_then(|line| {
+                starting_at(subject, (&line, number), &mut lines, &origin, budget)
+            }),
+        )
+    })))
+}
+
+/// Every position in a file.
 pub(super) fn read<S: Subject>(
     subject: &S,
-    file: &Text,
+    file: impl Into<ListFile>,
     budget: &Budget,
 ) -> Result<Vec<Instance<S::Position>>, Error> {
-    if (S::IS_FILE && file.text.trim_start().starts_with('{'))
-        || (S::PLAYS_AT_ONCE && is_facelet_file(&file.text))
-    {
-        return Ok(vec![Instance::new((
-            subject.read_position(&file.text).at(&file.origin)?,
-            false,
-        ))]);
+    let bytes = 2 * size_of::<Instance<S::Position>>() as u64 + 256 + subject.position_bytes();
+    let within_limits = |(instance, count): (Result<_, Error>, u64)| {
+        budget.check().and(budget.check_memory(count * bytes)).map_err(Error::from).and(instance)
+    };
+    each(subject, &mut file.into(), budget)?.zip(0..).map(within_limits).collect()
+}
+
+/// The position on a line, or in the block that it opens.
+fn starting_at<S: Subject>(
+    subject: &S,
+    (line, number): (&str, usize),
+    later: &mut NumberedLines,
+    origin: &str,
+    budget: &Budget,
+) -> Result<Instance<S::Position>, Error> {
+    let part = |text: String| Text { text, origin: origin.to_owned() };
+    let refuse = |cause: &str| Err(Error::bad_input(format!("{origin}: line {number}: {cause}")));
+    let word = keyword(line);
+    let is_state = STATE_KEYWORDS.contains(&&word[..]);
+    if let Some(known) = UNSUPPORTED.iter().find(|known| known.eq_ignore_ascii_case(&word)) {
+        return refuse(&format!("the ksolve+ keyword `{known}` is not supported"));
+    } else if (is_state || word == "cpos") && !S::IS_FILE {
+        return refuse("a state in this form needs its puzzle file as the spec");
+    } else if !is_state && word != "scramblealg" {
+        let instance = on_line(subject, part(code(line).to_owned()), number, budget)?;
+        return Ok(Instance { line: number, ..instance });
     }
-    let part = |text: String| Text { text, origin: file.origin.clone() };
-    let (mut instances, mut lines) = (Vec::new(), file.text.lines().zip(1..));
-    let bytes = 4 * subject.write_position(&subject.goal()).len() as u64 + 2048;
-    while let Some((line, number)) = lines.find(|(line, _)| !code(line).is_empty()) {
-        let (word, place) = (keyword(line), format!("{}: line {number}", file.origin));
-        budget.check().and(budget.check_memory(instances.len() as u64 * bytes)).at(&place)?;
-        let is_state = STATE_KEYWORDS.contains(&&word[..]);
-        if instances.len() == MAX_POSITIONS {
-            return Err(Error::limit(format!(
-                "the file is past the limit of {MAX_POSITIONS} positions; split it"
-            ))
-            .at(place));
-        } else if let Some(known) =
-            UNSUPPORTED.iter().find(|known| known.eq_ignore_ascii_case(&word))
-        {
-            return Err(Error::bad_input(format!(
-                "the ksolve+ keyword `{known}` is not supported"
-            ))
-            .at(place));
-        } else if (is_state || word == "cpos") && !S::IS_FILE {
-            return Err(Error::bad_input("a state in this form needs its puzzle file as the spec")
-                .at(place));
-        } else if !is_state && word != "scramblealg" {
-            instances.push(Instance {
-                line: number,
-                ..on_line(subject, part(code(line).to_owned()), number, budget)?
-            });
-            continue;
+    let mut body = String::new();
+    loop {
+        match later.next().map(|(line, _)| line).transpose()? {
+            Some(line) if code(&line).eq_ignore_ascii_case("end") => break,
+            Some(line) => body += &line,
+            None => return refuse("this block has no `End`"),
         }
-        let mut body = String::new();
-        loop {
-            match lines.next() {
-                Some((line, _)) if code(line).eq_ignore_ascii_case("end") => break,
-                Some((line, _)) => body = body + line + "\n",
-                None => return Err(Error::bad_input("this block has no `End`").at(place)),
-            }
+        budget.check_memory(4 * body.len() as u64)?;
+    }
+    let start = match is_state {
+        true => (subject.read_position_at(&format!("{line}{body}End"), number).at(origin)?, false),
+        false if code(line).split_whitespace().count() > 2 => {
+            return refuse("`ScrambleAlg` takes one name, and its moves begin on the next line");
         }
-        let start = match is_state {
-            true => (
-                subject.read_position_at(&format!("{line}\n{body}End"), number).at(&file.origin)?,
-                false,
-            ),
-            false if code(line).split_whitespace().count() > 2 => {
-                return Err(Error::bad_input(
-                    "`ScrambleAlg` takes one name, and its moves begin on the next line",
-                )
-                .at(place));
-            }
-            false => {
-                MoveList::new(subject, part(body), number + 1, budget)?.scramble(subject, budget)?
-            }
-        };
-        let name =
-            code(line).split_once(char::is_whitespace).map(|(_, name)| printable(name.trim()));
-        instances.push(Instance { name, line: number, ..Instance::new(start) });
-    }
-    match instances.is_empty() {
-        true => Err(Error::bad_input("there is no position in it").at(&file.origin)),
-        false => Ok(instances),
-    }
+        false => {
+            MoveList::new(subject, part(body), number + 1, budget)?.scramble(subject, budget)?
+        }
+    };
+    let name = code(line).split_once(char::is_whitespace).map(|(_, name)| printable(name.trim()));
+    Ok(Instance { name, line: number, ..Instance::new(start) })
 }

@@ -6,9 +6,11 @@ use antipode_puzzles::cuboid::Cuboid;
 use antipode_search::Budget;
 
 use super::endpoints::Endpoints;
+use super::instances::first_code;
 use crate::error::{At, Error};
 use crate::family::Instance;
 use crate::files::Text;
+use crate::lines::ListFile;
 use crate::subject::cuboid::facelets::{is_facelet_file, read_file};
 
 pub(super) struct Masked {
@@ -27,7 +29,11 @@ impl Masked {
         let (&Instance::Cuboid(cuboid), Some(path)) = (instance, endpoints.start_file()) else {
             return Ok(None);
         };
-        let Text { text, origin } = Text::read(path, budget)?;
+        let mut file = ListFile::open(path)?;
+        if !first_code(&mut file, budget)?.is_some_and(|line| is_facelet_file(&line)) {
+            return Ok(None);
+        }
+        let Text { text, origin } = file.text(budget)?;
         let begins = |word: &str| {
             text.lines().any(|line| {
                 line.trim_start()
@@ -35,7 +41,7 @@ impl Masked {
                     .is_some_and(|start| start.eq_ignore_ascii_case(word))
             })
         };
-        if !is_facelet_file(&text) || !(begins("mask") || begins("budget")) {
+        if !begins("mask") && !begins("budget") {
             return Ok(None);
         } else if endpoints.has_goal() {
             return Err(Error::bad_input(

@@ -16,6 +16,7 @@ mod masked;
 mod move_list;
 mod position;
 mod reduce;
+mod replay;
 mod solve;
 mod verify;
 
@@ -26,7 +27,7 @@ use antipode_search::Budget;
 
 use crate::error::{Error, Status};
 use crate::family::Instance;
-use crate::limits::{format_bytes, format_log10, format_resident, resident};
+use crate::limits::{format_limit, format_log10, format_resident};
 use crate::report::Report;
 use masked::Masked;
 
@@ -194,6 +195,32 @@ impl Task {
         }
     }
 
+    /// The fields of its JSON form, if it has one.
+    fn fields(&self) -> &'static [&'static str] {
+        match self {
+            Task::Bfs(_) => bfs::FIELDS,
+            Task::Diameter(_) => diameter::FIELDS,
+            Task::Solve(_) => solve::FIELDS,
+            Task::Verify(_) => verify::FIELDS,
+            Task::Compare(_) => compare::FIELDS,
+            Task::Group(_) => group::FIELDS,
+            Task::Game(_) => game::FIELDS,
+            Task::Bounds(_) => bounds::FIELDS,
+            Task::Reduce(_) => reduce::FIELDS,
+            Task::Audit(_) => game::audit::FIELDS,
+            Task::Nimbers(_) => game::nimbers::FIELDS,
+            Task::List | Task::Hanoi(_) | Task::Graph(_) | Task::Position(_) | Task::Play(_) => &[],
+        }
+    }
+
+    /// The report that says that a limit left it with nothing. Without a JSON form, it has none.
+    pub fn refusal(&self, cause: Error) -> Result<Report, Error> {
+        match self.fields() {
+            [] => Err(cause),
+            fields => Ok(Report::refusal(fields, cause)),
+        }
+    }
+
     /// The processes that it runs on this machine.
     pub fn processes(&self) -> usize {
         if let Task::Bfs(task) = self { task.processes() } else { 1 }
@@ -209,23 +236,10 @@ impl Task {
         if !matches!(self, Task::Play(_)) {
             on_prepared();
         }
-        let fields = match self {
-            Task::Bfs(_) => bfs::FIELDS,
-            Task::Diameter(_) => diameter::FIELDS,
-            Task::Solve(_) => solve::FIELDS,
-            Task::Verify(_) => verify::FIELDS,
-            Task::Compare(_) => compare::FIELDS,
-            Task::Group(_) => group::FIELDS,
-            Task::Game(_) => game::FIELDS,
-            Task::Bounds(_) => bounds::FIELDS,
-            Task::Reduce(_) => reduce::FIELDS,
-            Task::Audit(_) => game::audit::FIELDS,
-            Task::Nimbers(_) => game::nimbers::FIELDS,
-            Task::List | Task::Hanoi(_) | Task::Graph(_) | Task::Position(_) | Task::Play(_) => &[],
-        };
+        let fields = self.fields();
         match job.and_then(|job| (job.work)(budget)) {
-            Err(error) if error.status() == Status::Stopped && !fields.is_empty() => {
-                Ok(Output::Report(Report::refusal(fields, error)))
+            Err(error) if error.status() == Status::Stopped => {
+                self.refusal(error).map(Output::Report)
             }
             Err(error)
                 if error.status() == Status::No
@@ -262,10 +276,7 @@ fn is_small<S: crate::subject::Subject>(subject: &S, log10_states: f64) -> bool 
 
 /// The refusal of a search that would not fit.
 fn too_large(log10_states: f64, log10_bytes: f64, budget: &Budget, advice: &str) -> Error {
-    let limit = match budget.memory() {
-        0 => "lower still".to_owned(),
-        bytes => format_bytes(resident(bytes) as f64),
-    };
+    let limit = format_limit(budget);
     let (states, needed) = (format_log10(log10_states), format_resident(log10_bytes));
     Error::limit(format!(
         "refused: up to {states} states would need about {needed} of memory, and the limit is \

@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use antipode_cuboids::{Formula, Reduction, masked};
 use antipode_puzzles::cuboid::Turn;
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
 use super::Job;
 use super::move_list::MoveList;
 use crate::error::{At, Error, Status};
 use crate::files::{Text, check_destination, write_atomically};
+use crate::lines::ListFile;
 use crate::report::{Report, integer};
 use crate::subject::cuboid::facelets::spec;
 
@@ -63,10 +65,9 @@ fn decode(
         }
         values => values?,
     };
-    assert!(
-        formula.is_satisfied_by(&values),
-        "a solution within the budget does not satisfy the formula"
-    );
+    if !formula.is_satisfied_by(&values) {
+        return Err(Error::unsound("a solution within the budget does not satisfy the formula"));
+    }
     let literals = values
         .into_iter()
         .zip(1..)
@@ -84,6 +85,7 @@ fn decide(formula: &Formula, reduction: &Reduction, budget: &Budget) -> Result<V
     match masked::solve_within(*cuboid, position, mask, *move_budget, budget) {
         Ok(Some(solution)) => decode(formula, reduction, solution.moves, budget),
         Ok(None) => Ok(Verdict { satisfiable: Some(false), ..Verdict::default() }),
+        Err(antipode_puzzles::Error::Unsound(fault)) => Err(Error::unsound(fault)),
         Err(error) => Ok(Verdict { stopped: Some(error.into()), ..Verdict::default() }),
     }
 }
@@ -96,7 +98,7 @@ impl Reduce {
         self.out.as_deref().map_or(Ok(()), check_destination).at("--out")?;
         let cuboid = reduction.cuboid;
         let read = |path: &PathBuf| {
-            MoveList::new(&cuboid, Text::read(path, budget)?, 1, budget)?.moves(&cuboid, budget)
+            MoveList::new(&cuboid, ListFile::open(path)?, 1, budget)?.moves(&cuboid, budget)
         };
         let moves = self.moves_file.as_ref().map(read).transpose()?;
         Ok(Job::report(!self.solve, move |budget| {
@@ -133,7 +135,8 @@ fn report(
     } else {
         Status::Done
     });
-    let summary = format!("A position of {}, to be solved within {most} moves.", spec(cuboid));
+    let summary =
+        format!("A position of {}, to be solved within {}.", spec(cuboid), counted(most, "move"));
     report.say(
         facelets
             .as_ref()

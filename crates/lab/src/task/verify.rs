@@ -9,7 +9,7 @@ use super::masked::Masked;
 use super::move_list::{MoveList, Replay};
 use crate::error::{Error, Status};
 use crate::family::PuzzleTask;
-use crate::files::Text;
+use crate::lines::ListFile;
 use crate::puzzle_options::PuzzleOptions;
 use crate::report::{Report, integer};
 use crate::subject::Subject;
@@ -31,7 +31,7 @@ impl PuzzleTask for Verify {
     fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
         let (start, goals) =
             (self.endpoints.start(&subject, budget)?, self.endpoints.goals(&subject, budget)?);
-        let moves = MoveList::new(&subject, Text::read(&self.moves_file, budget)?, 1, budget)?;
+        let mut moves = MoveList::new(&subject, ListFile::open(&self.moves_file)?, 1, budget)?;
         Ok(Job::report(true, move |budget| {
             let mut position = start.instance(&subject, budget)?.position;
             let Replay { length, foul } = moves.replay(&subject, &mut position, budget)?;
@@ -54,14 +54,14 @@ impl PuzzleTask for Verify {
 impl Verify {
     pub(super) fn prepare_masked(self, start: Masked, budget: &Budget) -> Result<Job, Error> {
         let Masked { cuboid, position, mask, move_budget } = start;
-        let moves = MoveList::new(&cuboid, Text::read(&self.moves_file, budget)?, 1, budget)?
+        let moves = MoveList::new(&cuboid, ListFile::open(&self.moves_file)?, 1, budget)?
             .moves(&cuboid, budget)?;
         Ok(Job::report(true, move |budget| {
             let length = moves.iter().map(|&turn| cuboid.cost(turn)).sum();
             let error = match is_solved_by(cuboid, &position, &mask, &moves, budget)? {
                 true => move_budget
                     .filter(|&most| length > most)
-                    .map(|most| format!("{length} moves are over the budget of {most}")),
+                    .map(|most| format!("the length {length} is over the budget of {most}")),
                 false => Some("the moves do not solve the important cubies".to_owned()),
             };
             Ok(report(length, error))

@@ -23,6 +23,7 @@ pub use two_phase::TwoPhase;
 
 use crate::error::{invalid, quoted};
 use crate::{Arrangement, Error};
+use antipode_search::wording::counted;
 use geometry::{FACE_LETTERS, Point, Rotation, Shape, turned};
 
 const MAX_STICKERS: usize = 1 << 26;
@@ -141,7 +142,7 @@ impl Cuboid {
     pub fn position(&self, colours: Vec<u8>) -> Result<Arrangement, Error> {
         let (found, stickers) = (colours.len(), self.shape.sticker_count());
         if found != stickers {
-            invalid!("found {found} stickers, but this cuboid has {stickers}");
+            invalid!("found {}, but this cuboid has {stickers}", counted(found, "sticker"));
         } else if let Some(index) = colours.iter().position(|&colour| colour >= 6) {
             invalid!("sticker {} has colour {}, but they are 0 to 5", index + 1, colours[index]);
         }

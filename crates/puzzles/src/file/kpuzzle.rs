@@ -7,6 +7,7 @@ use super::position::Written;
 use super::transformation::Transformation;
 use crate::Error;
 use crate::error::{invalid, quoted};
+use antipode_search::wording::counted;
 
 /// A list with a number below `limit` for each slot of a set; zeros if there is no list.
 fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Error> {
@@ -14,11 +15,11 @@ fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Er
     let items = list.items()?;
     if items.len() != set.slots.len() {
         invalid!(
-            "line {}: found {} numbers, but orbit {} has {} pieces",
+            "line {}: found {}, but orbit {} has {}",
             list.line,
-            items.len(),
+            counted(items.len(), "number"),
             quoted(&set.name),
-            set.slots.len()
+            counted(set.slots.len(), "piece")
         );
     }
     let number = |item: Json| match item.number()? {

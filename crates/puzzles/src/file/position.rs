@@ -9,6 +9,7 @@ use super::{cycles, json, kpuzzle, tws};
 use crate::arrangement::list_items;
 use crate::error::{invalid, quoted};
 use crate::{Arrangement, Error};
+use antipode_search::wording::counted;
 
 /// A piece as a file writes it: its label from 0, and how many of its twists can be told apart.
 pub(super) type Kind = (usize, u8);
@@ -230,7 +231,11 @@ impl Definition {
             }
             if written.len() != set.slots.end {
                 let (found, slots) = (written.len() - set.slots.start, set.slots.len());
-                invalid!("found {found} pieces for set {}, but it has {slots}", quoted(&set.name));
+                invalid!(
+                    "found {} for set {}, but it has {slots}",
+                    counted(found, "piece"),
+                    quoted(&set.name)
+                );
             }
         }
         Ok(written)

@@ -8,6 +8,7 @@ use super::position::{Kinds, Written};
 use super::transformation::Transformation;
 use crate::Error;
 use crate::error::{invalid, quoted};
+use antipode_search::wording::counted;
 
 /// Those that would change the answer, so that a file cannot be read without them.
 const UNSUPPORTED: [&str; 4] = ["Block", "ForbiddenPairs", "ForbiddenGroups", "MoveLimits"];
@@ -122,10 +123,10 @@ fn block<'a>(
             [&pieces].into_iter().chain(&twists).find(|line| line.1.len() != set.slots.len())
         {
             invalid!(
-                "line {line}: found {} numbers, but set {} has {} pieces",
-                words.len(),
+                "line {line}: found {}, but set {} has {}",
+                counted(words.len(), "number"),
                 quoted(word),
-                set.slots.len()
+                counted(set.slots.len(), "piece")
             );
         }
         parts.push(Part { set, pieces, twists });

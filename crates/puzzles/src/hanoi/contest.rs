@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use super::{Hanoi, Move, Position, Rules, letter};
 use crate::Error;
 use crate::error::{invalid, quoted};
+use antipode_search::wording::counted;
 
 /// Which task an input belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +72,11 @@ impl Numbers<'_> {
             let name = format!("{which} peg {}", letter(peg));
             let count = self.next(|| format!("the number of discs on {name}"))?;
             if count > discs {
-                invalid!("line {}: {name} has {count} discs, of {discs} in all", self.line);
+                invalid!(
+                    "line {}: {name} has {}, of {discs} in all",
+                    self.line,
+                    counted(count, "disc")
+                );
             }
             let mut listed = Vec::new();
             for index in 1..=count {

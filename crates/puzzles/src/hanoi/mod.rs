@@ -25,6 +25,7 @@ mod solvers;
 
 use std::fmt;
 
+use antipode_search::wording::counted;
 use rand::RngExt;
 
 pub use encoded::Encoded;
@@ -174,7 +175,11 @@ impl Hanoi {
         }
         if pegs.len() != self.discs {
             let (found, discs) = (pegs.len(), self.discs);
-            invalid!("found {found} letters, but {discs} discs need one peg letter each");
+            invalid!(
+                "found {} for {}; each needs one peg letter",
+                counted(found, "letter"),
+                counted(discs, "disc")
+            );
         }
         pegs.reverse();
         Ok(Position { pegs })

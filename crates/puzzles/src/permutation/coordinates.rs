@@ -1,17 +1,17 @@
 //! A permutation puzzle as blocks of rows × columns, with a table for every move.
-//!
-//! Rows and columns can be tied together, most often by a parity: an even row goes only with an
-//! even column. Such ties are found, and each block is cut into the rectangles that moves reach.
+//! Each block is cut into the rectangles that moves reach.
 
 use antipode_search::bfs::Refusal;
 use antipode_search::{Budget, Stop};
-use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::factor::{Factor, Tables};
+use super::foresight::foresee;
 use super::outer::Outer;
+use super::rectangles::rectangles;
+use super::size::Orbit;
 use super::split::Split;
-use super::{Description, classes, gathered, size};
+use super::{Description, gathered, size, symmetry};
 
 /// A move out of a block: the state at (row, column) goes to the images of both in `target`.
 #[derive(Clone, Copy)]
@@ -87,7 +87,11 @@ pub(super) struct Coordinates {
 
 impl Coordinates {
     pub(super) fn new(description: &Description, budget: &Budget) -> Result<Self, Refusal> {
-        Self::with_split(description, Split::choose(description), budget)
+        // Choosing a split is slow where there are many pieces, and none would do for a space that
+        // is too large even with every symmetry.
+        let symmetries = symmetry::group(description);
+        check_room(description, symmetries.len() as f64, budget)?;
+        Self::with_split(description, Split::choose(description, &symmetries, budget)?, budget)
     }
 
     pub(super) fn with_split(
@@ -95,33 +99,33 @@ impl Coordinates {
         split: Split,
         budget: &Budget,
     ) -> Result<Self, Refusal> {
-        // Two bits for a state, and at best one state for each symmetry.
-        let log10_bytes = |log10_states: f64| log10_states - (4.0 * split.reduction).log10();
-        let log10_limit = (budget.room_for_blocks() as f64).log10();
-        let mut estimate = log10_bytes(split.log10_states);
-        if log10_bytes(split.log10_states) > log10_limit {
-            let (least, most) = size::log10_states_range(description, budget)?;
-            estimate = log10_bytes(most);
-            if log10_bytes(least) > log10_limit {
-                return Err(Refusal::Memory { log10_bytes: estimate });
-            }
-        }
+        let estimate = check_room(description, split.reduction, budget)?;
         let mut factors = [0, 1].map(|side| Factor::new(description, &split, side));
-        // An enumeration that gives up knows only a part of the size.
-        let whole_size = |stop: Stop| match stop.into() {
-            Refusal::Memory { log10_bytes } => {
+        // An enumeration that gives up knows only a part of the size, unless it has looked ahead.
+        let mut too_large = None;
+        let look_ahead = |outer: &Outer, factors: &[Factor; 2]| {
+            let log10_states = estimate + (4.0 * split.reduction).log10();
+            let Some(size) = foresee(description, &split, log10_states, (outer, factors), budget)?
+            else {
+                return Ok(0);
+            };
+            too_large = Some(size.block_bytes).filter(|&bytes| bytes > budget.room_for_blocks());
+            too_large.map_or(Ok(size.states), |needed| Err(Stop::Memory { needed }))
+        };
+        let outer = Outer::enumerate(description, &split, &mut factors, look_ahead, budget);
+        let mut outer = outer.map_err(|stop| match (stop.into(), too_large) {
+            (Refusal::Memory { log10_bytes }, None) => {
                 Refusal::Memory { log10_bytes: estimate.max(log10_bytes) }
             }
-            other => other,
-        };
-        let mut outer =
-            Outer::enumerate(description, &split, &mut factors, budget).map_err(whole_size)?;
+            (refusal, _) => refusal,
+        })?;
 
         let budget = budget.less(2 * outer.memory());
         let row_tables = factors[0].tabulate(&budget)?;
         let column_tables =
             factors[1].tabulate(&budget.less(2 * row_tables.images.len() as u64))?;
-        let rectangle_of = rectangles(&mut outer, &row_tables, &column_tables, &budget)?;
+        let rectangle_of = rectangles(&outer, &row_tables, &column_tables, &budget)?;
+        outer.stabilisers = Vec::new();
         let (of_rows, of_columns) = rectangle_of.split_at(row_tables.values.len());
         let (start_block, rectangles) =
             (of_rows[row_tables.start], of_rows.iter().max().map_or(1, |r| r + 1));
@@ -239,42 +243,20 @@ impl Coordinates {
     }
 }
 
-/// The rectangle of each row and then of each column: the finest partition that joins the start's
-/// row to its column and that every action keeps (Atkinson, 1975).
-fn rectangles(
-    outer: &mut Outer,
-    rows: &Tables,
-    columns: &Tables,
-    budget: &Budget,
-) -> Result<Vec<usize>, Stop> {
-    let mut actions = std::mem::take(&mut outer.stabilisers);
-    actions.extend(outer.transitions.iter().map(|transition| transition.actions));
-    actions.par_sort_unstable();
-    actions.dedup();
-    let (height, width) = (rows.values.len(), columns.values.len());
-    let mut sets = UnionFind::<usize>::new(height + width);
-    sets.union(rows.start, height + columns.start);
-    let (mut parts, mut quiet) = (height + width - 1, 0);
-    for &[on_rows, on_columns] in actions.iter().cycle() {
-        if parts == 1 || quiet == actions.len() {
-            break;
-        }
-        let image = |item: usize| match item.checked_sub(height) {
-            None => usize::from(rows.images[on_rows as usize * height + item]),
-            Some(column) => {
-                height + usize::from(columns.images[on_columns as usize * width + column])
-            }
-        };
-        budget.check()?;
-        quiet += 1;
-        for item in 0..height + width {
-            let root = sets.find_mut(item);
-            if sets.union(image(item), image(root)) {
-                (parts, quiet) = (parts - 1, 0);
-            }
-        }
+/// Refuses a space whose blocks would not fit even if symmetry left `reduction` times fewer.
+/// Otherwise returns the logarithm of their bytes, at most.
+fn check_room(description: &Description, reduction: f64, budget: &Budget) -> Result<f64, Refusal> {
+    let log10_bytes = |log10_states: f64| log10_states - (4.0 * reduction).log10();
+    let log10_limit = (budget.room_for_blocks() as f64).log10();
+    let by_pieces = log10_bytes(size::orbits(description).iter().map(Orbit::log10_states).sum());
+    if by_pieces <= log10_limit {
+        return Ok(by_pieces);
     }
-    Ok(classes(height + width, sets.into_labeling().into_iter().enumerate()))
+    let (least, most) = size::log10_states_range(description, budget)?;
+    match log10_bytes(least) > log10_limit {
+        true => Err(Refusal::Memory { log10_bytes: log10_bytes(most) }),
+        false => Ok(log10_bytes(most)),
+    }
 }
 
 fn candidate_labels(description: &Description, split: &Split) -> Vec<Vec<u8>> {

@@ -8,10 +8,12 @@
 
 mod coordinates;
 mod factor;
+mod foresight;
 mod interner;
 mod matrix;
 mod outer;
 mod ranked;
+mod rectangles;
 mod size;
 mod split;
 mod symmetry;
@@ -102,7 +104,8 @@ impl Description {
     /// A search with a nearly arbitrary split, so that tests meet those that the model avoids.
     #[cfg(test)]
     pub(crate) fn layers_with_split(&self, seed: u64) -> antipode_search::bfs::Layers<Vec<u8>> {
-        let (budget, split) = (Budget::unlimited(), split::Split::best_of(|_| 3, seed, self));
+        let (budget, symmetries) = (Budget::unlimited(), symmetry::group(self));
+        let split = split::Split::best_of(|_| 3, seed, self, &symmetries, &budget).unwrap();
         let coordinates = Coordinates::with_split(self, split, &budget).expect("there is no limit");
         let matrix = matrix::Matrix::new(coordinates, &budget).expect("there is no limit");
         antipode_search::bfs::block(&matrix, None, &budget)

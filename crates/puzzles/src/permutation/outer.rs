@@ -16,6 +16,8 @@ use super::{Description, MAX_SLOTS, gathered, identity, inverse};
 
 /// After this many values, the size of their blocks is judged from the actions seen.
 const SAMPLE: usize = 1024;
+/// After this many, the caller looks ahead. That takes less time than they did.
+const FORECAST: usize = 1 << 13;
 /// The most that ties between rows and columns are then expected to save.
 const MOST_RECTANGLES: usize = 6;
 
@@ -89,11 +91,13 @@ impl<'a> Canonicaliser<'a> {
 }
 
 impl Outer {
-    /// Gives up as soon as the blocks found so far could not fit in the budget.
+    /// Gives up as soon as the blocks found so far could not fit in the budget. `look_ahead` may
+    /// give up sooner, and otherwise says how many states there are at least.
     pub(super) fn enumerate(
         description: &Description,
         split: &Split,
         factors: &mut [Factor; 2],
+        mut look_ahead: impl FnMut(&Outer, &[Factor; 2]) -> Result<u64, Stop>,
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let slots = description.start.len();
@@ -108,15 +112,21 @@ impl Outer {
             stabilisers: Vec::new(),
         };
         let mut returns = identity(slots);
-        let (mut least, mut least_block_bytes) = (Vec::new(), 0);
+        let (mut least, mut least_block_bytes, mut foreseen_states) = (Vec::new(), 0, 0);
         while outer.weights.len() < values.len() {
             let index = outer.weights.len();
             if index == SAMPLE {
                 let cells: usize = factors.iter().map(Factor::values_so_far).product();
                 least_block_bytes = (cells / 4 / MOST_RECTANGLES) as u64;
             }
+            if index == FORECAST {
+                foreseen_states = look_ahead(&outer, factors)?;
+            }
             let needed = values.len() as u64 * least_block_bytes;
             budget.check_blocks(0, needed)?;
+            if index.is_multiple_of(SAMPLE) {
+                budget.report(foreseen_states.max(4 * needed), None, "states", None);
+            }
             i32::try_from(outer.transitions.len()).map_err(|_| Stop::Memory { needed })?;
             let actions: u64 = factors.iter().map(Factor::memory).sum();
             budget.check_memory(2 * (outer.memory() + 2 * values.memory() + actions))?;

@@ -4,12 +4,13 @@
 //! right; they differ in speed. Seeded random ones are priced by a model of the kernel, which
 //! favours wide matrices, small move tables and splits that the symmetries respect.
 
+use antipode_search::{Budget, Stop};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use super::Description;
 use super::size::{Orbit, log10_arrangements, orbits};
-use super::symmetry::{self, Symmetry};
+use super::symmetry::Symmetry;
 use crate::bit_matrix::MAX_SIDE;
 use crate::seeded;
 
@@ -35,8 +36,6 @@ pub(super) struct Split {
     pub(super) reduction: f64,
     /// The symmetries that respect all three, the identity first.
     pub(super) symmetries: Vec<Symmetry>,
-    /// An upper bound, from the numbers of pieces alone.
-    pub(super) log10_states: f64,
 }
 
 struct Assignment {
@@ -119,19 +118,24 @@ impl Assignment {
 }
 
 impl Split {
-    pub(super) fn choose(description: &Description) -> Self {
+    pub(super) fn choose(
+        description: &Description,
+        symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         // Looking harder pays only when the search is long.
         let trials =
             |log10_states: f64| 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
-        Self::best_of(trials, 0, description)
+        Self::best_of(trials, 0, description, symmetries, budget)
     }
 
     pub(super) fn best_of(
         trials: impl Fn(f64) -> usize,
         seed: u64,
         description: &Description,
-    ) -> Self {
-        let symmetries = symmetry::group(description);
+        symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let orbits = orbits(description);
         let log10_states: f64 = orbits.iter().map(Orbit::log10_states).sum();
         let mut rng = seeded(seed);
@@ -159,12 +163,14 @@ impl Split {
             let counts = [description.generators.len() as f64, kept.len() as f64, reduction];
             (nanoseconds(log10_states, sides, counts), projections, kept, detached, reduction)
         };
-        let best = (0..trials(log10_states)).map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
+        let in_time = (0..trials(log10_states)).take_while(|_| budget.check().is_ok());
+        let best = in_time.map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
+        budget.check()?;
         let (_, [outer, rows, columns], kept, detached, reduction) =
             best.expect("there were trials");
 
         let symmetries = kept.into_iter().map(|i| symmetries[i].clone()).collect();
-        Split { outer, rows, columns, detached, reduction, symmetries, log10_states }
+        Ok(Split { outer, rows, columns, detached, reduction, symmetries })
     }
 }
 

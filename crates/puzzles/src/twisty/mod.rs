@@ -84,10 +84,13 @@ impl Model {
         }
         let (mut model, mut is_seen) = (Model::default(), vec![false; pieces.len()]);
         for piece in pieces {
-            // One orbit of points tells all about its pieces. Moves carry its order to the others.
-            let is_alike =
-                |point: &u16| orbit_of[usize::from(*point)] == orbit_of[usize::from(piece[0])];
-            let first: Points = piece.iter().copied().filter(is_alike).collect();
+            // The orbit with the most points on a piece tells all about it; one that lies on the axis
+            // of a turn hides that turn. Moves carry the order of those points to the other pieces.
+            let orbit = |point: &u16| orbit_of[usize::from(*point)];
+            let alike = |one: &u16| -> Points {
+                piece.iter().copied().filter(|other| orbit(other) == orbit(one)).collect()
+            };
+            let first = piece.iter().rev().map(alike).max_by_key(Vec::len).expect("it has a point");
             let (twists, mut pending, mut found) = (first.len(), vec![first], Vec::new());
             while let Some(points) = pending.pop() {
                 if !std::mem::replace(&mut is_seen[piece_of[usize::from(points[0])]], true) {

@@ -49,6 +49,7 @@ impl Coordinate {
         let (mut next, mut image, mut value) = (Vec::new(), vec![0; points.len()], 0);
         while value < values.len() {
             budget.check()?;
+            budget.check_memory(2 * (values.memory() + 4 * next.len() as u64))?;
             for step in &moves {
                 let before = values.get(value);
                 image

@@ -1,17 +1,10 @@
-//! Choosing an engine, and refusing a search that cannot fit.
+//! What a caller asks of [`auto()`], and what it gets.
 
 use std::fmt;
 use std::time::Duration;
 
-use super::course::Course;
-use super::{Failure, Layers, Plan, hash};
+use super::{Facilities, Failure, Layers, Plan, auto_with};
 use crate::{Budget, Puzzle, Stop};
-
-/// A depth-limited search this small is over before a faster engine has built its tables.
-const SMALL_SEARCH: f64 = 1e5;
-/// The hash engine keeps three layers of an undirected graph, which may be a small share of it.
-/// It is refused in advance only if not even this share of the states would fit.
-const LEAST_FRONTIER_SHARE: f64 = 1.0 / 64.0;
 
 /// The three ways to run a breadth-first search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,82 +146,18 @@ impl<State> Census<State> {
 
 /// Counts the layers around `start` on the engine asked for, or else the fastest that fits.
 ///
-/// When none fits, the refusal carries the smallest of their estimates.
+/// Left to choose, it takes at most about twice as long as [`hash()`](super::hash()) would. When
+/// none fits, the refusal carries the smallest of their estimates.
 pub fn auto<P: Tiered>(
     puzzle: &P,
     start: &P::State,
     options: Options,
     budget: &Budget,
 ) -> Result<Census<P::State>, Refusal> {
-    let attempts = candidates(puzzle, start, options).into_iter().map(|engine| {
-        attempt(puzzle, start, engine, options, Course::to(options.max_depth), budget)
-    });
-    least_refusal(attempts).map_err(|failure| match failure {
-        Failure::Refused(refusal) => refusal,
-        _ => unreachable!("it used no disk and no peer"),
+    auto_with(puzzle, start, options, &Facilities::default(), budget).map_err(|failure| {
+        match failure {
+            Failure::Refused(refusal) => refusal,
+            _ => unreachable!("it used no disk and no peer"),
+        }
     })
-}
-
-pub(super) fn candidates<P: Puzzle>(puzzle: &P, start: &P::State, options: Options) -> Vec<Engine> {
-    match options.engine {
-        Some(engine) => vec![engine],
-        None if is_small(puzzle, start, options.max_depth) => vec![Engine::Hash],
-        None => Engine::FASTEST_FIRST.to_vec(),
-    }
-}
-
-/// The first attempt that is not refused, or else the refusal that is nearest to being met.
-pub(super) fn least_refusal<T>(
-    attempts: impl Iterator<Item = Result<T, Failure>>,
-) -> Result<T, Failure> {
-    let (mut least, mut no_disk): (Option<f64>, _) = (None, None);
-    for attempt in attempts {
-        match attempt {
-            Err(Failure::Refused(Refusal::Unsupported)) => {}
-            Err(Failure::Refused(Refusal::Memory { log10_bytes })) => {
-                least = Some(least.map_or(log10_bytes, |least| least.min(log10_bytes)));
-            }
-            Err(failure @ Failure::NoDisk { .. }) => no_disk = Some(failure),
-            settled => return settled,
-        }
-    }
-    let refusal = least.map_or(Refusal::Unsupported, |log10_bytes| Refusal::Memory { log10_bytes });
-    Err(no_disk.unwrap_or(refusal.into()))
-}
-
-fn is_small<P: Puzzle>(puzzle: &P, start: &P::State, max_depth: Option<u64>) -> bool {
-    let mut branching = 1.0_f64;
-    puzzle.successors(start, |_, _| branching += 1.0);
-    max_depth.is_some_and(|depth| branching.powf(depth as f64) <= SMALL_SEARCH)
-}
-
-pub(super) fn attempt<P: Tiered>(
-    puzzle: &P,
-    start: &P::State,
-    engine: Engine,
-    options: Options,
-    course: Course<'_>,
-    budget: &Budget,
-) -> Result<Census<P::State>, Failure> {
-    let plan = match engine {
-        Engine::Block => puzzle.block_plan(start, !options.no_symmetry, budget)?,
-        Engine::Bitmap => puzzle.bitmap_plan(start, budget)?,
-        Engine::Hash => {
-            let bytes = 2 * (size_of::<P::State>() + 1) + puzzle.heap_bytes_per_state();
-            let log10_bytes = puzzle.log10_states() + (bytes as f64).log10();
-            let share = if puzzle.is_undirected() { LEAST_FRONTIER_SHARE } else { 1.0 };
-            let hopeless = log10_bytes + share.log10() > (budget.memory() as f64).log10();
-            if hopeless && !puzzle.may_be_much_smaller() && options.max_depth.is_none() {
-                return Err(Refusal::Memory { log10_bytes }.into());
-            } else if course.journal.is_some() && puzzle.state_to_bytes(start).is_none() {
-                return Err(Refusal::Unsupported.into());
-            }
-            let layers = hash::run(puzzle, Some(puzzle), start, course, budget)?;
-            return Ok(Census::new(layers, engine, None));
-        }
-    };
-    let estimate = plan.table_bytes.saturating_add(plan.engine_bytes);
-    budget.check_memory(estimate)?;
-    let layers = (plan.run)(course, &budget.less(plan.table_bytes))?;
-    Ok(Census::new(layers, engine, Some(estimate)))
 }

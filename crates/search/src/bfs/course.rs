@@ -5,7 +5,7 @@ use std::path::Path;
 use super::checkpoint::{Journal, Part};
 use super::peers::Peers;
 use super::{End, Failure, Layers};
-use crate::{Budget, Stop};
+use crate::{Budget, ExitHold, Stop};
 
 /// Why a layer was not finished.
 pub(super) enum Halt {
@@ -72,9 +72,13 @@ pub(super) struct Course<'a> {
     pub(super) journal: Option<&'a mut Journal>,
 }
 
-impl Course<'_> {
+impl<'a> Course<'a> {
     pub(super) fn to(max_depth: Option<u64>) -> Self {
         Course { max_depth, ..Course::default() }
+    }
+
+    fn peers(&self) -> Option<&'a dyn Peers> {
+        if let Home::Shared(peers) = self.home { Some(peers) } else { None }
     }
 
     /// Runs an engine from layer 0, or from the checkpoint, to its end.
@@ -83,43 +87,76 @@ impl Course<'_> {
         mut engine: E,
         budget: &Budget,
     ) -> Result<Layers<E::State>, Failure> {
-        let peers = if let Home::Shared(peers) = self.home { Some(peers) } else { None };
-        let mut counts = match &mut self.journal {
-            Some(journal) => journal.resume(&mut engine, peers, budget)?,
-            None => vec![1],
-        };
-        let mut states: u64 = counts.iter().sum();
-        let end = loop {
+        let _hold = self.hold_exit(budget);
+        let mut counts = self.begin(&mut engine, budget)?;
+        let end = self.advance(&mut engine, &mut counts, budget)?;
+        self.finish(engine, counts, end)
+    }
+
+    /// A search with a checkpoint must get to its last save.
+    pub(super) fn hold_exit(&self, budget: &Budget) -> Option<ExitHold> {
+        self.journal.is_some().then(|| budget.hold_exit())
+    }
+
+    /// Returns the layers that the engine stands after: the start, or those of the checkpoint.
+    pub(super) fn begin(
+        &mut self,
+        engine: &mut impl Stepper,
+        budget: &Budget,
+    ) -> Result<Vec<u64>, Failure> {
+        let peers = self.peers();
+        self.journal.as_mut().map_or(Ok(vec![1]), |journal| journal.resume(engine, peers, budget))
+    }
+
+    /// Adds layers to `counts` for as long as it can.
+    pub(super) fn advance(
+        &mut self,
+        engine: &mut impl Stepper,
+        counts: &mut Vec<u64>,
+        budget: &Budget,
+    ) -> Result<End, Failure> {
+        let (peers, mut states) = (self.peers(), counts.iter().sum::<u64>());
+        loop {
             let depth = counts.len() as u64 - 1;
             if self.max_depth.is_some_and(|max| depth >= max) {
-                break End::MaxDepth;
+                return Ok(End::MaxDepth);
             }
             // A path-like graph has a layer per state, so the counts themselves can fill memory.
             // They are held twice while the vector grows.
             let counts_bytes = 16 * counts.len() as u64;
             // Workers stop together, so their engine decides.
             if let (None, Err(stop)) = (peers, budget.check()) {
-                break End::Stopped(stop);
+                return Ok(End::Stopped(stop));
             }
             if self.max_depth == Some(depth + 1) && self.journal.is_none() {
                 engine.count_only();
             }
             match engine.advance(budget, counts_bytes) {
-                Ok(0) => break End::Exhausted,
+                Ok(0) => return Ok(End::Exhausted),
                 Ok(count) => {
                     counts.push(count);
                     states += count;
                     budget.report(states, None, "states", Some(depth + 1));
                 }
-                Err(Halt::Stopped(stop)) => break End::Stopped(stop),
+                Err(Halt::Stopped(stop)) => return Ok(End::Stopped(stop)),
                 Err(Halt::Failed(failure)) => return Err(failure),
             }
             if let Some(journal) = &mut self.journal
                 && journal.is_due(peers)?
             {
-                journal.save(&engine, &counts, peers)?;
+                journal.save(engine, counts, peers)?;
             }
-        };
+        }
+    }
+
+    /// Saves a search that is not over, and gives its layers.
+    pub(super) fn finish<E: Stepper>(
+        self,
+        engine: E,
+        counts: Vec<u64>,
+        end: End,
+    ) -> Result<Layers<E::State>, Failure> {
+        let peers = self.peers();
         if let Some(journal) = self.journal.filter(|_| end != End::Exhausted) {
             journal.save(&engine, &counts, peers)?;
         }

@@ -1,21 +1,13 @@
 //! Searches that use more than one memory: a checkpoint folder, a scratch folder, other workers.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::auto::{attempt, candidates, least_refusal};
-use super::checkpoint::{Journal, cannot};
-use super::course::{Course, Home};
-use super::{Census, Checkpoint, End, Engine, Layers, Options, Peers, Plan, Refusal, Tiered};
-use crate::budget::BEST_PACKING;
-use crate::{Budget, Stop};
-
-/// What a search leaves free on the disk, for the rest of the system.
-const DISK_MARGIN: u64 = 256 << 20;
-/// More than any puzzle here has.
-const MOST_SYMMETRIES: f64 = 1e5;
-/// A search to a given depth tries the hash engine in this much memory before it packs blocks.
-const PROBE_BYTES: u64 = 256 << 20;
+use super::checkpoint::Journal;
+use super::indexed::Request;
+use super::race::Race;
+use super::{Census, Checkpoint, End, Engine, Layers, Options, Peers, Refusal, Tiered};
+use crate::Budget;
 
 /// What a search may use besides its budget. The default is nothing.
 #[derive(Clone, Default)]
@@ -72,134 +64,6 @@ impl<T: Into<Refusal>> From<T> for Failure {
     }
 }
 
-/// The room in a folder, which need not exist yet.
-fn free_bytes(folder: &Path) -> u64 {
-    let free =
-        folder.ancestors().chain([Path::new(".")]).find_map(|path| fs4::available_space(path).ok());
-    free.unwrap_or(0).saturating_sub(DISK_MARGIN)
-}
-
-struct Search<'a, P: Tiered> {
-    puzzle: &'a P,
-    start: &'a P::State,
-    options: Options,
-    journal: Option<&'a mut Journal>,
-}
-
-type Outcome<P> = Result<Census<<P as crate::Puzzle>::State>, Failure>;
-
-impl<'p, P: Tiered> Search<'p, P> {
-    fn block_plan(&self, room: u64, budget: &Budget) -> Result<Plan<'p, P::State>, Refusal> {
-        let budget = budget.clone().with_room_for_blocks(room);
-        self.puzzle.block_plan(self.start, !self.options.no_symmetry, &budget)
-    }
-
-    fn course<'a>(&'a mut self, engine: Engine, home: Home<'a>) -> Course<'a> {
-        self.journal.iter_mut().for_each(|journal| journal.engine = engine);
-        Course { max_depth: self.options.max_depth, home, journal: self.journal.as_deref_mut() }
-    }
-
-    fn in_memory(&mut self, engine: Engine, budget: &Budget) -> Outcome<P> {
-        attempt(
-            self.puzzle,
-            self.start,
-            engine,
-            self.options,
-            self.course(engine, Home::Memory),
-            budget,
-        )
-    }
-
-    fn packed(&mut self, folder: &Path, budget: &Budget) -> Outcome<P> {
-        let free = free_bytes(folder);
-        let room = free.saturating_add(budget.memory());
-        let plan = self.block_plan(room, budget)?;
-        let (shape, left) =
-            (plan.shape.as_ref().ok_or(Refusal::Unsupported)?, budget.less(plan.table_bytes));
-        let paging = shape
-            .paging(left.memory())
-            .map_err(|least| Stop::Memory { needed: plan.table_bytes + least })?;
-        let needed = shape.packed_bytes().saturating_sub(paging.shelf_bytes);
-        // How much the first layers take is not known beforehand. They stop if the disk fills.
-        if needed > free && self.options.max_depth.is_none() {
-            return Err(Failure::NoDisk { needed, free });
-        }
-        std::fs::create_dir_all(folder).map_err(|error| cannot("make", folder, &error))?;
-        let estimate = budget
-            .memory()
-            .min((budget.memory() - paging.shelf_bytes).saturating_add(shape.packed_bytes()));
-        let layers = (plan.run)(self.course(Engine::Block, Home::Packed(folder, free)), &left)?;
-        Ok(Census::new(layers, Engine::Block, Some(estimate)))
-    }
-
-    fn shared(&mut self, peers: &dyn Peers, budget: &Budget) -> Outcome<P> {
-        let room = budget.memory().saturating_mul(peers.count() as u64);
-        let plan = self.block_plan(room, budget)?;
-        let estimate = plan.table_bytes
-            + plan.shape.as_ref().ok_or(Refusal::Unsupported)?.share_bytes(peers.count());
-        budget.check_memory(estimate)?;
-        let layers = (plan.run)(self.course(Engine::Block, Home::Shared(peers)), budget)?;
-        Ok(Census::new(layers, Engine::Block, Some(estimate)))
-    }
-
-    /// The search on the hash engine, if it has few states up to `depth`. Packed blocks may pass
-    /// through all the memory in each layer, however few states they hold.
-    fn if_few(&mut self, depth: u64, budget: &Budget) -> Result<Option<Census<P::State>>, Failure> {
-        if self.journal.is_some() {
-            return Ok(None);
-        }
-        let is_full =
-            |census: &Census<_>| matches!(census.layers.end, End::Stopped(Stop::Memory { .. }));
-        let bytes = budget.memory().min(PROBE_BYTES);
-        let mut census = self.in_memory(Engine::Hash, &budget.clone().with_memory(bytes))?;
-        if let [.., before, last] = census.layers.counts[..]
-            && is_full(&census)
-        {
-            let layers_left = (depth + 1).saturating_sub(census.layers.counts.len() as u64);
-            let growth = (last as f64 / before as f64).powf(layers_left as f64);
-            if growth * bytes as f64 <= budget.memory() as f64 / 4.0 {
-                census = self.in_memory(Engine::Hash, budget)?;
-            }
-        }
-        Ok(Some(census).filter(|census| !is_full(census)))
-    }
-
-    fn alone(&mut self, scratch: Option<&Path>, budget: &Budget) -> Outcome<P> {
-        let engines = match self.journal {
-            // A checkpoint may be taken deeper later, so its depth is no reason to choose an engine.
-            Some(_) => {
-                candidates(self.puzzle, self.start, Options { max_depth: None, ..self.options })
-            }
-            None => candidates(self.puzzle, self.start, self.options),
-        };
-        let has_hash = engines.contains(&Engine::Hash);
-        // Building tables only to be refused takes seconds.
-        let least_bytes = 10_f64.powf(self.puzzle.log10_states()) / 4.0 / MOST_SYMMETRIES;
-        let is_hopeless =
-            |room: u64| least_bytes > room as f64 && !self.puzzle.may_be_much_smaller();
-        let scratch = scratch.filter(|folder| {
-            let room = free_bytes(folder).saturating_add(budget.memory());
-            engines.contains(&Engine::Block) && !is_hopeless(room.saturating_mul(BEST_PACKING))
-        });
-        let mut ways: Vec<Option<Engine>> = engines.into_iter().map(Some).collect();
-        if scratch.is_some() {
-            ways.retain(|&way| way == Some(Engine::Hash) || !is_hopeless(budget.memory()));
-            ways.insert(ways.len() - usize::from(has_hash), None);
-        }
-        least_refusal(ways.into_iter().map(|way| match (way, scratch) {
-            (Some(engine), _) => self.in_memory(engine, budget),
-            (None, folder) => {
-                if let Some(depth) = self.options.max_depth.filter(|_| has_hash)
-                    && let Some(census) = self.if_few(depth, budget)?
-                {
-                    return Ok(census);
-                }
-                self.packed(folder.expect("there is one"), budget)
-            }
-        }))
-    }
-}
-
 /// What a checkpoint answers by itself.
 fn recalled<P: Tiered>(
     puzzle: &P,
@@ -221,6 +85,7 @@ fn recalled<P: Tiered>(
 /// As [`auto()`](super::auto()), with checkpoints, a scratch folder or other workers.
 ///
 /// A checkpoint is resumed by the engine that wrote it, with any memory and any number of workers.
+/// Only the hash engine may then be overtaken by another, if the options name none.
 pub fn auto_with<P: Tiered>(
     puzzle: &P,
     start: &P::State,
@@ -232,13 +97,13 @@ pub fn auto_with<P: Tiered>(
     let mut journal = facilities
         .checkpoint
         .as_ref()
-        .map(|settings| Journal::open(settings, is_leader))
+        .map(|settings| Journal::open(settings, is_leader, budget))
         .transpose()?;
     journal.iter().try_for_each(|journal| journal.agree(facilities.peers))?;
     let was_incomplete = journal.as_ref().is_some_and(Journal::is_incomplete);
-    let resumed_from =
-        journal.as_ref().and_then(|journal| Some(journal.counts()?.len() as u64 - 1));
-    if let Some(journal) = journal.as_ref().filter(|_| resumed_from.is_some()) {
+    let stored = journal.as_ref().and_then(|j| Some((j.engine, j.counts()?.to_vec())));
+    let resumed_from = stored.as_ref().map(|(_, counts)| counts.len() as u64 - 1);
+    if let Some(journal) = journal.as_ref().filter(|_| stored.is_some()) {
         let engine = journal.engine;
         if let Some(layers) = recalled(puzzle, journal, options.max_depth) {
             return Ok(Census { resumed_from, ..Census::new(layers, engine, None) });
@@ -251,18 +116,29 @@ pub fn auto_with<P: Tiered>(
                 "the checkpoint was written by the {engine} engine, which alone can resume it"
             )));
         }
-        options.engine = Some(engine);
+        options.engine = options.engine.or((engine != Engine::Hash).then_some(engine));
     }
-    let mut search = Search { puzzle, start, options, journal: journal.as_mut() };
-    let mut census = match facilities.peers {
+    let request = Request { puzzle, start, options, scratch: facilities.scratch.as_deref() };
+    let outcome = match facilities.peers {
         Some(_) if options.engine.is_some_and(|engine| engine != Engine::Block) => {
             return Err(Refusal::Unsupported.into());
         }
-        Some(peers) => search.shared(peers, budget)?,
-        None => search.alone(facilities.scratch.as_deref(), budget)?,
+        Some(peers) => request
+            .shared(peers, budget)
+            .and_then(|ready| ready.run(options.max_depth, journal.as_mut(), budget)),
+        None => Race::new(&request, journal.as_mut()).run(budget),
     };
+    let stored_engine = stored.as_ref().map(|(engine, _)| *engine);
+    let mut census = match (outcome, stored) {
+        (Err(Failure::Refused(Refusal::Stopped(stop))), Some((engine, counts))) => {
+            Census::new(Layers::new(counts, Vec::new(), End::Stopped(stop)), engine, None)
+        }
+        (outcome, _) => outcome?,
+    };
+    let resumed_from = resumed_from.filter(|_| stored_engine == Some(census.engine));
     if let Some(journal) = &mut journal {
         if census.layers.end == End::Exhausted {
+            let _hold = budget.hold_exit();
             let antipodes =
                 census.layers.antipodes.iter().filter_map(|state| puzzle.state_to_bytes(state));
             journal.conclude(&census.layers.counts, antipodes.collect())?;

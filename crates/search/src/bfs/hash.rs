@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::checkpoint::Part;
 use super::course::{Course, Halt, Stepper, in_memory};
 use super::{ANTIPODES, Failure, Layers, Tiered};
+use crate::puzzle::{branching, state_bytes};
 use crate::state_table::StateTable;
 use crate::{Budget, Puzzle, Stop};
 
@@ -31,7 +32,7 @@ pub fn hash<P: Puzzle>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
-    in_memory(run(puzzle, None, start, Course::to(max_depth), budget))
+    in_memory(Course::to(max_depth).run(HashSearch::new(puzzle, None, start, budget), budget))
 }
 
 /// How states are written in a checkpoint.
@@ -50,33 +51,12 @@ impl<P: Tiered> Codec<P::State> for P {
     }
 }
 
-pub(super) fn run<P: Puzzle>(
-    puzzle: &P,
-    codec: Option<&dyn Codec<P::State>>,
-    start: &P::State,
-    course: Course<'_>,
-    budget: &Budget,
-) -> Result<Layers<P::State>, Failure> {
-    let shard =
-        |_| Shard { table: StateTable::new(puzzle, 0), frontier: 0..0, unexpanded: 0, most: 0 };
-    let workers = rayon::current_num_threads().min(SHARDS);
-    let mut search = HashSearch {
-        puzzle,
-        codec,
-        hasher: DefaultHashBuilder::default(),
-        shards: (0..SHARDS).map(shard).collect(),
-        buckets: vec![vec![Vec::new(); SHARDS]; workers],
-    };
-    let first = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
-    first.table.add_if_new(start.clone());
-    first.frontier = 0..1;
-    course.run(search, budget)
-}
-
 struct Shard<State> {
     /// Older layers, the frontier, and the next layer so far, in that order.
     table: StateTable<State>,
     frontier: Range<usize>,
+    /// How many of the oldest states no successor can be.
+    obsolete: usize,
     /// The first state of the frontier that has not been expanded.
     unexpanded: usize,
     /// The most states that the table has held. Their memory is not given back.
@@ -86,16 +66,73 @@ struct Shard<State> {
 /// Some states for each shard.
 type Buckets<P> = Vec<Vec<<P as Puzzle>::State>>;
 
-struct HashSearch<'a, P: Puzzle> {
+pub(super) struct HashSearch<'a, P: Puzzle> {
     puzzle: &'a P,
     codec: Option<&'a dyn Codec<P::State>>,
     hasher: DefaultHashBuilder,
     shards: Vec<Shard<P::State>>,
     /// Successors not yet looked up, for each worker.
     buckets: Vec<Buckets<P>>,
+    /// How many successors there were when the buckets were last filled, until all are looked up.
+    waiting: usize,
+    /// The bytes of one state's successors, by which a worker may pass its batch.
+    overshoot: u64,
 }
 
-impl<P: Puzzle> HashSearch<'_, P> {
+impl<State> Shard<State> {
+    /// Fails before work on a shard that could be long, once the budget has ended.
+    fn check(&self, budget: &Budget) -> Result<(), Stop> {
+        if self.most > PARALLEL_LAYER { budget.check() } else { Ok(()) }
+    }
+}
+
+impl<'a, P: Puzzle> HashSearch<'a, P> {
+    pub(super) fn new(
+        puzzle: &'a P,
+        codec: Option<&'a dyn Codec<P::State>>,
+        start: &P::State,
+        budget: &Budget,
+    ) -> Self {
+        let shard = |_| Shard {
+            table: StateTable::new(puzzle, 0, budget),
+            frontier: 0..0,
+            obsolete: 0,
+            unexpanded: 0,
+            most: 0,
+        };
+        let workers = rayon::current_num_threads().min(SHARDS);
+        let mut search = HashSearch {
+            puzzle,
+            codec,
+            hasher: DefaultHashBuilder::default(),
+            shards: (0..SHARDS).map(shard).collect(),
+            buckets: vec![vec![Vec::new(); SHARDS]; workers],
+            waiting: 0,
+            overshoot: state_bytes(puzzle, branching(puzzle, start)),
+        };
+        let first = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
+        first.table.add_if_new(start.clone());
+        first.frontier = 0..1;
+        search
+    }
+
+    /// The most states that it has held, and those that wait in the buckets.
+    fn most_states(&self) -> usize {
+        self.shards.iter().map(|shard| shard.most).sum::<usize>() + self.waiting
+    }
+
+    /// The bytes of successors that one worker generates at a time.
+    fn bucket_bytes(&self, budget: &Budget) -> u64 {
+        (budget.memory() / 32 / self.buckets.len() as u64).min(MAX_BUCKET_BYTES)
+    }
+
+    /// The memory that it holds, on the safe side.
+    pub(super) fn bytes(&self, budget: &Budget) -> u64 {
+        // Each bucket's capacity may be twice its length.
+        self.buckets.len() as u64 * (2 * self.bucket_bytes(budget) + self.overshoot)
+            + self.most_states() as u64 * self.shards[0].table.bytes_per_state()
+    }
+
     /// Has each worker expand its shards until it has `batch` successors. Returns their total.
     fn expand(&mut self, workers: usize, batch: usize) -> usize {
         let (puzzle, hasher) = (self.puzzle, &self.hasher);
@@ -116,8 +153,14 @@ impl<P: Puzzle> HashSearch<'_, P> {
         work.map(expand).sum()
     }
 
-    /// Empties the buckets into the shards.
-    fn admit(&mut self, workers: usize, shards_per_task: usize) {
+    /// Empties the buckets into the shards. Those all grow at about the same time, so this can be
+    /// long, and a stop leaves the rest in the buckets.
+    fn admit(
+        &mut self,
+        workers: usize,
+        shards_per_task: usize,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let mut inboxes: Vec<Vec<_>> = (0..SHARDS).map(|_| Vec::new()).collect();
         for buckets in &mut self.buckets[..workers] {
             let full = inboxes.iter_mut().zip(buckets).filter(|(_, bucket)| !bucket.is_empty());
@@ -125,7 +168,8 @@ impl<P: Puzzle> HashSearch<'_, P> {
         }
         let is_flat = self.puzzle.heap_bytes_per_state() == 0;
         let work = self.shards.par_iter_mut().zip(inboxes).with_min_len(shards_per_task);
-        work.for_each(|(shard, inbox)| {
+        work.try_for_each(|(shard, inbox)| {
+            shard.check(budget)?;
             let look_ups: usize = inbox.iter().map(|bucket| bucket.len()).sum();
             if is_flat && shard.table.len() < 8 * look_ups {
                 shard.table.preload();
@@ -134,45 +178,57 @@ impl<P: Puzzle> HashSearch<'_, P> {
                 bucket.drain(..).for_each(|state| shard.table.add_if_new(state));
             }
             shard.most = shard.most.max(shard.table.len());
-        });
+            Ok(())
+        })
+    }
+
+    fn forget_obsolete(&mut self, shards_per_task: usize, budget: &Budget) -> Result<(), Stop> {
+        self.shards.par_iter_mut().with_min_len(shards_per_task).try_for_each(|shard| {
+            shard.check(budget)?;
+            let count = std::mem::take(&mut shard.obsolete);
+            shard.table.forget_first(count);
+            shard.frontier = shard.frontier.start - count..shard.frontier.end - count;
+            shard.unexpanded -= count;
+            Ok(())
+        })
     }
 }
 
 impl<P: Puzzle> Stepper for HashSearch<'_, P> {
     type State = P::State;
 
+    /// After a stop, another call goes on where this one left off.
     fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
         let is_large =
             self.shards.iter().map(|shard| shard.frontier.len()).sum::<usize>() >= PARALLEL_LAYER;
         let (workers, shards_per_task) =
             if is_large { (self.buckets.len(), 1) } else { (1, SHARDS) };
-        let state_bytes =
-            (size_of::<P::State>() + self.puzzle.heap_bytes_per_state()).max(1) as u64;
-        let bucket_bytes = (budget.memory() / 32 / self.buckets.len() as u64).min(MAX_BUCKET_BYTES);
-        // Each bucket's capacity may be twice its length.
-        let reserved = spare + 2 * self.buckets.len() as u64 * bucket_bytes;
+        let batch = (self.bucket_bytes(budget) / state_bytes(self.puzzle, 1)).max(1) as usize;
 
-        while self.shards.iter().any(|shard| shard.unexpanded < shard.frontier.end) {
+        self.forget_obsolete(shards_per_task, budget)?;
+        while self.waiting > 0 || self.shards.iter().any(|s| s.unexpanded < s.frontier.end) {
             budget.check()?;
-            let generated = self.expand(workers, (bucket_bytes / state_bytes).max(1) as usize);
-            let states = self.shards.iter().map(|shard| shard.most).sum::<usize>() + generated;
-            let needed = reserved + states as u64 * self.shards[0].table.bytes_per_state();
+            if self.waiting == 0 {
+                budget.check_memory(spare + self.bytes(budget))?;
+                self.waiting = self.expand(workers, batch);
+            }
+            let needed = spare + self.bytes(budget);
             budget.check_memory(needed)?;
             // A table numbers its states in 32 bits.
-            u32::try_from(states / (SHARDS / 2)).map_err(|_| Stop::Memory { needed })?;
-            self.admit(workers, shards_per_task);
+            u32::try_from(self.most_states() / (SHARDS / 2))
+                .map_err(|_| Stop::Memory { needed })?;
+            self.admit(workers, shards_per_task, budget)?;
+            self.waiting = 0;
         }
 
         let found: usize =
             self.shards.iter().map(|shard| shard.table.len() - shard.frontier.end).sum();
         if found > 0 {
-            let is_undirected = self.puzzle.is_undirected();
-            self.shards.par_iter_mut().with_min_len(shards_per_task).for_each(|shard| {
-                let forgotten = if is_undirected { shard.frontier.start } else { 0 };
-                shard.table.forget_first(forgotten);
-                shard.frontier = shard.frontier.end - forgotten..shard.table.len();
+            for shard in &mut self.shards {
+                shard.obsolete = if self.puzzle.is_undirected() { shard.frontier.start } else { 0 };
+                shard.frontier = shard.frontier.end..shard.table.len();
                 shard.unexpanded = shard.frontier.start;
-            });
+            }
         }
         Ok(found as u64)
     }
@@ -199,7 +255,8 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
         let mut words = Vec::new();
         for (tag, shard) in (0..2).flat_map(|tag| self.shards.iter().map(move |shard| (tag, shard)))
         {
-            for id in if tag == 0 { 0..shard.frontier.start } else { shard.frontier.clone() } {
+            let older = shard.obsolete..shard.frontier.start;
+            for id in if tag == 0 { older } else { shard.frontier.clone() } {
                 let bytes = self.codec.and_then(|codec| codec.write(shard.table.state(id as u32)));
                 let mut bytes =
                     bytes.ok_or_else(|| Failure::Checkpoint("a state cannot be stored".into()))?;

@@ -17,8 +17,10 @@ mod course;
 mod facilities;
 mod forecast;
 mod hash;
+mod indexed;
 mod peers;
 mod plan;
+mod race;
 
 pub use auto::{Census, Engine, Options, Refusal, Tiered, auto};
 pub use bitmap::{bitmap, bitmap_memory};

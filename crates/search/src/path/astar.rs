@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Parent, Search, Tally, moves_to_root};
+use crate::puzzle::less_successors;
 use crate::state_table::StateTable;
 use crate::{Budget, Puzzle};
 
@@ -27,7 +28,9 @@ pub fn astar<P: Puzzle>(
     budget: &Budget,
 ) -> Search<P::Move> {
     Tally::run(|tally| {
-        let mut table = StateTable::new(puzzle, size_of::<Parent<P::Move>>() + size_of::<u32>());
+        let budget = &less_successors(puzzle, start, budget)?;
+        let mut table =
+            StateTable::new(puzzle, size_of::<Parent<P::Move>>() + size_of::<u32>(), budget);
         table.add(start.clone(), budget)?;
         let mut parents: Vec<Parent<P::Move>> = vec![None];
         let mut depths = vec![0];

@@ -1,6 +1,7 @@
 //! Uninformed shortest paths: from one end, or from both.
 
 use super::{Parent, Search, Tally, moves_to_root};
+use crate::puzzle::less_successors;
 use crate::state_table::StateTable;
 use crate::{Budget, Puzzle, Reversible, Stop};
 
@@ -12,6 +13,7 @@ pub fn bfs<P: Puzzle>(
     budget: &Budget,
 ) -> Search<P::Move> {
     Tally::run(|tally| {
+        let budget = &less_successors(puzzle, start, budget)?;
         let mut forward = Tree::new(puzzle, start, budget)?;
         let mut found = (start == goal).then_some(0);
         while found.is_none() && forward.frontier_size() > 0 {
@@ -33,6 +35,7 @@ pub fn bidirectional<P: Reversible>(
     budget: &Budget,
 ) -> Search<P::Move> {
     Tally::run(|tally| {
+        let budget = &less_successors(puzzle, start, budget)?;
         let mut forward = Tree::new(puzzle, start, budget)?;
         let mut backward = Tree::new(puzzle, goal, budget)?;
         let mut meeting = (start == goal).then(|| start.clone());
@@ -73,7 +76,7 @@ struct Tree<P: Puzzle> {
 
 impl<P: Puzzle> Tree<P> {
     fn new(puzzle: &P, root: &P::State, budget: &Budget) -> Result<Self, Stop> {
-        let mut table = StateTable::new(puzzle, size_of::<Parent<P::Move>>());
+        let mut table = StateTable::new(puzzle, size_of::<Parent<P::Move>>(), budget);
         table.add(root.clone(), budget)?;
         Ok(Tree { table, parents: vec![None], frontier_start: 0 })
     }

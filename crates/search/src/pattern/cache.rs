@@ -4,16 +4,17 @@
 //! trailer: magic, format version, fingerprint, 64-state words, base, checksum of all before it
 //! ```
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Table;
+use crate::lock::{self, Access};
 use crate::pages::Frozen;
 use crate::{Budget, Stop};
 
@@ -21,23 +22,25 @@ use crate::{Budget, Stop};
 const MAGIC: u64 = u64::from_be_bytes(*b"ANTIPODE");
 const FORMAT_VERSION: u64 = 1;
 const TRAILER_WORDS: usize = 6;
-/// Past this, the tables that were used longest ago make room.
-const MAX_BYTES: u64 = 16 << 30;
+/// The words that are written between two looks at the budget.
+const WRITTEN_WORDS: usize = 1 << 21;
 
 /// A folder of tables that any number of processes may share.
 ///
 /// A table is only ever a saving: one that is missing or damaged is built again, and one that
-/// cannot be saved is used all the same.
+/// cannot be saved is used all the same. The budget is warned of either. Past its
+/// [cache size](Budget::with_cache_size), the tables that were used longest ago make room.
 #[derive(Clone, Debug)]
 pub struct Cache {
     folder: Option<PathBuf>,
 }
 
-fn checksum(words: &[u64], trailer: &[u64]) -> u64 {
+fn checksum(words: &[u64], trailer: &[u64], budget: &Budget) -> Result<u64, Stop> {
     let hash = |words: &[u64]| xxh3_64(bytemuck::cast_slice(words));
-    let mut parts: Vec<u64> = words.par_chunks(1 << 19).map(hash).collect();
+    let parts = words.par_chunks(1 << 19).map(|part| budget.check().map(|()| hash(part)));
+    let mut parts: Vec<u64> = parts.collect::<Result<_, _>>()?;
     parts.extend(trailer);
-    hash(&parts)
+    Ok(hash(&parts))
 }
 
 impl Cache {
@@ -84,79 +87,113 @@ impl Cache {
         build: impl FnOnce() -> Result<Table, Stop>,
     ) -> Result<Table, Stop> {
         let Some(path) = self.path(name) else { return build() };
-        if let Some(table) = open(&path, fingerprint, budget) {
+        if let Some(table) = open(&path, fingerprint, budget)? {
             return Ok(table);
         }
-        let Some(lock) = lock(&path, budget)? else { return build() };
-        if let Some(table) = open(&path, fingerprint, budget) {
+        let (folder, lock_path) =
+            (path.parent().expect("it was joined"), path.with_extension("lock"));
+        let cannot_save = |cause: io::Error| {
+            budget.warn(format_args!(
+                "cannot keep tables in {}: {cause}; they will be built again next time, unless \
+                 ANTIPODE_CACHE names a better folder",
+                folder.display()
+            ));
+        };
+        if let Err(cause) = fs::create_dir_all(folder).and_then(|()| File::create(&lock_path)) {
+            cannot_save(cause);
+            return build();
+        }
+        let lock = lock::acquire(&lock_path, Access::Exclusive, budget)?;
+        if let Some(table) = open(&path, fingerprint, budget)? {
             return Ok(table);
+        } else if path.metadata().is_ok_and(|facts| facts.len() <= budget.memory()) {
+            budget.warn(format_args!("{} is damaged or stale; building it again", path.display()));
         }
         let table = build()?;
-        // Only the holder of the lock writes this, so what a killed process left is replaced.
-        let partial = path.with_extension("part");
-        let saved = save(&table, fingerprint, &partial).and_then(|()| fs::rename(&partial, &path));
-        // Once the table is there, whoever still waits for the lock needs it no more.
-        let _ = fs::remove_file(if saved.is_ok() { path.with_extension("lock") } else { partial });
-        drop(lock);
-        let _ = make_room(&path);
+        let bytes = (size_of_val(table.words.get()) + 8 * TRAILER_WORDS) as u64;
+        if bytes > budget.cache_size() {
+            budget.warn(format_args!(
+                "a table of {} KiB is too large to keep in a cache of {} KiB; raise --cache-size",
+                bytes.div_ceil(1024),
+                budget.cache_size() / 1024
+            ));
+            return Ok(table);
+        }
+        match make_room(folder, budget.cache_size() - bytes)
+            .and_then(|()| save(&table, fingerprint, (&path, lock.is_some()), budget))
+        {
+            // Once the table is there, whoever still waits for the lock needs it no more.
+            Ok(()) => _ = fs::remove_file(lock_path),
+            Err(_) if budget.check().is_err() => {}
+            Err(cause) => cannot_save(cause),
+        }
         Ok(table)
     }
 }
 
-fn open(path: &Path, fingerprint: u64, budget: &Budget) -> Option<Table> {
-    let file = File::open(path).ok()?;
-    budget.check_memory(file.metadata().ok()?.len()).ok()?;
-    let mut words = Frozen::map(&file).ok()?;
-    let (body, trailer) = words.get().split_last_chunk::<TRAILER_WORDS>()?;
-    let &[MAGIC, FORMAT_VERSION, found, groups, base, sum] = trailer else { return None };
-    if found != fingerprint || sum != checksum(body, &trailer[..TRAILER_WORDS - 1]) {
-        return None;
+fn open(path: &Path, fingerprint: u64, budget: &Budget) -> Result<Option<Table>, Stop> {
+    let fits = |file: &File| file.metadata().is_ok_and(|facts| facts.len() <= budget.memory());
+    let Some(file) = File::open(path).ok().filter(fits) else { return Ok(None) };
+    let Ok(mut words) = Frozen::map(&file) else { return Ok(None) };
+    let Some((body, trailer @ &[MAGIC, FORMAT_VERSION, found, groups, base, sum])) =
+        words.get().split_last_chunk::<TRAILER_WORDS>()
+    else {
+        return Ok(None);
+    };
+    if found != fingerprint || sum != checksum(body, &trailer[..TRAILER_WORDS - 1], budget)? {
+        return Ok(None);
     }
     words.truncate(body.len());
     let _ = file.set_modified(SystemTime::now());
-    Some(Table { words, groups: groups as usize, base: base as u32 })
-}
-
-/// Waits for the right to build a table. `None` if the folder cannot be written or locked.
-fn lock(path: &Path, budget: &Budget) -> Result<Option<File>, Stop> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let Ok(file) = made.and_then(|()| File::create(path.with_extension("lock"))) else {
-        return Ok(None);
-    };
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(Some(file)),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-            Err(TryLockError::Error(_)) => return Ok(None),
-        }
-        budget.check()?;
-    }
+    Ok(Some(Table { words, groups: groups as usize, base: base as u32 }))
 }
 
 /// The file is not synced: after a crash its checksum tells whether it is whole.
-fn save(table: &Table, fingerprint: u64, path: &Path) -> io::Result<()> {
+fn save(
+    table: &Table,
+    fingerprint: u64,
+    (path, is_locked): (&Path, bool),
+    budget: &Budget,
+) -> io::Result<()> {
     let words = table.words.get();
     let mut trailer =
         vec![MAGIC, FORMAT_VERSION, fingerprint, table.groups as u64, table.base.into()];
-    trailer.push(checksum(words, &trailer));
-    let mut file = File::create(path)?;
-    file.write_all(bytemuck::cast_slice(words))?;
-    file.write_all(bytemuck::cast_slice(&trailer))
+    trailer.push(checksum(words, &trailer, budget).map_err(io::Error::other)?);
+    // Only the holder of the lock writes this, so what a killed process left is replaced. Without
+    // locks it is every process's own.
+    let partial = match is_locked {
+        true => path.with_extension("part"),
+        false => path.with_extension(format!("{}.part", std::process::id())),
+    };
+    let write = || {
+        let mut file = File::create(&partial)?;
+        for part in words.chunks(WRITTEN_WORDS).chain([&trailer[..]]) {
+            budget.check().map_err(io::Error::other)?;
+            file.write_all(bytemuck::cast_slice(part))?;
+        }
+        fs::rename(&partial, path)
+    };
+    write().inspect_err(|_| _ = fs::remove_file(&partial))
 }
 
-fn make_room(newest: &Path) -> io::Result<()> {
-    let mut tables = Vec::new();
-    for entry in newest.parent().unwrap_or(Path::new(".")).read_dir()? {
-        let (path, facts) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?)))?;
-        if path.to_string_lossy().ends_with(&format!(".v{FORMAT_VERSION}.table")) {
-            tables.push((facts.modified()?, facts.len(), path));
-        }
-    }
+/// Removes the tables that were used longest ago, until the rest take at most `most` bytes.
+fn make_room(folder: &Path, most: u64) -> io::Result<()> {
+    let ending = format!(".v{FORMAT_VERSION}.table");
+    // Another process may remove a file at any moment.
+    let table = |entry: fs::DirEntry| {
+        let (path, facts) = (entry.path(), entry.metadata().ok()?);
+        path.to_string_lossy().ends_with(&ending).then_some((
+            facts.modified().ok()?,
+            facts.len(),
+            path,
+        ))
+    };
+    let mut tables: Vec<_> = folder.read_dir()?.flatten().filter_map(table).collect();
     tables.sort();
     let mut total: u64 = tables.iter().map(|table| table.1).sum();
     for (_, bytes, path) in tables {
-        if total > MAX_BYTES && path != newest {
-            fs::remove_file(path)?;
+        if total > most {
+            let _ = fs::remove_file(path);
             total -= bytes;
         }
     }

@@ -6,6 +6,7 @@
 //! until nothing is contested, when the player with more of them wins.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use smallvec::SmallVec;
 
 use super::bit_map::{BitMap, members};
@@ -138,7 +139,7 @@ pub(super) fn search(board: &Board, budget: &Budget) -> Result<Solution, Error> 
     }
     let solution = Solution {
         positions: search.positions(),
-        proof: format!("By search of {} positions.", grouped(search.positions())),
+        proof: format!("By search of {}.", counted(grouped(search.positions()), "position")),
         ..board.solution(!winning.is_empty(), &winning)
     };
     Ok(if squares <= MAX_SQUARES_FOR_LENGTH {

@@ -103,7 +103,10 @@ impl Subject for Cuboid {
     ) -> Result<Option<Informed<Self>>, Error> {
         match (solver == "ida").then(|| graph.optimal(&goals[0], settings.clone(), budget)) {
             // The plain search takes any size.
-            Some(Err(antipode_puzzles::Error::TooLarge(_))) if !settings.all => Ok(None),
+            Some(Err(antipode_puzzles::Error::TooLarge(_))) if !settings.all => {
+                budget.warn("this cuboid is too large for pattern databases; IDA* goes without");
+                Ok(None)
+            }
             informed => Ok(informed.transpose()?),
         }
     }
@@ -155,6 +158,10 @@ impl Subject for Cuboid {
             ("moves_per_n2", rounded(length / (n * n))),
             ("moves_log_n_per_n2", rounded(length * n.log2() / (n * n))),
         ]
+    }
+
+    fn position_bytes(&self) -> u64 {
+        self.shape().sticker_count() as u64
     }
 
     fn is_bulky(&self) -> bool {

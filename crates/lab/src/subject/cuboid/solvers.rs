@@ -91,9 +91,11 @@ pub(super) fn rule(
     let prepared = Prepared::new(cuboid, solver, budget)?;
     Ok(Box::new(move |from, _, budget| {
         if solver != Solver::LongShort || is_narrow(cuboid) || budget.time_left().is_some() {
-            return Ok(solution(prepared.solve(from, budget)?));
+            return Ok(solution(prepared.solve_without_replay(from, budget)?));
         }
-        let found = solution(prepared.solve(from, &budget.clone().with_time_limit(PATIENCE))?);
+        let found = solution(
+            prepared.solve_without_replay(from, &budget.clone().with_time_limit(PATIENCE))?,
+        );
         Ok(Solution { stopped: found.stopped.and(budget.check().err()), ..found })
     }))
 }

@@ -1,5 +1,6 @@
 //! `bfs`: the layers around one state.
 
+mod outcome;
 mod plan;
 mod workers;
 
@@ -9,16 +10,15 @@ use std::time::Duration;
 
 use antipode_search::Budget;
 use antipode_search::bfs::{
-    self, Census, Checkpoint, End, Engine, Facilities, Failure, Options, Refusal, Tiered,
+    self, Census, Checkpoint, Engine, Facilities, Failure, Options, Refusal, Tiered,
 };
 use antipode_search::pattern::Cache;
 
 use super::{Job, is_small, too_large};
 use crate::error::{Error, Status};
 use crate::family::PuzzleTask;
-use crate::limits::{format_bytes, format_log10, parse_duration, resident};
+use crate::limits::{format_bytes, format_log10, parse_duration};
 use crate::puzzle_options::PuzzleOptions;
-use crate::report::{LongList, Report, grouped, integer};
 use crate::subject::Subject;
 use workers::{Team, Workers};
 
@@ -107,7 +107,7 @@ fn explain(graph: &impl Tiered, failure: Failure, budget: &Budget, advice: &str)
             "this puzzle does not support that engine; try --engine auto, in one process",
         ),
         Failure::NoDisk { needed, free } => Error::limit(format!(
-            "refused: up to {} states do not fit in memory, and would need about {} of disk where {} is free beyond a margin of 256 MiB; try --scratch DIR, --max-depth or more --memory, or see --plan",
+            "refused at the disk limit: up to {} states do not fit in memory, and would need about {} of disk where {} is free beyond a margin of 256 MiB; try --scratch DIR, --max-depth or more --memory, or see --plan",
             format_log10(graph.log10_states()),
             format_bytes(needed as f64),
             if free == 0 { "nothing".to_owned() } else { format_bytes(free as f64) }
@@ -161,7 +161,13 @@ impl PuzzleTask for Bfs {
             // Only a puzzle with a solved state has a God's number.
             let from_solved =
                 subject.default_start().is_none() && subject.is_same(&start, &subject.goal());
-            Ok(report(census?, bytes, from_solved, write))
+            match census {
+                Ok(census) => Ok(outcome::report(census, bytes, from_solved, write)),
+                Err(cause) if cause.status() == Status::Stopped => {
+                    Ok(outcome::refusal(&graph, &state, self.max_depth, cause, &budget.less(bytes)))
+                }
+                Err(error) => Err(error),
+            }
         }))
     }
 }
@@ -213,6 +219,11 @@ impl Bfs {
         let Some(team) = team else {
             let advice = match self.max_depth {
                 None => "try --max-depth, a smaller size or more --memory",
+                Some(_)
+                    if self.checkpoint.is_some() && matches!(self.engine, EngineChoice::Auto) =>
+                {
+                    "raise --memory to go on from this checkpoint"
+                }
                 Some(_) => "try --engine hash, which holds only the states that it reaches",
             };
             let budget = &budget.less(held);
@@ -276,63 +287,4 @@ impl Bfs {
         };
         options
     }
-}
-
-fn report<State>(
-    census: Census<State>,
-    graph_bytes: u64,
-    from_solved: bool,
-    write: impl Fn(&State) -> String,
-) -> Report {
-    let was_incomplete = census.checkpoint_was_incomplete;
-    let Census { layers, engine, estimated_memory, resumed_from, time_saving, .. } = census;
-    let (states, eccentricity) = (layers.states(), layers.eccentricity());
-    let antipodes: Vec<String> = layers.antipodes.iter().map(write).collect();
-    let antipode_count = eccentricity.and(layers.counts.last().copied());
-
-    let mut report = Report::new(Status::Done);
-    if was_incomplete {
-        report.say("The checkpoint had no checkpoint.txt, so the search started afresh.");
-    }
-    let (total, depth) = (grouped(states), layers.counts.len() - 1);
-    resumed_from
-        .iter()
-        .for_each(|depth| report.say(format!("Resumed from the checkpoint at depth {depth}.")));
-    layers.disk.iter().for_each(|&[peak, _]| {
-        report.say(format!(
-            "The blocks were packed, with {} on disk.",
-            if peak == 0 { "none".into() } else { format!("up to {}", format_bytes(peak as f64)) }
-        ))
-    });
-    if let Some(count) = antipode_count {
-        report.say(format!("{total} states in all, by the {engine} engine."));
-        report.say(match from_solved {
-            true => format!("God's number, the eccentricity of the solved state: {depth}"),
-            false => format!("Eccentricity of the start: {depth}"),
-        });
-        report.say(format!("States that far: {}, among them", grouped(count)));
-        antipodes.iter().for_each(|state| report.say(format!("  {state}")));
-    } else {
-        report.say(format!("{total} states up to depth {depth}, by the {engine} engine."));
-        report.say("The search is incomplete, so the eccentricity is not known.");
-    }
-    report.set("states", integer(states));
-    report.set("complete", eccentricity.is_some());
-    report.set("eccentricity", eccentricity);
-    report.set("antipode_count", antipode_count.map(integer));
-    report.set("antipodes", antipodes);
-    report.set("engine", engine.to_string());
-    report.set("estimated_memory", estimated_memory.map(|bytes| resident(bytes + graph_bytes)));
-    report.set("block_traffic", layers.traffic.map(integer));
-    report.set("resumed_from_depth", resumed_from);
-    report.set(
-        "checkpoint_seconds",
-        (!time_saving.is_zero()).then(|| time_saving.as_millis() as f64 / 1e3),
-    );
-    report.set("scratch_bytes", layers.disk.map(|[peak, _]| integer(peak)));
-    report.set("disk_traffic", layers.disk.map(|[_, traffic]| integer(traffic)));
-    report.set("network_traffic", layers.network_traffic.map(integer));
-    report.set_stopped(if let End::Stopped(stop) = layers.end { Some(stop.into()) } else { None });
-    report.set_long_list(LongList::Layers(layers.counts));
-    report
 }

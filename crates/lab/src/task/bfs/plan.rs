@@ -2,6 +2,7 @@
 
 use antipode_search::Budget;
 use antipode_search::bfs::{self, Refusal, Tiered};
+use antipode_search::wording::counted;
 use serde_json::json;
 
 use crate::error::{Error, Status};
@@ -41,7 +42,12 @@ pub(super) fn report<P: Tiered>(
     let (memory, limit) = (resident(plan.memory), resident(budget.memory()));
 
     let mut report = Report::new(Status::Done);
-    report.say(format!("Up to {states} states in {} blocks. Machines: {machines}, each with {threads} threads and {}.", grouped(plan.blocks), size(limit)));
+    report.say(format!(
+        "Up to {states} states in {}. Machines: {machines}, each with {} and {}.",
+        counted(grouped(plan.blocks), "block"),
+        counted(threads, "thread"),
+        size(limit)
+    ));
     report.say(match (plan.fits, is_packed) {
         (true, _) => format!("Memory:      {} on each machine", size(memory)),
         (_, true) => format!(

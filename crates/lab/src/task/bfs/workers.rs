@@ -66,7 +66,7 @@ impl Followers {
         let said = |child: &mut Child| {
             let mut text = String::new();
             child.stderr.take()?.take(4096).read_to_string(&mut text).ok()?;
-            Some(printable(text.trim().strip_prefix("antipode: ")?))
+            Some(printable(text.lines().last()?.strip_prefix("antipode: ")?))
                 .filter(|text| !text.contains(" was lost: "))
         };
         self.0.iter_mut().find_map(said)

@@ -125,7 +125,7 @@ impl<'a, S: Subject> Examiner<'a, S> {
         let solution = match self.solver.solve(&case.from, &case.to, budget)? {
             Answer::Solved(solution) => Some(solution),
             Answer::Unsolvable(_) => None,
-            Answer::Stopped { stop, .. } => return Err(stop.into()),
+            Answer::Stopped { cause, .. } => return Err(cause),
         };
         case.length = solution.as_ref().map(|solution| fitted(&solution.length)).transpose()?;
         let replay =
@@ -282,7 +282,7 @@ impl<'a, S: Subject> Examiner<'a, S> {
                 Answer::Solved(best) => {
                     Ok(Case { from, to, length: None, optimum: fitted(&best.length)?, index })
                 }
-                Answer::Stopped { stop, .. } => Err(stop.into()),
+                Answer::Stopped { cause, .. } => Err(cause),
                 Answer::Unsolvable(_) => {
                     unreachable!("instances are drawn from the reachable states")
                 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use serde_json::{Value, json};
 
 use super::solve::solver::{Answer, Solver, solver_named};
@@ -185,23 +186,32 @@ impl Compare {
         budget: &Budget,
     ) -> Result<Value, Error> {
         let [from, to] = [&case.from, &case.to].map(|position| subject.write_position(position));
-        let solution = |name| match Solver::new(&subject, name, None, budget)
-            .ok()?
-            .solve(&case.from, &case.to, budget)
-        {
-            Ok(Answer::Solved(found)) if found.length <= MAX_LISTED_MOVES.into() => {
-                Some(found.moves.map(|step| subject.write_move(step)).collect::<Vec<_>>())
+        // The solver's moves are shown even if they are wrong, but the optimal ones must be right.
+        let solution = |name, must_solve: bool| {
+            let Ok(solver) = Solver::new(&subject, name, None, budget) else { return Ok(None) };
+            let found = match solver.solve(&case.from, &case.to, budget) {
+                Ok(Answer::Solved(found)) if found.length <= MAX_LISTED_MOVES.into() => found,
+                _ => return Ok(None),
+            };
+            if must_solve {
+                let untimed = budget.with_grace(Duration::MAX);
+                solver.referee(&case.from, &case.to).check(&found, MAX_LISTED_MOVES, &untimed)?;
             }
-            _ => None,
+            let words = found.moves.into_iter().map(|step| subject.write_move(step));
+            Ok::<_, Error>(Some(words.collect::<Vec<_>>()))
         };
-        let [moves, optimal_moves] = solvers.map(solution);
+        let (moves, optimal_moves) = (solution(solvers[0], false)?, solution(solvers[1], true)?);
         let listed = |moves: &Option<Vec<String>>| {
             moves.as_ref().map_or("not listed".to_owned(), |m| m.join(" "))
         };
-        let length = case.length.map_or("no".to_owned(), |length| length.to_string());
+        let length = case.length.map_or("no solution".to_owned(), |length| counted(length, "move"));
         report.say(format!("\nSmallest counterexample: {from} to {to}"));
-        report.say(format!("  {}, {length} moves: {}", solvers[0], listed(&moves)));
-        report.say(format!("  optimal, {} moves: {}", case.optimum, listed(&optimal_moves)));
+        report.say(format!("  {}, {length}: {}", solvers[0], listed(&moves)));
+        report.say(format!(
+            "  optimal, {}: {}",
+            counted(case.optimum, "move"),
+            listed(&optimal_moves)
+        ));
 
         let judge_input = subject.judge_input(&case.from, &case.to);
         if let Some(input) = &judge_input {

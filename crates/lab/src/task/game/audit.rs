@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use antipode_games::{AnyGame, Counterexample, Player, RuleAudit, Shown, Turn};
+use antipode_search::wording::counted;
 use serde_json::{Value, json};
 
 use super::{close, parse, shown};
@@ -78,7 +79,7 @@ impl Audit {
 }
 
 /// Shows a line of play move by move, and gives it as JSON.
-fn line(report: &mut Report, title: &str, line: &Counterexample) -> Value {
+fn line(report: &mut Report, title: &str, line: Counterexample) -> Value {
     report.say(format!(
         "\n{title}{}, from {}:",
         if line.shortest { " (the shortest)" } else { "" },
@@ -86,14 +87,17 @@ fn line(report: &mut Report, title: &str, line: &Counterexample) -> Value {
     ));
     line.turns.iter().for_each(|turn| report.say(format!("  {turn}")));
     report.say(format!("  {}", printable(&line.explanation)));
-    let turn = |turn: &Turn| json!({ "player": turn.player.name(), "move": turn.action, "leaves": shown(&turn.leaves) });
-    json!({
+    let turn = |turn: Turn| json!({ "player": turn.player.name(), "move": turn.action, "leaves": shown(&turn.leaves) });
+    let mut object = json!({
         "start": shown(&line.start),
-        "moves": line.turns.iter().map(turn).collect::<Value>(),
+        "moves": null,
         "fault": line.fault.name(),
         "explanation": line.explanation,
         "shortest": line.shortest,
-    })
+    });
+    // The macro would copy them, and a long line is most of the memory.
+    object["moves"] = line.turns.into_iter().map(turn).collect();
+    object
 }
 
 fn on_strategy(game: &AnyGame, audit: antipode_games::Audit) -> Report {
@@ -124,15 +128,13 @@ fn on_strategy(game: &AnyGame, audit: antipode_games::Audit) -> Report {
         .smallest_failing
         .iter()
         .for_each(|spec| report.say(format!("The smallest like game in which it fails: {spec}")));
-    let counterexample =
-        audit.counterexample.as_ref().map(|found| line(&mut report, "Counterexample", found));
-    let losing_move = audit
-        .losing_move
-        .as_ref()
-        .map(|found| line(&mut report, "A move that throws the win away", found));
-    let in_words =
-        |found: &Counterexample| format!("{found} ({})", found.fault.name()).trim().to_owned();
+    let in_words = |found: &Counterexample| format!("{found} ({})", found.fault.name());
     let lines = audit.counterexample.iter().chain(&audit.losing_move).map(in_words);
+    let losing_line = lines.map(|line| line.trim().to_owned()).reduce(|a, b| a + "; " + &b);
+    let counterexample =
+        audit.counterexample.map(|found| line(&mut report, "Counterexample", found));
+    let losing_move =
+        audit.losing_move.map(|found| line(&mut report, "A move that throws the win away", found));
     report.set("winner", audit.winner.map(Player::name));
     report.set("side", audit.side.name());
     report.set("holds", audit.holds);
@@ -140,7 +142,7 @@ fn on_strategy(game: &AnyGame, audit: antipode_games::Audit) -> Report {
     report.set("proof", audit.proof);
     report.set("counterexample", counterexample);
     report.set("losing_move", losing_move);
-    report.set("losing_line", lines.reduce(|a, b| format!("{a}; {b}")));
+    report.set("losing_line", losing_line);
     report.set("some_choice_wins", audit.some_choice_wins);
     report.set("smallest_failing", audit.smallest_failing);
     close(report, game, audit.stopped)
@@ -148,11 +150,11 @@ fn on_strategy(game: &AnyGame, audit: antipode_games::Audit) -> Report {
 
 fn on_rule(game: &AnyGame, audit: RuleAudit) -> Report {
     let mut report = Report::new(if audit.holds { Status::Done } else { Status::No });
-    let positions = grouped(audit.positions);
+    let positions = counted(grouped(audit.positions), "position");
     report.say(match audit.holds {
-        true => format!("The rule holds on all {positions} positions."),
+        true => format!("The rule holds on all {positions}."),
         false => format!(
-            "The rule fails on {} of {positions} positions.",
+            "The rule fails on {} of {positions}.",
             grouped(audit.false_positives + audit.false_negatives)
         ),
     });

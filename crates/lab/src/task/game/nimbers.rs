@@ -1,9 +1,13 @@
+use std::rc::Rc;
+
 use antipode_games::GameKind;
 use antipode_games::nimbers::Method;
 
 use super::parse;
 use crate::error::{Error, Status};
-use crate::report::{Report, grouped, integer};
+use antipode_search::wording::counted;
+
+use crate::report::{LongList, Report, grouped, integer};
 use crate::task::Job;
 
 pub(in crate::task) const FIELDS: &[&str] =
@@ -48,15 +52,16 @@ impl Nimbers {
                 budget,
             )?;
             let largest = game.start().heaps.into_iter().flatten().max().unwrap_or(0);
-            let values: Vec<u64> = (0..=largest)
-                .take(self.list as usize)
-                .map_while(|heap| found.value(heap))
-                .collect();
+            let found = Rc::new(found);
+            let (table, heaps) = (found.clone(), (0..=largest).take(self.list as usize));
             let mut report = Report::new(Status::Done);
-            report.say(format!(
-                "Values from heap 0: {}",
-                values.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")
-            ));
+            report.list(LongList::new("values", move |as_json| {
+                let values = heaps.map_while(move |heap| table.value(heap));
+                let words =
+                    values.map(move |v| if as_json { v.to_string() } else { format!(" {v}") });
+                let text = |text: &str| (!as_json).then(|| text.to_owned()).into_iter();
+                text("Values from heap 0:").chain(words).chain(text("\n")).map(Ok)
+            }));
             report.say(format!(
                 "The largest is {}, first at heap {}.",
                 found.max,
@@ -69,7 +74,10 @@ impl Nimbers {
                     grouped(period.start)
                 ),
                 None => {
-                    format!("The first {} values prove no period.", grouped(found.values.len()))
+                    format!(
+                        "No period is proved by {}.",
+                        counted(grouped(found.values.len()), "value")
+                    )
                 }
             });
             report.set("period", found.period.as_ref().map(|period| integer(period.length)));
@@ -77,8 +85,7 @@ impl Nimbers {
             report.set("max", found.max);
             report.set("max_at", found.max_at);
             report.set("computed", found.values.len());
-            report.set("values", values);
-            report.set_stopped(found.stopped.map(Error::from));
+            report.set_stopped(found.stopped.clone().map(Error::from));
             Ok(report)
         }))
     }

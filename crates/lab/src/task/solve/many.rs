@@ -1,21 +1,25 @@
-//! The report on a file of positions, with a row for each.
+//! The report on a file of positions, with a row for each. Neither the file nor the rows are held.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use num_bigint::BigUint;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::one::{describe_effort, speed, words};
+use super::one::{Work, describe_effort, words};
+use super::rows::{Row, Rows};
 use super::session::{Found, Session};
-use super::solver::Answer;
+use super::solver::{Answer, Effort};
 use crate::error::{Error, Status};
+use crate::limits::Overtime;
+use crate::lines::ListFile;
 use crate::report::{Report, integer};
 use crate::subject::Subject;
-use crate::table::{Format, Table};
-use crate::task::instances::Instance;
+use crate::task::instances::{self, Instance};
+use crate::task::replay::{Replayed, UNLISTED_MOVES};
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 14] = [
     "instance",
     "name",
     "line",
@@ -25,124 +29,177 @@ const COLUMNS: [&str; 13] = [
     "solvable",
     "expected",
     "solver",
+    "checked",
     "solution_count",
     "nodes",
     "seconds",
     "moves",
 ];
-/// A longer solution is not listed in a row.
-const MAX_LISTED_MOVES: u64 = 100_000;
-/// About what a listed move holds, as JSON and as text.
+/// About what a move holds while its row is made.
 const BYTES_PER_MOVE: u64 = 160;
 
-type Row = Map<String, Value>;
+/// What the rows add up to.
+struct Totals<Move> {
+    solved: usize,
+    optimal: usize,
+    unsolvable: usize,
+    mismatched: usize,
+    length: BigUint,
+    work: Work,
+    last_effort: Option<Effort<Move>>,
+    stopped: Option<Error>,
+}
 
-/// The table for reading, without the columns that tell nothing.
-fn text(rows: &[Row]) -> String {
-    let tells = |name: &&str| match *name {
+/// Whether a cell tells a reader anything.
+fn tells(row: &Row, name: &str) -> bool {
+    match name {
         "line" => false,
-        "lower_bound" => rows.iter().any(|row| row["lower_bound"] != row["length"]),
-        "solvable" => rows.iter().any(|row| row["solvable"] == false),
-        _ => rows.iter().any(|row| !row[*name].is_null()),
+        "lower_bound" => row["lower_bound"] != row["length"],
+        "solvable" => row["solvable"] == false,
+        "checked" => row["checked"] == Replayed::Beginning.name(),
+        _ => !row[name].is_null(),
+    }
+}
+
+impl<Move: Copy + 'static> Totals<Move> {
+    fn stop(&mut self, cause: Option<impl Into<Error>>) {
+        self.stopped = self.stopped.take().or(cause.map(Into::into));
+    }
+
+    /// Counts what was found for a position, and gives `set` the cells of its row.
+    fn add<S: Subject<Move = Move>>(
+        &mut self,
+        (subject, length_only): (&S, bool),
+        Found { solver, answer, effort, replayed }: Found<Move>,
+        budget: &Budget,
+        mut set: impl FnMut(&str, Value),
+    ) {
+        set("solver", solver.into());
+        set("checked", replayed.map(Replayed::name).into());
+        let is_listed = |totals: &mut Self, moves: usize| {
+            let refusal = budget.check_memory(moves as u64 * BYTES_PER_MOVE).err();
+            totals.stop(refusal.filter(|_| !length_only));
+            !length_only && refusal.is_none()
+        };
+        match answer {
+            Answer::Solved(solution) => {
+                let is_optimal = solution.length == solution.lower_bound;
+                self.stop(solution.stopped);
+                (self.solved, self.optimal) =
+                    (self.solved + 1, self.optimal + usize::from(is_optimal));
+                self.length += &solution.length;
+                let length = u64::try_from(&solution.length).ok().filter(|&n| n <= UNLISTED_MOVES);
+                if length.is_some_and(|length| is_listed(self, length as usize)) {
+                    set(
+                        "moves",
+                        solution.moves.into_iter().map(|s| subject.write_move(s)).collect(),
+                    );
+                }
+                set("optimal", is_optimal.into());
+                set("length", integer(solution.length));
+                set("lower_bound", integer(solution.lower_bound));
+                set("solvable", true.into());
+            }
+            Answer::Unsolvable(_) => {
+                self.unsolvable += 1;
+                set("solvable", false.into());
+            }
+            Answer::Stopped { cause, lower_bound } => {
+                self.stop(Some(cause));
+                set("lower_bound", integer(lower_bound));
+            }
+        }
+        let Some(mut effort) = effort else { return };
+        if let Some((paths, stop)) = effort.all.take() {
+            let solutions = is_listed(self, paths.iter().map(Vec::len).sum())
+                .then(|| paths.iter().map(|path| words(subject, path)).collect::<Vec<_>>());
+            set("solution_count", stop.is_none().then_some(paths.len()).into());
+            set("solutions", solutions.into());
+            self.stop(stop);
+        }
+        set("nodes", integer(Work::default().with(&effort.iterations).nodes));
+        self.work = self.work.with(&effort.iterations);
+        self.last_effort = Some(effort);
+    }
+}
+
+fn unsolved_row<Position>(instance: &Instance<Position>, number: usize) -> Row {
+    let cell = |name: &str| match name {
+        "instance" => number.into(),
+        "name" => instance.name.clone().into(),
+        "line" => instance.line.into(),
+        "expected" => instance.expected.map(integer).into(),
+        "optimal" => false.into(),
+        _ => Value::Null,
     };
-    let joined = |row: &Row| {
-        let moves = row["moves"]
-            .as_array()
-            .map(|moves| moves.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "));
-        row.clone().into_iter().chain([("moves".to_owned(), moves.into())]).collect()
-    };
-    let columns = COLUMNS.into_iter().filter(tells).map(str::to_owned).collect();
-    Table::new(columns, rows.iter().map(joined).collect()).render(Format::Text)
+    COLUMNS.into_iter().map(|name| (name.to_owned(), cell(name))).collect()
 }
 
 pub(super) fn report<S: Subject>(
     mut session: Session<S>,
-    instances: Vec<Instance<S::Position>>,
+    mut file: ListFile,
     length_only: bool,
     budget: &Budget,
 ) -> Result<Report, Error> {
-    let (mut rows, mut iterations, mut last_effort) = (Vec::new(), Vec::new(), None);
-    let (mut solved, mut unsolvable, mut mismatched, mut listed_moves) = (0, 0, 0, 0);
-    let (mut total_length, mut stopped) = (BigUint::ZERO, None::<Error>);
-    for (instance, number) in instances.iter().zip(1..) {
-        let mut row: Row = COLUMNS.map(|name| (name.to_owned(), Value::Null)).into_iter().collect();
-        let mut set = |name: &str, value: Value| _ = row.insert(name.to_owned(), value);
-        set("instance", number.into());
-        set("name", instance.name.clone().into());
-        set("line", instance.line.into());
-        set("expected", instance.expected.map(integer).into());
-        set("optimal", false.into());
-        let (started, left) = (Instant::now(), budget.less(listed_moves * BYTES_PER_MOVE));
-        match budget.check().map_err(Error::from).and_then(|()| session.solve(instance, &left)) {
-            Err(error) if error.status() == Status::Stopped => stopped = stopped.or(Some(error)),
+    let (subject, count) = (session.subject.clone(), session.settings.positions);
+    let (mut rows, mut has_expected) = (Rows::new(&COLUMNS), false);
+    let mut totals = Totals {
+        solved: 0,
+        optimal: 0,
+        unsolvable: 0,
+        mismatched: 0,
+        length: BigUint::ZERO,
+        work: Work::default(),
+        last_effort: None,
+        stopped: None,
+    };
+    // After a limit, the positions that are left get their empty rows for as long as that is quick.
+    let (untimed, mut overtime) = (budget.with_grace(Duration::MAX), Overtime::new(budget));
+    for (instance, number) in instances::each(&subject, &mut file, &untimed)?.zip(1..) {
+        if let Err(stop) = overtime.check() {
+            let cause =
+                Error::from(stop).at(format_args!("there is no row from number {number} on"));
+            totals.stopped = Some(cause);
+            break;
+        }
+        let (instance, started) = (instance?, Instant::now());
+        let mut row = unsolved_row(&instance, number);
+        has_expected |= instance.expected.is_some();
+        match budget.check().map_err(Error::from).and_then(|()| session.solve(&instance, budget)) {
+            Err(error) if error.status() == Status::Stopped => totals.stop(Some(error)),
             Err(error) => {
                 return Err(error.at(format_args!("the position on line {}", instance.line)));
             }
-            Ok(Found { solver, answer, effort }) => {
-                set("solver", solver.into());
+            Ok(found) => {
+                let mut set = |name: &str, value: Value| _ = row.insert(name.to_owned(), value);
                 set("seconds", (started.elapsed().as_micros() as f64 / 1e6).into());
-                mismatched += u64::from(answer.refutes(instance.expected));
-                match answer {
-                    Answer::Solved(solution) => {
-                        stopped = stopped.or(solution.stopped.map(Error::from));
-                        let is_listed = !length_only && solution.length <= MAX_LISTED_MOVES.into();
-                        let moves = is_listed
-                            .then(|| words(&session.subject, &solution.moves.collect::<Vec<_>>()));
-                        listed_moves += moves.as_ref().map_or(0, Vec::len) as u64;
-                        (solved, total_length) = (solved + 1, total_length + &solution.length);
-                        set("moves", moves.into());
-                        set("optimal", (solution.length == solution.lower_bound).into());
-                        set("length", integer(solution.length));
-                        set("lower_bound", integer(solution.lower_bound));
-                        set("solvable", true.into());
-                    }
-                    Answer::Unsolvable(_) => {
-                        unsolvable += 1;
-                        set("solvable", false.into());
-                    }
-                    Answer::Stopped { stop, lower_bound } => {
-                        stopped = stopped.or(Some(stop.into()));
-                        set("lower_bound", integer(lower_bound));
-                    }
-                }
-                if let Some(mut effort) = effort {
-                    if let Some((paths, stop)) = effort.all.take() {
-                        let solutions: Vec<_> = paths
-                            .iter()
-                            .filter(|_| !length_only)
-                            .map(|path| words(&session.subject, path))
-                            .collect();
-                        listed_moves += solutions.iter().map(Vec::len).sum::<usize>() as u64;
-                        set("solution_count", stop.is_none().then_some(paths.len()).into());
-                        set("solutions", (!length_only).then_some(solutions).into());
-                        stopped = stopped.or(stop.map(Error::from));
-                    }
-                    set("nodes", integer(speed(&effort.iterations).0));
-                    iterations.extend(&effort.iterations);
-                    last_effort = Some(effort);
-                }
+                totals.mismatched += usize::from(found.answer.refutes(instance.expected));
+                totals.add(
+                    (&subject, length_only),
+                    found,
+                    &budget.less(session.table_bytes()),
+                    set,
+                );
             }
         }
-        rows.push(row);
+        rows.push(&row, |name| tells(&row, name))?;
     }
 
+    let Totals { solved, unsolvable, mismatched, length, .. } = totals;
     let mut report =
         Report::new(if unsolvable + mismatched > 0 { Status::No } else { Status::Done });
-    report.say(text(&rows));
-    report.say(format!(
-        "Solved: {solved} of {}, in {total_length} moves. Unsolvable: {unsolvable}.",
-        rows.len()
-    ));
-    if instances.iter().any(|instance| instance.expected.is_some()) {
+    report.list(rows.into_list("rows")?);
+    let moves = counted(&length, "move");
+    report.say(format!("Solved: {solved} of {count}, in {moves}. Unsolvable: {unsolvable}."));
+    if has_expected {
         report.say(format!("Lengths in the file that are wrong: {mismatched}."));
     }
-    report.set("optimal", rows.iter().all(|row| row["optimal"] == true));
-    report.set("rows", rows);
+    report.set("optimal", totals.optimal == count);
     report.set("solved", solved);
     report.set("unsolvable", unsolvable);
     report.set("mismatched", mismatched);
-    report.set("total_length", integer(total_length));
-    describe_effort(&mut report, last_effort.as_ref(), &iterations);
-    report.set_stopped(stopped);
+    report.set("total_length", integer(length));
+    describe_effort(&mut report, totals.last_effort.as_ref(), totals.work);
+    report.set_stopped(totals.stopped);
     Ok(report)
 }

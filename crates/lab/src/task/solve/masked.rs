@@ -3,6 +3,7 @@
 use antipode_cuboids::masked;
 use antipode_cuboids::{Verdict, check};
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
 use super::session::Found;
 use super::solver::Answer;
@@ -12,6 +13,7 @@ use crate::report::{Report, integer};
 use crate::subject::cuboid::solvers::solution;
 use crate::task::Job;
 use crate::task::masked::Masked;
+use crate::task::replay::Replayed;
 
 impl Solve {
     pub(in crate::task) fn prepare_masked(self, start: Masked) -> Result<Job, Error> {
@@ -36,8 +38,10 @@ fn report(start: &Masked, length_only: bool, budget: &Budget) -> Result<Report, 
         },
     };
     let is_within = move_budget.map(|_| matches!(answer, Answer::Solved(_)));
-    let mut report =
-        one::report(cuboid, Found { solver: "masked", answer, effort: None }, None, length_only);
+    // Whether a mask is solved cannot be told from the end alone, so its solver has replayed it.
+    let replayed = matches!(answer, Answer::Solved(_)).then_some(Replayed::Whole);
+    let found = Found { solver: "masked", answer, effort: None, replayed };
+    let mut report = one::report(cuboid, found, None, None, length_only);
     report.set("move_budget", move_budget.map(integer));
     report.set("within_budget", is_within);
     Ok(report)
@@ -45,7 +49,7 @@ fn report(start: &Masked, length_only: bool, budget: &Budget) -> Result<Report, 
 
 fn over_budget(moves: u64) -> Report {
     let mut report = Report::new(Status::No);
-    report.say(format!("Proved: no solution is within the budget of {moves} moves."));
+    report.say(format!("Proved: no solution is within the budget of {}.", counted(moves, "move")));
     report.set("moves", ());
     report.set("length", ());
     report.set("optimal", false);

@@ -3,6 +3,7 @@
 mod many;
 mod masked;
 mod one;
+mod rows;
 mod session;
 pub(super) mod solver;
 
@@ -16,10 +17,11 @@ use antipode_search::pattern::Cache;
 use super::bfs::count_layers;
 use super::endpoints::{Endpoints, Start};
 use super::instances;
+use super::replay::{self, Referee, Replayed};
 use super::{Job, is_small};
 use crate::error::{At, Error};
 use crate::family::PuzzleTask;
-use crate::files::Text;
+use crate::lines::ListFile;
 use crate::puzzle_options::PuzzleOptions;
 use crate::subject::Subject;
 use session::Session;
@@ -57,6 +59,7 @@ pub(super) const FIELDS: &[&str] = &[
     "gods_number",
     "move_budget",
     "within_budget",
+    "checked",
 ];
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
@@ -129,35 +132,54 @@ impl Solve {
                 )));
             }
         }
-        Ok(Session { subject: subject.clone(), goals, named, settings, solvers: HashMap::new() })
+        let is_listed = !self.length_only && (self.instances.is_none() || self.instance.is_some());
+        Ok(Session {
+            subject: subject.clone(),
+            goals: goals.into(),
+            replayed_moves: if is_listed { replay::LISTED_MOVES } else { replay::UNLISTED_MOVES },
+            named,
+            settings,
+            solvers: HashMap::new(),
+        })
+    }
+}
+
+impl Solve {
+    fn prepare_many<S: Subject>(
+        self,
+        subject: &S,
+        (file, count): (ListFile, usize),
+        first: &S::Position,
+        budget: &Budget,
+    ) -> Result<Job, Error> {
+        let mut session = self.session(subject, budget)?;
+        if let Some(rule) = session.named.filter(|name| S::RULES.contains(name)) {
+            subject.check_rule(rule, Some(first), &session.goals[0])?;
+        }
+        session.settings.positions = count;
+        let work = move |budget: &Budget| many::report(session, file, self.length_only, budget);
+        Ok(Job::report(is_small(subject, 6.0), work))
     }
 }
 
 impl PuzzleTask for Solve {
     fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
-        let file = self.instances.as_deref().map(|path| Text::read(path, budget)).transpose()?;
-        let listed = file.map(|file| instances::read(&subject, &file, budget)).transpose()?;
-        let start = match (listed, self.instance) {
-            (Some(listed), None) => {
-                let mut session = self.session(&subject, budget)?;
-                if let Some(rule) = session.named.filter(|name| S::RULES.contains(name)) {
-                    subject.check_rule(rule, Some(&listed[0].position), &session.goals[0])?;
+        let start = match self.instances.as_deref().map(ListFile::open).transpose()? {
+            Some(mut file) => {
+                let (mut count, mut chosen) = (0, None);
+                for instance in instances::each(&subject, &mut file, budget)? {
+                    count += 1;
+                    chosen =
+                        chosen.or(Some(instance?).filter(|_| count == self.instance.unwrap_or(1)));
                 }
-                session.settings.positions = listed.len();
-                let work =
-                    move |budget: &Budget| many::report(session, listed, self.length_only, budget);
-                return Ok(Job::report(is_small(&subject, 6.0), work));
+                let missing = || format!("--instance: the file has positions 1 to {count}");
+                let chosen = chosen.ok_or_else(|| Error::bad_input(missing()))?;
+                if self.instance.is_none() {
+                    return self.prepare_many(&subject, (file, count), &chosen.position, budget);
+                }
+                Start::Given(chosen)
             }
-            (Some(listed), Some(number)) => {
-                let missing = || {
-                    Error::bad_input(format!(
-                        "--instance: the file has positions 1 to {}",
-                        listed.len()
-                    ))
-                };
-                Start::Given(listed.get(number.wrapping_sub(1)).ok_or_else(missing)?.clone())
-            }
-            (None, _) => self.endpoints.start(&subject, budget)?,
+            None => self.endpoints.start(&subject, budget)?,
         };
         let mut session = self.session(&subject, budget)?;
         let rule = session.named.filter(|name| S::RULES.contains(name));
@@ -168,10 +190,15 @@ impl PuzzleTask for Solve {
         }
         let is_light = (rule.is_some() && !S::PLAYS_AT_ONCE) || is_small(&subject, 6.0);
         Ok(Job::report(is_light, move |budget| {
-            let start = start.instance(&subject, budget)?;
-            let found = session.solve(&start, budget)?;
+            // The goal, the start, and the position that the referee moves.
+            let left = budget.less(3 * subject.position_bytes());
+            let start = start.instance(&subject, &left)?;
+            let found = session.solve(&start, &left)?;
+            let referee = (found.replayed == Some(Replayed::Beginning))
+                .then(|| Referee::new(&subject, found.solver, &start.position, &session.goals));
             let is_printed = !subject.is_bulky() || !S::RULES.contains(&found.solver);
-            let mut report = one::report(&subject, found, start.expected, self.length_only);
+            let mut report =
+                one::report(&subject, found, referee, start.expected, self.length_only);
             report.set("from", is_printed.then(|| subject.write_position(&start.position)));
             report.set("to", is_printed.then(|| subject.write_position(&session.goals[0])));
             if self.endpoints.is_random() && is_printed {

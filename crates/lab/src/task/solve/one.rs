@@ -1,6 +1,7 @@
 //! The report on one position.
 
 use antipode_search::deepening::Iteration;
+use antipode_search::wording::counted;
 use serde_json::{Value, json};
 
 use super::session::Found;
@@ -9,23 +10,33 @@ use crate::error::{Error, Status};
 use crate::limits::format_bytes;
 use crate::report::{LongList, Report, grouped, integer};
 use crate::subject::{Solution, Subject};
+use crate::task::replay::{Referee, Replayed};
 
 /// The text lists only the last passes. Hanoi can take hundreds.
 const SHOWN_ITERATIONS: usize = 24;
 
-/// The nodes of some passes, and how many that is a second.
-pub(super) fn speed(iterations: &[Iteration]) -> (u64, u64) {
-    let nodes: u64 = iterations.iter().map(|pass| pass.nodes).sum();
-    let seconds: f64 = iterations.iter().map(|pass| pass.time.as_secs_f64()).sum();
-    (nodes, (nodes as f64 / seconds.max(1e-9)) as u64)
+/// The work of some passes of IDA*.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub(super) nodes: u64,
+    seconds: f64,
+}
+
+impl Work {
+    pub(super) fn with(self, passes: &[Iteration]) -> Self {
+        passes.iter().fold(self, |Work { nodes, seconds }, pass| Work {
+            nodes: nodes + pass.nodes,
+            seconds: seconds + pass.time.as_secs_f64(),
+        })
+    }
 }
 
 pub(super) fn describe_effort<Move>(
     report: &mut Report,
     effort: Option<&Effort<Move>>,
-    iterations: &[Iteration],
+    work: Work,
 ) {
-    let (nodes, rate) = speed(iterations);
+    let (nodes, rate) = (work.nodes, (work.nodes as f64 / work.seconds.max(1e-9)) as u64);
     if let Some(Effort { heuristic, table_bytes, .. }) = effort {
         let size = if *table_bytes > 0 {
             format!(", in {}", format_bytes(*table_bytes as f64))
@@ -45,13 +56,15 @@ pub(super) fn words<S: Subject>(subject: &S, path: &[S::Move]) -> Vec<String> {
     path.iter().map(|&step| subject.write_move(step)).collect()
 }
 
+/// `referee` follows the moves as they are listed, if they were too many to replay beforehand.
 pub(super) fn report<S: Subject>(
     subject: &S,
     found: Found<S::Move>,
+    referee: Option<Referee<S>>,
     expected: Option<u64>,
     length_only: bool,
 ) -> Report {
-    let Found { solver, answer, effort } = found;
+    let Found { solver, answer, effort, replayed } = found;
     let is_refuted = answer.refutes(expected);
     let mut report = Report::new(if is_refuted || matches!(answer, Answer::Unsolvable(_)) {
         Status::No
@@ -61,7 +74,7 @@ pub(super) fn report<S: Subject>(
     let (mut moves, mut stopped, mut solvable) = (None, None, None);
     let mut fields = Vec::new();
     let (length, lower_bound) = match answer {
-        Answer::Solved(solution) => {
+        Answer::Solved(mut solution) => {
             let Solution { length, lower_bound, .. } = &solution;
             report.say(match length == lower_bound {
                 true => format!("Length: {length}, optimal (solver: {solver})"),
@@ -70,24 +83,29 @@ pub(super) fn report<S: Subject>(
                 ),
             });
             solution.note.iter().for_each(|note| report.say(note));
-            fields = [
-                subject.yardsticks(u64::try_from(length).unwrap_or(u64::MAX) as f64),
-                solution.fields,
-            ]
-            .concat();
+            replayed
+                .and_then(|part| part.caveat(!length_only))
+                .iter()
+                .for_each(|line| report.say(line));
+            let figures = (integer(length.clone()), integer(lower_bound.clone()));
+            fields = subject.yardsticks(u64::try_from(length).unwrap_or(u64::MAX) as f64);
+            fields.append(&mut solution.fields);
             stopped =
                 solution.stopped.map(|stop| Error::from(stop).at("a shorter solution may exist"));
-            (moves, solvable) = (Some(solution.moves).filter(|_| !length_only), Some(true));
-            (integer(solution.length), integer(solution.lower_bound))
+            (moves, solvable) = (Some(solution).filter(|_| !length_only), Some(true));
+            figures
         }
         Answer::Unsolvable(reason) => {
             report.say(format!("Unsolvable: {reason}."));
             (solvable, fields) = (Some(false), vec![("reason", reason.into())]);
             (Value::Null, Value::Null)
         }
-        Answer::Stopped { stop, lower_bound } => {
-            report.say(format!("No solution found yet. None is shorter than {lower_bound} moves."));
-            stopped = Some(stop.into());
+        Answer::Stopped { cause, lower_bound } => {
+            report.say(format!(
+                "No solution found yet. None is shorter than {}.",
+                counted(lower_bound, "move")
+            ));
+            stopped = Some(cause);
             (Value::Null, integer(lower_bound))
         }
     };
@@ -95,11 +113,17 @@ pub(super) fn report<S: Subject>(
         report.say(format!("The file says {expected}, which is wrong."));
     }
     match moves {
-        Some(moves) => {
+        Some(solution) => {
             let subject = subject.clone();
-            report.set_long_list(LongList::Moves(Box::new(
-                moves.map(move |step| subject.write_move(step)),
-            )));
+            let list = LongList::new("moves", move |as_json| {
+                let word = move |step| match subject.write_move(step) {
+                    word if as_json => Value::String(word).to_string(),
+                    word => word + "\n",
+                };
+                Referee::stream(referee, solution).map(move |step| step.map(&word))
+            });
+            // The best solution at a limit is held whole, and is no use in part.
+            report.set_moves(if stopped.is_some() { list } else { list.divisible("move") });
         }
         None => report.set("moves", Value::Null),
     }
@@ -109,15 +133,16 @@ pub(super) fn report<S: Subject>(
     report.set("lower_bound", lower_bound);
     report.set("solvable", solvable);
     report.set("solver", solver);
+    report.set("checked", replayed.map(Replayed::name));
     fields.into_iter().for_each(|(name, value)| report.set(name, value));
 
     if let Some(effort) = &effort {
-        describe_effort(&mut report, Some(effort), &effort.iterations);
+        describe_effort(&mut report, Some(effort), Work::default().with(&effort.iterations));
         for pass in &effort.iterations[effort.iterations.len().saturating_sub(SHOWN_ITERATIONS)..] {
             report.say(format!(
-                "  bound {:>3}: {:>15} nodes in {:.3} s",
+                "  bound {:>3}: {:>21} in {:.3} s",
                 pass.bound,
-                grouped(pass.nodes),
+                counted(grouped(pass.nodes), "node"),
                 pass.time.as_secs_f64()
             ));
         }
@@ -133,10 +158,17 @@ pub(super) fn report<S: Subject>(
             grouped(paths.len())
         ));
         report.set("solution_count", stop.is_none().then_some(paths.len()));
-        let solutions: Vec<_> =
-            paths.iter().filter(|_| !length_only).map(|path| words(subject, path)).collect();
-        solutions.iter().for_each(|moves| report.say(format!("  {}", moves.join(" "))));
-        report.set("solutions", (!length_only).then_some(solutions));
+        let subject = subject.clone();
+        let list = LongList::new("solutions", move |as_json| {
+            paths.into_iter().map(move |path| match words(&subject, &path) {
+                words if as_json => Ok(Value::from(words).to_string()),
+                words => Ok(format!("#   {}\n", words.join(" "))),
+            })
+        });
+        match length_only {
+            true => report.set("solutions", Value::Null),
+            false => report.list(list.divisible("solution")),
+        }
         stopped = stop.map(|stop| Error::from(stop).at("the list of solutions is incomplete"));
     }
     report.set_stopped(stopped);

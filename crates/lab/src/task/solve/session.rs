@@ -1,18 +1,25 @@
 //! Solving position after position towards the same goals.
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::rc::Rc;
 
 use antipode_puzzles::optimal::Settings;
-use antipode_search::Budget;
+use antipode_search::{Budget, Stop};
 
 use super::solver::{Answer, Effort, Solver};
 use crate::error::{Error, Status};
 use crate::subject::{Stage, Subject};
 use crate::task::instances::Instance;
+use crate::task::replay::{Referee, Replayed};
+
+const OUT_OF_PATIENCE: &str = "stopped after the ten seconds or so that `solve` takes by default; \
+    to search for longer, name a solver with --solver";
 
 pub(super) struct Session<S: Subject> {
     pub(super) subject: S,
-    pub(super) goals: Vec<S::Position>,
+    pub(super) goals: Rc<[S::Position]>,
+    /// The most generated moves that are replayed before a solution is given out.
+    pub(super) replayed_moves: u64,
     pub(super) named: Option<&'static str>,
     pub(super) settings: Settings,
     /// Those that have been used, with their tables.
@@ -24,6 +31,8 @@ pub(super) struct Found<Move> {
     pub(super) solver: &'static str,
     pub(super) answer: Answer<Move>,
     pub(super) effort: Option<Effort<Move>>,
+    /// How much of its solution was checked, if it has one.
+    pub(super) replayed: Option<Replayed>,
 }
 
 impl<Move> Found<Move> {
@@ -64,6 +73,10 @@ impl<Move> Found<Move> {
 }
 
 impl<S: Subject> Session<S> {
+    pub(super) fn table_bytes(&self) -> u64 {
+        self.solvers.values().map(Solver::table_bytes).sum()
+    }
+
     pub(super) fn solve(
         &mut self,
         start: &Instance<S::Position>,
@@ -73,19 +86,24 @@ impl<S: Subject> Session<S> {
         let stages = self
             .named
             .map_or_else(|| subject.stages(from, &self.goals[0]), |name| vec![Stage::new(name)]);
-        let (mut goals, mut reason) = (Vec::new(), None);
-        for goal in &self.goals {
+        let (mut is_open, mut reason) = (Vec::new(), None);
+        for goal in self.goals.iter() {
             let is_known = start.is_scrambled && subject.is_same(goal, &subject.origin());
-            match if is_known { None } else { subject.obstacle(from, goal, budget)? } {
-                None => goals.push(goal.clone()),
-                obstacle => reason = obstacle,
-            }
+            let obstacle = if is_known { None } else { subject.obstacle(from, goal, budget)? };
+            is_open.push(obstacle.is_none());
+            reason = obstacle.or(reason);
         }
+        let open = self.goals.iter().zip(is_open).filter(|(_, is_open)| *is_open);
+        let goals = match reason {
+            Some(_) => open.map(|(goal, _)| goal.clone()).collect(),
+            None => self.goals.clone(),
+        };
         if let Some(reason) = reason.filter(|_| goals.is_empty()) {
             return Ok(Found {
                 solver: stages[0].solver,
                 answer: Answer::Unsolvable(reason),
                 effort: None,
+                replayed: None,
             });
         }
         let (mut best, mut refusal): (Option<Found<S::Move>>, _) = (None, None);
@@ -102,12 +120,25 @@ impl<S: Subject> Session<S> {
                     })
                 }
                 Err(error) if error.status() == Status::Stopped => {
+                    if stages.len() > 1 && error != Stop::Time.into() && budget.check().is_ok() {
+                        budget.warn(format_args!("going on without `{}`: {error}", stage.solver));
+                    }
                     refusal = refusal.or(Some(error))
                 }
                 Err(error) => return Err(error),
             }
         }
-        let mut best = best.ok_or_else(|| refusal.expect("a stage was tried"))?;
+        // A stage that ends at its own time has met no limit of the user's.
+        let explained = |cause: Error| match cause == Stop::Time.into() && budget.check().is_ok() {
+            true => Error::limit(OUT_OF_PATIENCE),
+            false => cause,
+        };
+        let Some(mut best) = best else {
+            return Err(explained(refusal.expect("a stage was tried")));
+        };
+        if let Answer::Stopped { cause, .. } = &mut best.answer {
+            *cause = explained(cause.clone());
+        }
         if let Answer::Solved(solution) = &mut best.answer {
             // The end of a stage's own time is no limit of the user's.
             let stopped = if self.named.is_some() {
@@ -124,21 +155,28 @@ impl<S: Subject> Session<S> {
         &mut self,
         stage: &Stage,
         from: &S::Position,
-        goals: &[S::Position],
+        goals: &Rc<[S::Position]>,
         budget: &Budget,
     ) -> Result<Found<S::Move>, Error> {
-        let others = self.solvers.iter().filter(|(name, _)| **name != stage.solver);
-        let budget = budget.less(others.map(|(_, solver)| solver.table_bytes()).sum());
-        let budget = stage.time.map_or(budget.clone(), |time| budget.with_time_limit(time));
+        let own_bytes = self.solvers.get(stage.solver).map_or(0, Solver::table_bytes);
+        let budget = budget.less(self.table_bytes() - own_bytes);
+        let own = stage.time.map_or(budget.clone(), |time| budget.clone().with_time_limit(time));
         let solver = match self.solvers.entry(stage.solver) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let mut settings = self.settings.clone();
                 settings.patience = stage.nodes;
-                entry.insert(Solver::new(&self.subject, stage.solver, Some(settings), &budget)?)
+                entry.insert(Solver::new(&self.subject, stage.solver, Some(settings), &own)?)
             }
         };
-        let (answer, effort) = solver.nearest(from, goals, &budget)?;
-        Ok(Found { solver: stage.solver, answer, effort })
+        let (answer, effort) = solver.nearest(from, goals, &own)?;
+        let mut replayed = None;
+        if let Answer::Solved(solution) = &answer {
+            let referee = || Referee::new(&self.subject, stage.solver, from, goals);
+            replayed = Some(referee().check(solution, self.replayed_moves, &budget)?);
+            let all = effort.iter().flat_map(|effort| &effort.all).flat_map(|all| &all.0);
+            all.into_iter().try_for_each(|path| referee().check_path(path, &solution.length))?;
+        }
+        Ok(Found { solver: stage.solver, answer, effort, replayed })
     }
 }

@@ -9,11 +9,12 @@ use antipode_search::{Budget, Stop};
 
 use crate::error::{At, Error, unknown};
 use crate::subject::{Informed, Rule, SEARCHES, Solution, StateOf, Subject};
+use crate::task::replay::Referee;
 
 pub(in crate::task) enum Answer<Move> {
     Solved(Solution<Move>),
     Unsolvable(String),
-    Stopped { stop: Stop, lower_bound: u64 },
+    Stopped { cause: Error, lower_bound: u64 },
 }
 
 impl<Move> Answer<Move> {
@@ -79,6 +80,11 @@ impl<S: Subject> Solver<S> {
         })
     }
 
+    /// The referee of its solution from one position to another.
+    pub(in crate::task) fn referee(&self, from: &S::Position, to: &S::Position) -> Referee<S> {
+        Referee::new(&self.subject, self.name, from, &[to.clone()].into())
+    }
+
     /// Whether it keeps tables and uses every thread, and so takes one position at a time.
     pub(in crate::task) fn is_exclusive(&self) -> bool {
         self.settings.is_some() && self.name == "ida"
@@ -132,7 +138,10 @@ impl<S: Subject> Solver<S> {
             Outcome::Unsolvable => Answer::Unsolvable("the search ran out of states".into()),
             Outcome::Stopped { stop, lower_bound } => {
                 let estimate = goals.iter().map(|goal| subject.estimate(graph, &start, goal)).min();
-                Answer::Stopped { stop, lower_bound: lower_bound.max(estimate.unwrap_or(0)) }
+                Answer::Stopped {
+                    cause: stop.into(),
+                    lower_bound: lower_bound.max(estimate.unwrap_or(0)),
+                }
             }
         };
         Ok((answer, effort))

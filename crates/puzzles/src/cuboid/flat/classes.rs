@@ -32,9 +32,11 @@ impl Classes {
         while weights.len() < borders.len() {
             budget.check()?;
             let frontier = &borders[weights.len()..];
-            let needed =
-                (steps.len() + frontier.len() * lines.len()) * size_of::<(u32, Symmetry)>();
-            budget.check_memory(2 * needed as u64)?;
+            let fresh = frontier.len() * lines.len();
+            let needed = 2 * (steps.len() + fresh) * size_of::<(u32, Symmetry)>()
+                + fresh * size_of::<(Border, Symmetry)>()
+                + 6 * (borders.len() + fresh / 2) * size_of::<Border>();
+            budget.check_memory(needed as u64)?;
             let weight = |border: &Border| {
                 (symmetry_count(pairs) / border.canonical(pairs, cluster).2) as u16
             };

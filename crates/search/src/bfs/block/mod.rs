@@ -18,6 +18,7 @@ mod pack;
 mod packed;
 mod resident;
 mod sample;
+mod scratch;
 mod segment;
 mod shape;
 mod shared;

@@ -13,11 +13,11 @@ use super::shelf::{Shelf, Stored};
 use super::spread::spread;
 use super::window::{Layer, Window};
 use super::{Block, Divisible};
+use crate::Budget;
 use crate::bfs::checkpoint::Part;
 use crate::bfs::course::{Halt, Stepper};
 use crate::bfs::{ANTIPODES, Failure, Layers};
 use crate::live_set::LiveSet;
-use crate::{Budget, Stop};
 
 pub(super) struct PackedSearch<'a, S> {
     space: &'a S,
@@ -42,8 +42,10 @@ impl<'a, S: Divisible> PackedSearch<'a, S> {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let shape = Shape::of(space);
-        let (cut, paging) =
-            (shape.cut, shape.paging(budget.memory()).map_err(|needed| Stop::Memory { needed })?);
+        let (cut, paging) = (
+            shape.cut,
+            shape.paging(budget.memory()).map_err(|least| budget.out_of_memory(least))?,
+        );
         let window =
             |_| Window::new(cut, paging.window, rayon::current_num_threads() / paging.lanes);
         let mut search = PackedSearch {
@@ -51,7 +53,7 @@ impl<'a, S: Divisible> PackedSearch<'a, S> {
             cut,
             window_blocks: paging.window,
             windows: (0..paging.lanes).map(window).collect::<Result<_, _>>()?,
-            shelf: Shelf::new(folder, paging.shelf_bytes, disk),
+            shelf: Shelf::new(folder, cut.most_segment_bytes(), paging.shelf_bytes, disk),
             segments: (0..cut.segments()).map(|_| Stored::default()).collect(),
             just_grew: vec![false; cut.blocks],
             is_full: vec![false; cut.blocks],
@@ -125,7 +127,7 @@ impl<S: Divisible> Stepper for PackedSearch<'_, S> {
     fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
         // The shelf leaves about that much unclaimed.
         budget.check_memory(spare.saturating_mul(16))?;
-        self.shelf.tidy(&mut self.segments)?;
+        self.shelf.tidy(&mut self.segments, budget)?;
         let (span, mut scheduled) = (self.cut.span as u32, Vec::new());
         self.woken.drain_into(&mut scheduled);
         scheduled.retain(|&block| !self.is_full[block as usize]);

@@ -48,6 +48,11 @@ impl Cut {
         self.blocks.div_ceil(self.span)
     }
 
+    /// Packing may lengthen a block, but never by as much again.
+    pub(super) fn most_segment_bytes(&self) -> u64 {
+        self.span as u64 * (2 * self.block_bytes() + 1024)
+    }
+
     pub(super) fn blocks_of(&self, segment: usize) -> Range<usize> {
         segment * self.span..self.blocks.min((segment + 1) * self.span)
     }

@@ -1,20 +1,18 @@
 //! Where packed segments are kept: in memory while there is room, and then in scratch files.
 //!
-//! A file is only ever appended to. It has no name, so it goes when its last segment does, or
-//! the process.
+//! An extent of those is only ever appended to, and is given back when its last segment goes.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use crate::Stop;
+use super::scratch::{Extent, Scratch};
 use crate::bfs::Failure;
 use crate::bfs::checkpoint::cannot;
 use crate::bfs::course::Halt;
+use crate::{Budget, Stop};
 
-const FILE_BYTES: u64 = 256 << 20;
+const EXTENT_BYTES: u64 = 256 << 20;
 
 /// Bytes that count against a limit for as long as this lives.
 struct Charge {
@@ -43,7 +41,7 @@ impl Drop for Charge {
 }
 
 struct Spill {
-    file: File,
+    extent: Extent,
     charge: Charge,
     /// The segments that have been written to it.
     segments: AtomicU64,
@@ -59,34 +57,20 @@ enum Place {
 pub(super) struct Stored(Option<Place>);
 
 pub(super) struct Shelf {
-    folder: PathBuf,
+    scratch: Arc<Scratch>,
     /// The bytes held and the most allowed, in memory and on disk.
     memory: (Arc<AtomicU64>, u64),
     disk: (Arc<AtomicU64>, u64),
-    /// The files that are being filled. A thread takes one out while it writes.
+    /// The extents that are being filled. A thread takes one out while it writes.
     open: Mutex<Vec<Arc<Spill>>>,
     pub(super) peak_disk: AtomicU64,
     pub(super) disk_traffic: AtomicU64,
 }
 
-#[cfg(unix)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-/// No file is read before its layer is over, so moving its cursor disturbs no writer.
-#[cfg(not(unix))]
-fn read_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    static CURSORS: Mutex<()> = Mutex::new(());
-    let _held = CURSORS.lock();
-    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
-    io::Read::read_exact(&mut file, bytes)
-}
-
 impl Shelf {
-    pub(super) fn new(folder: &Path, memory: u64, disk: u64) -> Self {
+    pub(super) fn new(folder: &Path, largest_segment: u64, memory: u64, disk: u64) -> Self {
         Shelf {
-            folder: folder.to_owned(),
+            scratch: Scratch::new(folder, EXTENT_BYTES.max(largest_segment)),
             memory: (Arc::default(), memory),
             disk: (Arc::default(), disk),
             open: Mutex::default(),
@@ -100,31 +84,34 @@ impl Shelf {
         if charge.raise(bytes, self.memory.1).is_ok() {
             return Ok(Stored(Some(Place::Memory { words: segment.into(), _charge: charge })));
         }
-        let failure = |error| cannot("write a scratch file in", &self.folder, &error);
+        let failure = |error| cannot("write a scratch file in", &self.scratch.folder, &error);
         let open = || self.open.lock().expect("no holder panics");
         let started = || {
-            tempfile::tempfile_in(&self.folder).map(|file| {
-                Arc::new(Spill { file, charge: Charge::new(&self.disk.0), segments: 0.into() })
+            self.scratch.extent().map(|extent| {
+                Arc::new(Spill { extent, charge: Charge::new(&self.disk.0), segments: 0.into() })
             })
         };
-        let taken = open().pop();
+        let has_room = |spill: &Arc<Spill>| {
+            spill.charge.bytes.load(Relaxed) + bytes <= self.scratch.extent_bytes
+        };
+        let taken = open().pop().filter(has_room);
         let spill = taken.map_or_else(started, Ok).map_err(failure)?;
         let offset = spill.charge.bytes.load(Relaxed);
         let held = spill
             .charge
             .raise(bytes, self.disk.1)
             .map_err(|held| Stop::Disk { needed: held + bytes })?;
-        (&spill.file).write_all(bytemuck::cast_slice(segment)).map_err(failure)?;
+        spill.extent.write(bytemuck::cast_slice(segment), offset).map_err(failure)?;
         spill.segments.fetch_add(1, Relaxed);
         self.peak_disk.fetch_max(held, Relaxed);
         self.disk_traffic.fetch_add(bytes, Relaxed);
-        open().extend((offset + bytes < FILE_BYTES).then(|| spill.clone()));
+        open().push(spill.clone());
         Ok(Stored(Some(Place::Disk { spill, offset, words: segment.len() })))
     }
 
-    /// Lets the next layer start files of its own, and moves the few `segments` that keep an old
-    /// file alive.
-    pub(super) fn tidy(&mut self, segments: &mut [Stored]) -> Result<(), Halt> {
+    /// Lets the next layer start extents of its own, and moves the few `segments` that keep an old
+    /// one alive.
+    pub(super) fn tidy(&mut self, segments: &mut [Stored], budget: &Budget) -> Result<(), Halt> {
         self.open.get_mut().expect("no holder panics").clear();
         let (mut buffer, has_files) = (Vec::new(), self.disk.0.load(Relaxed) > 0);
         let is_straggler = |stored: &&mut Stored| match &stored.0 {
@@ -134,6 +121,7 @@ impl Shelf {
             _ => false,
         };
         for stored in segments.iter_mut().take_while(|_| has_files).filter(is_straggler) {
+            budget.check()?;
             *stored = self.put(self.get(stored, &mut buffer)?)?;
         }
         self.open.get_mut().expect("no holder panics").clear();
@@ -151,8 +139,10 @@ impl Shelf {
             Some(Place::Disk { spill, offset, words }) => {
                 buffer.resize(buffer.len().max(*words), 0);
                 let read =
-                    read_at(&spill.file, bytemuck::cast_slice_mut(&mut buffer[..*words]), *offset);
-                read.map_err(|error| cannot("read a scratch file in", &self.folder, &error))?;
+                    spill.extent.read(bytemuck::cast_slice_mut(&mut buffer[..*words]), *offset);
+                read.map_err(|error| {
+                    cannot("read a scratch file in", &self.scratch.folder, &error)
+                })?;
                 self.disk_traffic.fetch_add(8 * *words as u64, Relaxed);
                 Ok(&buffer[..*words])
             }

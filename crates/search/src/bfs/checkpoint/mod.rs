@@ -6,7 +6,7 @@
 mod manifest;
 mod part;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -20,6 +20,7 @@ use super::course::{Halt, Stepper};
 use super::peers::{Peers, gather};
 use super::{Engine, Failure};
 use crate::Budget;
+use crate::lock::{self, Access};
 use manifest::{Manifest, Seal};
 
 const MANIFEST: &str = "checkpoint.txt";
@@ -73,20 +74,14 @@ fn publish(file: NamedTempFile, path: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-fn lock(folder: &Path) -> Result<Option<File>, Failure> {
-    let (started, Ok(file)) = (Instant::now(), File::open(folder)) else { return Ok(None) };
-    loop {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) if started.elapsed() > LOCK_PATIENCE => {
-                return Err(Failure::Checkpoint(format!(
-                    "another search is using {}",
-                    folder.display()
-                )));
-            }
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-            outcome => return Ok(outcome.ok().map(|()| file)),
-        }
-    }
+fn lock(folder: &Path, budget: &Budget) -> Result<Option<File>, Failure> {
+    lock::acquire(folder, Access::Exclusive, &budget.clone().with_time_limit(LOCK_PATIENCE))
+        .map_err(|_| {
+            Failure::Checkpoint(format!(
+                "another search is using {}; wait for it to end, or choose another folder",
+                folder.display()
+            ))
+        })
 }
 
 /// A checkpoint folder while a search uses it.
@@ -102,7 +97,11 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn open(settings: &Checkpoint, is_leader: bool) -> Result<Self, Failure> {
+    pub(super) fn open(
+        settings: &Checkpoint,
+        is_leader: bool,
+        budget: &Budget,
+    ) -> Result<Self, Failure> {
         let search = settings.search.replace(char::is_control, " ");
         let (folder, path) = (&settings.folder, settings.folder.join(MANIFEST));
         fs::create_dir_all(folder).map_err(|error| match error.kind() {
@@ -111,7 +110,7 @@ impl Journal {
             }
             _ => cannot("make", folder, &error),
         })?;
-        let _lock = if is_leader { lock(folder)? } else { None };
+        let _lock = if is_leader { lock(folder, budget)? } else { None };
         let latest = match fs::read(&path) {
             Ok(bytes) => Some(Manifest::parse(&bytes).map_err(|fault| unusable(&path, &fault))?),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -183,7 +182,8 @@ impl Journal {
         (self.settings.folder.join(name), seed)
     }
 
-    /// Loads what is stored into the engine, and returns its layers.
+    /// Loads what is stored into the engine, and returns its layers. An engine that has overtaken
+    /// the stored one starts afresh, and replaces the checkpoint once it is deeper.
     pub(super) fn resume(
         &mut self,
         engine: &mut impl Stepper,
@@ -193,7 +193,8 @@ impl Journal {
         let path = self.settings.folder.join(MANIFEST);
         // A folder that cannot be written is better found now than at the first save.
         draft(&path)?;
-        let Some(latest) = &self.latest else { return Ok(vec![1]) };
+        let is_own = |latest: &&Manifest| latest.engine == self.engine.to_string();
+        let Some(latest) = self.latest.as_ref().filter(is_own) else { return Ok(vec![1]) };
         if latest.layout != engine.layout() {
             return Err(unusable(&path, "numbers the states in another way than this search does"));
         }

@@ -1,6 +1,7 @@
 //! Asks a program about one instance, and replays its answer.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
 use super::super::tally::Case;
 use super::process::{Program, Ran};
@@ -129,11 +130,12 @@ fn replay<S: Subject>(
             (Verdict::WrongCount, "the number of moves is missing from the last line".into())
         }
         Some(count) if count.parse() != Ok(length) => {
-            (Verdict::WrongCount, format!("it says {count} moves, but lists {length}"))
+            (Verdict::WrongCount, format!("it says {}, but lists {length}", counted(count, "move")))
         }
-        _ if length > case.optimum => {
-            (Verdict::Longer, format!("{length} moves where {} are enough", case.optimum))
-        }
+        _ if length > case.optimum => (
+            Verdict::Longer,
+            format!("{} where {} would do", counted(length, "move"), case.optimum),
+        ),
         _ => (Verdict::Optimal, String::new()),
     }
 }

@@ -67,9 +67,10 @@ fn optimal_moves<S: Subject>(
             budget.check_memory(
                 u64::try_from(&solution.length).unwrap_or(u64::MAX).saturating_mul(100),
             )?;
-            Ok(solution.moves.collect())
+            solver.referee(from, to).check(&solution, u64::MAX, budget)?;
+            Ok(solution.moves.into_iter().collect())
         }
-        Answer::Stopped { stop, .. } => Err(stop.into()),
+        Answer::Stopped { cause, .. } => Err(cause),
         Answer::Unsolvable(_) => unreachable!("instances are drawn from the reachable states"),
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 use serde_json::{Map, Value};
 
 use super::super::tally::{Case, Tally};
@@ -85,9 +86,9 @@ pub(super) fn collect<S: Subject>(
 
     let mut report = Report::new(if smallest.is_some() { Status::No } else { Status::Done });
     report.say(format!(
-        "The program on {} of {} instances",
+        "The program on {} of {}",
         grouped(tally.instances),
-        grouped(total)
+        counted(grouped(total), "instance")
     ));
     for (name, count) in VERDICTS.iter().zip(verdicts).filter(|(_, count)| *count > 0) {
         report.say(format!("  {name:<16}{}", grouped(count)));

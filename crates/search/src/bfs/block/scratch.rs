@@ -1,0 +1,143 @@
+//! Scratch space of any size in a few files, handed out in extents of one size.
+//!
+//! The files have no names, so they go with the process however it ends. That means that each stays
+//! open, and a process may have only so many.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// Writes to one file wait for each other, so there are several.
+const FILES: u64 = 4;
+
+pub(super) struct Scratch {
+    pub(super) folder: PathBuf,
+    pub(super) extent_bytes: u64,
+    ledger: Mutex<Ledger>,
+}
+
+/// Extent `n` is in file `n % FILES`.
+#[derive(Default)]
+struct Ledger {
+    files: Vec<Arc<File>>,
+    /// The extents that have ever been used, and those of them that are free again.
+    used: u64,
+    free: BTreeSet<u64>,
+}
+
+/// A stretch of a file. It is given back when this is dropped.
+pub(super) struct Extent {
+    scratch: Arc<Scratch>,
+    file: Arc<File>,
+    number: u64,
+}
+
+impl Scratch {
+    pub(super) fn new(folder: &Path, extent_bytes: u64) -> Arc<Self> {
+        Arc::new(Scratch { folder: folder.to_owned(), extent_bytes, ledger: Mutex::default() })
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().expect("no holder panics")
+    }
+
+    pub(super) fn extent(self: &Arc<Self>) -> io::Result<Extent> {
+        let mut ledger = self.ledger();
+        let number = ledger.free.pop_first().unwrap_or(ledger.used);
+        if number == ledger.files.len() as u64 && number < FILES {
+            ledger.files.push(Arc::new(tempfile::tempfile_in(&self.folder)?));
+        }
+        ledger.used = ledger.used.max(number + 1);
+        let file = ledger.files[(number % FILES) as usize].clone();
+        Ok(Extent { scratch: self.clone(), file, number })
+    }
+}
+
+impl Extent {
+    fn start(&self) -> u64 {
+        self.number / FILES * self.scratch.extent_bytes
+    }
+
+    pub(super) fn write(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
+        system::write_at(&self.file, bytes, self.start() + offset)
+    }
+
+    pub(super) fn read(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        system::read_at(&self.file, bytes, self.start() + offset)
+    }
+}
+
+impl Drop for Extent {
+    fn drop(&mut self) {
+        // Spares the disk from being sent what nobody will read. Where that cannot be done, the
+        // space is used again all the same.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{FallocateFlags, fallocate};
+            let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
+            let _ = fallocate(&*self.file, hole, self.start(), self.scratch.extent_bytes);
+        }
+        self.scratch.ledger().free.insert(self.number);
+    }
+}
+
+#[cfg(unix)]
+mod system {
+    use std::fs::File;
+    use std::io;
+    use std::os::unix::fs::FileExt;
+
+    pub(super) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        file.read_exact_at(bytes, offset)
+    }
+
+    pub(super) fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+        file.write_all_at(bytes, offset)
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::fs::File;
+    use std::io::{self, Read, Seek, SeekFrom, Write};
+    use std::sync::Mutex;
+
+    static CURSORS: Mutex<()> = Mutex::new(());
+
+    pub(super) fn read_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        let _held = CURSORS.lock();
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes))
+    }
+
+    pub(super) fn write_at(mut file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+        let _held = CURSORS.lock();
+        file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(bytes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_of_extents_share_four_files_and_are_used_again() {
+        let scratch = Scratch::new(&std::env::temp_dir(), 16);
+        let filled = |label: u64| {
+            let extent = scratch.extent().unwrap();
+            extent.write(&label.to_le_bytes(), 8).unwrap();
+            (label, extent)
+        };
+        let mut held: Vec<_> = (0..5000).map(filled).collect();
+        held.retain(|(label, _)| label % 3 == 0);
+        held.extend((5000..8000).map(filled));
+        for (label, extent) in &held {
+            let mut bytes = [0; 8];
+            extent.read(&mut bytes, 8).unwrap();
+            assert_eq!(u64::from_le_bytes(bytes), *label);
+        }
+        let ledger = scratch.ledger();
+        assert_eq!((ledger.files.len(), ledger.used), (4, 5000));
+    }
+}

@@ -1,0 +1,36 @@
+//! Why a search ended before it had its answer.
+
+use std::fmt;
+
+/// Why a search ended before it had its answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time limit passed.
+    Time,
+    /// The cancellation flag was raised.
+    Cancelled,
+    /// Going on would have passed the memory limit.
+    Memory {
+        /// The bytes that the next step needs. The whole search may need more.
+        needed: u64,
+    },
+    /// Going on would have filled the disk of the scratch folder.
+    Disk {
+        /// The bytes that the next step needs there.
+        needed: u64,
+    },
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Stop::Time => "time limit",
+            Stop::Cancelled => "interrupted",
+            Stop::Memory { .. } => "memory limit",
+            Stop::Disk { .. } => "disk limit",
+        })
+    }
+}
+
+impl std::error::Error for Stop {}

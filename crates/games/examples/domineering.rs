@@ -1,8 +1,7 @@
 //! Domineering, a partisan game in one file: the first player lays dominoes upright and the second
 //! lays them flat. Solves some boards, and audits the idea of always keeping the most moves.
 
-use antipode_games::audit::{Claim, Verdict};
-use antipode_games::{Error, Game, Minimax, Player};
+use antipode_games::{AnyGame, Error, Game, Plan, Playable, Player};
 use antipode_search::Budget;
 
 /// A square board of this side.
@@ -28,27 +27,48 @@ impl Game for Domineering {
     }
 }
 
+impl Playable for Domineering {
+    fn start(&self) -> (u64, Player) {
+        (0, Player::First)
+    }
+
+    /// The rows, such as `#./#.`.
+    fn write_position(&self, (covered, _): &(u64, Player)) -> String {
+        let symbol = |square: u32| if covered >> square & 1 == 1 { '#' } else { '.' };
+        let row = |row| (0..self.0).map(|column| symbol(row * self.0 + column)).collect();
+        (0..self.0).map(row).collect::<Vec<String>>().join("/")
+    }
+
+    /// The two squares, numbered row by row from 0.
+    fn write_move(&self, domino: &u64) -> String {
+        format!("{}+{}", domino.trailing_zeros(), domino.ilog2())
+    }
+
+    fn strategies(&self) -> &'static [&'static str] {
+        &["keep-most"]
+    }
+
+    fn strategy(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
+        Ok(Plan::new(None, |&(covered, mover), _last| {
+            let kept = |domino: &u64| self.moves(&(covered | domino, mover)).len();
+            let moves = self.moves(&(covered, mover));
+            let most = moves.iter().map(kept).max();
+            moves.into_iter().filter(|domino| Some(kept(domino)) == most).collect()
+        }))
+    }
+}
+
 fn main() -> Result<(), Error> {
     let budget = Budget::unlimited();
     for side in 2..=5 {
-        let (game, start) = (&Domineering(side), (0, Player::First));
-        let value = Minimax::new(game).value(&start, &budget)?;
-        let winner = if value.score > 0 { Player::First } else { Player::Second };
-        println!("{side}x{side}: the {winner} player wins, on move {}", value.length);
-
-        let keep_most = |&(covered, mover): &(u64, Player), _: Option<&u64>| {
-            let kept = |domino: &u64| game.moves(&(covered | domino, mover)).len();
-            let moves = game.moves(&(covered, mover));
-            let most = moves.iter().map(kept).max();
-            moves.into_iter().filter(|domino| Some(kept(domino)) == most).collect()
-        };
-        match (Claim { game, start, side: winner, strategy: &keep_most })
-            .exhaust(u64::MAX, &budget)?
-        {
-            Verdict::Holds { .. } => println!("  keeping the most moves always wins"),
-            Verdict::Fails(line) => {
-                println!("  keeping the most moves can lose on move {}", line.moves.len())
-            }
+        let game = AnyGame::new(Domineering(side));
+        let solution = game.solve(&budget);
+        let winner = solution.winner.map_or("unknown", Player::name);
+        println!("{side}x{side}: the {winner} player wins. {}", solution.proof);
+        let audit = game.audit_strategy("keep-most", &budget)?;
+        match audit.counterexample {
+            Some(line) => println!("  Keeping the most moves can lose: {line}"),
+            None => println!("  Keeping the most moves: {}", audit.proof),
         }
     }
     Ok(())

@@ -36,6 +36,11 @@ impl Player {
         Player::first_if(moves.is_multiple_of(2))
     }
 
+    /// Who has won if this player has this score. `None` is a draw.
+    pub(crate) fn winner_by(self, score: i32) -> Option<Self> {
+        (score != 0).then(|| if score > 0 { self } else { self.other() })
+    }
+
     pub(crate) fn first_if(condition: bool) -> Self {
         if condition { Player::First } else { Player::Second }
     }

@@ -35,6 +35,16 @@ pub trait Impartial {
 }
 
 /// Solves positions of one game, and remembers them.
+///
+/// ```
+/// use antipode_games::{Ending, Solver, nim::Nim};
+/// use antipode_search::Budget;
+///
+/// let mut solver = Solver::new(Nim, Ending::Normal);
+/// assert_eq!(solver.value(&vec![7, 8, 9], &Budget::unlimited())?, 7 ^ 8 ^ 9);
+/// assert_eq!(solver.winning_moves(&vec![7, 8, 9], &Budget::unlimited())?, [[1, 8, 9]]);
+/// # Ok::<(), antipode_search::Stop>(())
+/// ```
 pub struct Solver<G: Impartial> {
     game: G,
     ending: Ending,

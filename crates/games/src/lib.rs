@@ -1,6 +1,6 @@
 //! Exact solving of finite two-player games, and an auditor for their strategies.
 //!
-//! [`AnyGame`] is any of the built-in games, with every task as one method:
+//! [`AnyGame`] is a game with every task as one method:
 //!
 //! ```
 //! use antipode_games::{AnyGame, Player};
@@ -13,6 +13,28 @@
 //! # Ok::<(), antipode_games::Error>(())
 //! ```
 //!
+//! A game of your own gets the same tasks from [`Game`] and [`Playable`]:
+//!
+//! ```
+//! use antipode_games::{AnyGame, Game, Playable, Player};
+//!
+//! /// Take a square number of counters.
+//! struct Squares(u64);
+//! impl Game for Squares {
+//!     type Position = u64;
+//!     type Move = u64;
+//!     fn moves(&self, left: &u64) -> Vec<u64> { (1..=left.isqrt()).map(|n| n * n).collect() }
+//!     fn play(&self, left: &u64, taken: &u64) -> u64 { left - taken }
+//! }
+//! impl Playable for Squares {
+//!     fn start(&self) -> u64 { self.0 }
+//!     fn write_position(&self, left: &u64) -> String { left.to_string() }
+//!     fn write_move(&self, taken: &u64) -> String { taken.to_string() }
+//! }
+//! let solution = AnyGame::new(Squares(34)).solve(&antipode_search::Budget::unlimited());
+//! assert_eq!(solution.winner, Some(Player::Second));
+//! ```
+//!
 //! The engine beneath it knows no game, and [`audit::Claim`] audits strategies for any [`Game`].
 //! A new game implements one of these traits:
 //!
@@ -22,17 +44,6 @@
 //! | [`Impartial`] | Grundy values of whole positions | [`Solver`] |
 //! | [`Splitting`] | Grundy values of independent parts | [`Sums`] |
 //! | [`retrograde::Ranked`] | Positions that can be numbered | [`retrograde::Table`], in parallel |
-//!
-//! ```
-//! use antipode_games::nim::Nim;
-//! use antipode_games::{Ending, Solver};
-//! use antipode_search::Budget;
-//!
-//! let mut solver = Solver::new(Nim, Ending::Normal);
-//! assert_eq!(solver.value(&vec![7, 8, 9], &Budget::unlimited())?, 7 ^ 8 ^ 9);
-//! assert_eq!(solver.winning_moves(&vec![7, 8, 9], &Budget::unlimited())?, [[1, 8, 9]]);
-//! # Ok::<(), antipode_search::Stop>(())
-//! ```
 
 pub mod audit;
 pub mod certificate;
@@ -45,15 +56,20 @@ mod meter;
 mod minimax;
 pub mod nim;
 pub mod nimbers;
+mod outcomes;
+mod playable;
 mod report;
 pub mod retrograde;
 mod sums;
 
 pub use error::Error;
-pub use family::heaps::Track;
-pub use front::{AnyGame, GameKind, Guarded};
+pub use family::heap_space::Track;
+pub use family::kind::GameKind;
+pub use front::{AnyGame, Guarded};
 pub use game::{Game, Player, WithEnding};
 pub use impartial::{Ending, Impartial, Solver};
 pub use minimax::{Minimax, Value};
+pub use outcomes::Outcomes;
+pub use playable::{Judge, Plan, Playable};
 pub use report::{Audit, Counterexample, Fault, RuleAudit, Shown, Solution, Turn};
 pub use sums::{Splitting, Sums};

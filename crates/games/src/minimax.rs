@@ -109,6 +109,15 @@ impl<'a, G: Game> Minimax<'a, G> {
         Ok(self.sign(position, budget)? > 0)
     }
 
+    /// 1 if the player to move can force a win, 0 if only a draw, and otherwise -1.
+    pub fn sign(&mut self, position: &G::Position, budget: &Budget) -> Result<i8, Error> {
+        if let Some(value) = self.values.get(&self.game.canonical(position.clone())) {
+            return Ok(i8::at_end(value.score));
+        }
+        let budget = budget.less(self.bytes(&self.values, position));
+        search(self.game, &mut self.signs, position, Meter::new(self.limit, &budget))
+    }
+
     /// The score and the length of best play. This visits every position that can be reached.
     pub fn value(&mut self, position: &G::Position, budget: &Budget) -> Result<Value, Error> {
         let budget = budget.less(self.bytes(&self.signs, position));
@@ -133,14 +142,6 @@ impl<'a, G: Game> Minimax<'a, G> {
     /// How many canonical positions the larger of the two searches has solved.
     pub fn positions(&self) -> u64 {
         self.signs.len().max(self.values.len()) as u64
-    }
-
-    fn sign(&mut self, position: &G::Position, budget: &Budget) -> Result<i8, Error> {
-        if let Some(value) = self.values.get(&self.game.canonical(position.clone())) {
-            return Ok(i8::at_end(value.score));
-        }
-        let budget = budget.less(self.bytes(&self.values, position));
-        search(self.game, &mut self.signs, position, Meter::new(self.limit, &budget))
     }
 
     fn bytes<F>(&self, table: &HashMap<G::Position, F>, like: &G::Position) -> u64 {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use antipode_search::wording::counted;
+
 use crate::{Error, Player};
 
 /// A position as people and programs see it.
@@ -15,10 +17,6 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub(crate) fn text(text: String) -> Self {
-        Shown { text, heaps: None }
-    }
-
     pub(crate) fn heaps(heaps: &[u64]) -> Self {
         Shown { text: joined(heaps, ","), heaps: Some(heaps.to_vec()) }
     }
@@ -32,6 +30,18 @@ impl fmt::Display for Shown {
 
 pub(crate) fn joined(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// A count with commas between its thousands.
+pub(crate) fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+pub(crate) fn positions_in_words(count: u64) -> String {
+    counted(grouped(count), "position")
 }
 
 /// One move of a game.
@@ -57,8 +67,11 @@ impl fmt::Display for Turn {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {
-    /// Who wins with best play. `None` is unknown, and `stopped` then says why.
+    /// Who wins with best play. `None` is a draw if `is_draw`; otherwise `stopped` says why the
+    /// winner is unknown.
     pub winner: Option<Player>,
+    /// Whether best play ends in a draw.
+    pub is_draw: bool,
     /// The Grundy value, for an impartial game under normal play.
     pub grundy: Option<u64>,
     /// The winning first moves that are known, up to 10,000 of them.
@@ -86,7 +99,7 @@ pub struct Solution {
 pub enum Fault {
     /// The game ends, and the strategy has not won it.
     Loses,
-    /// The strategy permits a move that turns a won position into a lost one.
+    /// The strategy permits a move that turns a won position into a lost or drawn one.
     LosingMove,
     /// The game goes on, and the strategy permits no legal move.
     NoMove,
@@ -155,6 +168,8 @@ pub struct Audit {
     pub side: Player,
     /// Who wins with best play: a refuted strategy is not a refuted conclusion.
     pub winner: Option<Player>,
+    /// Whether best play is known to end in a draw, so that no strategy can hold.
+    pub is_draw: bool,
     /// The positions at which every reply was tried, in an exhaustive proof.
     pub positions: u64,
     /// A line that ends with the strategy beaten or without a move.

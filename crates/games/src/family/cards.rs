@@ -1,14 +1,13 @@
 //! Remove the cards 1 to n in turn until two remain. The first player wins if they are coprime.
 
 use antipode_search::Budget;
-use antipode_search::wording::counted;
 
-use super::{Family, Plan, grouped};
 use crate::certificate::{check_pairing, find_pairing};
 use crate::error::{Error, invalid, too_large, within};
-use crate::report::joined;
+use crate::playable::sign_of;
+use crate::report::{joined, positions_in_words};
 use crate::retrograde::{Ranked, Table};
-use crate::{Game, Player, Shown, Solution};
+use crate::{Game, GameKind, Plan, Playable, Player, Solution};
 
 const MAX_CARDS: u64 = 2000;
 /// Every set of cards is a position, and there are 2^n of them.
@@ -52,10 +51,10 @@ impl Cards {
                  {shown}; A answers each card with its partner, so a pair remains."
             )
         });
-        let plan = Plan::new(Player::First, move |_, last: Option<&u32>| {
+        let plan = Plan::new(Some(Player::First), move |_, last: Option<&u32>| {
             last.map_or(Some(1), |&card| partners[card as usize]).into_iter().collect()
         });
-        Plan { certificate, ..plan }
+        plan.with_proof(certificate)
     }
 }
 
@@ -115,7 +114,7 @@ impl Ranked for Cards {
     }
 }
 
-impl Family for Cards {
+impl Playable for Cards {
     fn spec(&self) -> String {
         format!("coprime-cards:{}", self.count)
     }
@@ -125,56 +124,54 @@ impl Family for Cards {
     }
 
     /// Runs of three or more cards are written as ranges: `1,3-7,9`.
-    fn show(&self, cards: &Vec<u32>) -> Shown {
+    fn write_position(&self, cards: &Vec<u32>) -> String {
         let runs = cards.chunk_by(|card, next| card + 1 == *next).map(|run| match run {
             [first, _, .., last] => format!("{first}-{last}"),
             _ => joined(run, ","),
         });
-        Shown::text(joined(runs, ","))
+        joined(runs, ",")
     }
 
-    fn action(&self, card: &u32) -> String {
+    fn write_move(&self, card: &u32) -> String {
         card.to_string()
     }
 
-    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
+    fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
         within(f64::from(self.count).exp2(), MAX_POSITIONS, "positions")?;
         let table = Table::solve(self, budget)?;
         let all = self.positions() - 1;
         let mut winning = Game::moves(self, &self.start());
         winning.retain(|card| !table.wins(all ^ (1 << (card - 1))));
         let positions = u64::from(all - self.count);
-        Ok(Solution {
-            length: Some(table.length(all)),
-            positions,
-            proof: format!(
-                "By retrograde analysis of all {}.",
-                counted(grouped(positions), "position")
-            ),
-            ..self.solution(table.wins(all), &winning)
-        })
+        let proof = format!("By retrograde analysis of all {}.", positions_in_words(positions));
+        let solution = Solution::new(self, sign_of(table.wins(all)), &winning);
+        Ok(Solution { length: Some(table.length(all)), positions, proof, ..solution })
     }
 
-    fn plan(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
+    fn strategies(&self) -> &'static [&'static str] {
+        GameKind::CoprimeCards.strategies()
+    }
+
+    fn strategy(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
         if name == "pairing" {
             return Ok(self.pairing());
         }
-        Ok(Plan::new(Player::First, |cards: &Vec<u32>, last: Option<&u32>| {
+        Ok(Plan::new(Some(Player::First), |cards: &Vec<u32>, last: Option<&u32>| {
             let avoided = last.map_or(0, |card| card % 2);
             cards.iter().copied().filter(|card| card % 2 != avoided).collect()
         }))
     }
 
-    fn certified_plan(&self) -> Option<Plan<'_, Self>> {
-        Some(self.pairing()).filter(|plan| plan.certificate.is_some())
+    fn proved_strategy(&self) -> Option<Plan<'_, Self>> {
+        Some(self.pairing())
     }
 
     /// With an even number the other player moves last, which makes it a different game.
-    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
-        Box::new((2 + self.count % 2..=self.count).step_by(2).map(|count| Cards { count }))
+    fn smaller_games(&self) -> impl Iterator<Item = Self> {
+        (2 + self.count % 2..=self.count).step_by(2).map(|count| Cards { count })
     }
 
-    fn branching(&self) -> f64 {
+    fn most_moves(&self) -> f64 {
         self.count.into()
     }
 }

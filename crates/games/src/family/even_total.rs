@@ -1,11 +1,9 @@
 //! Mark one to three of an odd number of cells. Whoever has marked an even total at the end wins.
 
 use antipode_search::Budget;
-use antipode_search::wording::counted;
 
-use super::{Family, Judge, Plan, Truth, grouped};
 use crate::error::{Error, invalid, within};
-use crate::{Game, Minimax, Player, Shown, Solution};
+use crate::{Game, GameKind, Judge, Minimax, Outcomes, Plan, Playable, Player};
 
 const MAX_CELLS: u64 = 1_000_001;
 const MAX_MARK: u64 = 3;
@@ -56,7 +54,7 @@ impl Game for EvenTotal {
     }
 }
 
-impl Family for EvenTotal {
+impl Playable for EvenTotal {
     fn spec(&self) -> String {
         format!("even-total:{}", self.cells)
     }
@@ -65,42 +63,31 @@ impl Family for EvenTotal {
         Tally { left: self.cells, odd: false }
     }
 
-    fn show(&self, tally: &Tally) -> Shown {
-        Shown::text(format!("{},{}", tally.left, if tally.odd { "odd" } else { "even" }))
+    fn write_position(&self, tally: &Tally) -> String {
+        format!("{},{}", tally.left, if tally.odd { "odd" } else { "even" })
     }
 
-    fn action(&self, marked: &u64) -> String {
+    fn write_move(&self, marked: &u64) -> String {
         marked.to_string()
     }
 
-    fn picture(&self, tally: &Tally) -> String {
+    fn write_board(&self, tally: &Tally) -> String {
         let total = if tally.odd { "odd" } else { "even" };
         format!("Cells left: {}. The player to move has an {total} total.", tally.left)
     }
 
-    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
-        let mut search = Minimax::new(self);
-        let value = search.value(&self.start(), budget)?;
-        let winning = search.winning_moves(&self.start(), budget)?;
-        Ok(Solution {
-            length: Some(value.length),
-            positions: search.positions(),
-            proof: format!(
-                "By search of all {}.",
-                counted(grouped(search.positions()), "position")
-            ),
-            ..self.solution(value.score > 0, &winning)
-        })
-    }
-
     fn judge(&self) -> Judge<'_, Self> {
         let mut search = Minimax::new(self);
-        Box::new(move |tally, budget| search.wins(tally, budget))
+        Box::new(move |tally, budget| search.sign(tally, budget))
+    }
+
+    fn strategies(&self) -> &'static [&'static str] {
+        GameKind::EvenTotal.strategies()
     }
 
     /// `table`: the lesson's two lists of cells to leave, which repeat every eight.
-    fn plan(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
-        Ok(Plan::new(Player::Second, |tally: &Tally, _| {
+    fn strategy(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
+        Ok(Plan::new(Some(Player::Second), |tally: &Tally, _| {
             let targets = if tally.opponent_is_odd() { [0, 5] } else { [1, 4] };
             let mut moves = self.moves(tally);
             moves.retain(|marked| targets.contains(&((tally.left - marked) % 8)));
@@ -108,24 +95,25 @@ impl Family for EvenTotal {
         }))
     }
 
-    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
-        Box::new((self.cells % 8..=self.cells).step_by(8).map(|cells| EvenTotal { cells }))
+    fn smaller_games(&self) -> impl Iterator<Item = Self> {
+        (self.cells % 8..=self.cells).step_by(8).map(|cells| EvenTotal { cells })
     }
 
-    fn branching(&self) -> f64 {
+    fn most_moves(&self) -> f64 {
         MAX_MARK as f64
     }
 
-    fn variables(&self) -> Option<Vec<u64>> {
-        Some(vec![self.cells])
+    fn variables(&self, tally: &Tally) -> Option<Vec<u64>> {
+        Some(vec![tally.left])
     }
 
     /// A rule speaks of starts: odd numbers of cells, with nothing marked.
-    fn truth(&self, budget: &Budget) -> Result<Truth<'_>, Error> {
-        let mut search = Minimax::new(self);
-        let starts = (1..=self.cells).step_by(2).map(|left| Tally { left, odd: false });
-        let wins =
-            starts.map(|start| search.wins(&start, budget)).collect::<Result<Vec<_>, _>>()?;
-        Ok(Box::new(move |cells| (cells[0] % 2 == 1).then(|| !wins[cells[0] as usize / 2])))
+    fn outcomes(&self, budget: &Budget) -> Result<Outcomes<'_>, Error> {
+        Outcomes::up_to(vec![self.cells], || {
+            let mut search = Minimax::new(self);
+            let starts = (1..=self.cells).step_by(2).map(|left| Tally { left, odd: false });
+            let wins = starts.map(|at| search.wins(&at, budget)).collect::<Result<Vec<_>, _>>()?;
+            Ok(move |cells: &[u64]| (cells[0] % 2 == 1).then(|| !wins[cells[0] as usize / 2]))
+        })
     }
 }

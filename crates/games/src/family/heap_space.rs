@@ -5,13 +5,30 @@
 
 use smallvec::SmallVec;
 
-use super::heaps::Track;
 use crate::error::{Error, within};
 use crate::retrograde::{MAX_LENGTH, Ranked};
 
 const MAX_POSITIONS: f64 = (1 << 27) as f64;
 /// Several seconds' work.
 const MAX_MOVES: f64 = 2e9;
+
+/// How the tokens of the spiral game get in each other's way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Track {
+    /// Tokens may share a cell and jump, so the game is Nim.
+    Nim,
+    /// One token to a cell, the end cell 0 included.
+    Welter,
+    /// One token to a cell, and no jumping.
+    SilverDollar,
+}
+
+impl Track {
+    /// The least distance between two tokens.
+    pub(super) fn gap(self) -> usize {
+        usize::from(self != Track::Nim)
+    }
+}
 
 pub(super) type Sorted = SmallVec<[usize; 8]>;
 

@@ -4,34 +4,16 @@
 //! against retrograde analysis of every position where that is in reach.
 
 use antipode_search::Budget;
-use antipode_search::wording::counted;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::heap_space::HeapSpace;
-use super::{Family, Judge, MAX_BRANCHING, Plan, Truth, check_heap_count, grouped, smallest_heaps};
+use super::heap_lists::{check_heap_count, smallest_heaps};
+use super::heap_space::{HeapSpace, Track};
 use crate::error::{Error, invalid, within};
-use crate::report::joined;
+use crate::playable::{MAX_BRANCHING, sign_of};
+use crate::report::{joined, positions_in_words};
 use crate::retrograde::{Ranked, Table};
-use crate::{Ending, Game, Player, Shown, Solution, nim};
-
-/// How the tokens of the spiral game get in each other's way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Track {
-    /// Tokens may share a cell and jump, so the game is Nim.
-    Nim,
-    /// One token to a cell, the end cell 0 included.
-    Welter,
-    /// One token to a cell, and no jumping.
-    SilverDollar,
-}
-
-impl Track {
-    /// The least distance between two tokens.
-    pub(super) fn gap(self) -> usize {
-        usize::from(self != Track::Nim)
-    }
-}
+use crate::{Ending, Game, GameKind, Judge, Outcomes, Plan, Playable, Solution, nim};
 
 /// The most pairs of tokens that a rule may look at to judge every first move.
 const MAX_RULE_WORK: f64 = 2e8;
@@ -118,13 +100,11 @@ impl Heaps {
                 let heap = (0..left.len()).find(|&heap| left[heap] != start[heap])?;
                 Some(Shrink::new(start, heap, left[heap]))
             };
-            return Ok(nim::winning_moves(start, self.ending)
-                .into_iter()
-                .filter_map(changed)
-                .collect());
+            let positions = nim::winning_moves(start, self.ending);
+            return Ok(positions.into_iter().filter_map(changed).collect());
         }
-        within(self.branching(), MAX_BRANCHING, "moves")?;
-        within(self.branching() * start.len().pow(2) as f64, MAX_RULE_WORK, "pairs of tokens")?;
+        within(self.most_moves(), MAX_BRANCHING, "moves")?;
+        within(self.most_moves() * start.len().pow(2) as f64, MAX_RULE_WORK, "pairs of tokens")?;
         budget.check()?;
         let mut moves = self.moves(start);
         moves.retain(|choice| self.is_lost_by_rule(&self.play(start, choice)));
@@ -150,7 +130,7 @@ impl Heaps {
         let same_values = blocks.try_reduce(|| true, |one, other| Ok(one && other))?;
         let mut moves = self.moves(&self.start);
         moves.retain(|choice| !table.wins(space.rank(&self.play(&self.start, choice))));
-        let by_search = self.solution(table.wins(space.rank(&self.start)), &moves);
+        let by_search = Solution::new(self, sign_of(table.wins(space.rank(&self.start))), &moves);
         if solution.winning_move_count.is_none() {
             solution.winning_move_count = by_search.winning_move_count;
             solution.winning_moves.clone_from(&by_search.winning_moves);
@@ -228,7 +208,7 @@ impl Game for Heaps {
     }
 }
 
-impl Family for Heaps {
+impl Playable for Heaps {
     fn spec(&self) -> String {
         let (name, option) = match (self.spiral, self.ending) {
             (None, Ending::Normal) => ("nim", ""),
@@ -244,19 +224,19 @@ impl Family for Heaps {
         self.start.clone()
     }
 
-    fn show(&self, sizes: &Sizes) -> Shown {
-        Shown::heaps(sizes)
+    fn write_position(&self, sizes: &Sizes) -> String {
+        joined(sizes, ",")
     }
 
-    fn action(&self, &Shrink { from, to, .. }: &Shrink) -> String {
+    fn heaps(&self, sizes: &Sizes) -> Option<Vec<u64>> {
+        Some(sizes.to_vec())
+    }
+
+    fn write_move(&self, &Shrink { from, to, .. }: &Shrink) -> String {
         format!("{from}->{to}")
     }
 
-    fn word(&self, sizes: &Sizes, choice: &Shrink) -> String {
-        joined(self.play(sizes, choice), ",")
-    }
-
-    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
+    fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
         let (rule, alone, checked) = match self.track() {
             Track::Nim => ("Bouton's rule", "bouton", "search+bouton"),
             Track::Welter => ("Welter's function", "welter", "search+welter"),
@@ -264,7 +244,8 @@ impl Family for Heaps {
         };
         let moves = self.winning_moves_by_rule(budget).ok();
         let first_wins = !self.is_lost_by_rule(&self.start);
-        let mut solution = self.solution(first_wins, moves.as_deref().unwrap_or_default());
+        let known = moves.as_deref().unwrap_or_default();
+        let mut solution = Solution::new(self, sign_of(first_wins), known);
         if moves.is_none() && first_wins {
             solution.winning_move_count = None;
         }
@@ -272,66 +253,58 @@ impl Family for Heaps {
         let check = self.check_rule(&mut solution, budget);
         solution.stopped = check.err().filter(|error| !matches!(error, Error::TooLarge(_)));
         let both = format!("{}{} and exhaustive search", rule[..1].to_uppercase(), &rule[1..]);
-        (solution.method, solution.proof) = match solution.rule_agrees {
-            Some(true) => (
-                checked,
-                format!(
-                    "{both} agree on all {}.",
-                    counted(grouped(solution.positions), "position")
-                ),
-            ),
-            Some(false) => (checked, format!("{both} DISAGREE; the above is the rule's answer.")),
-            None if solution.stopped.is_some() => {
-                (alone, format!("By {rule} alone: a limit stopped the check by search."))
-            }
-            None => (
-                alone,
-                format!("By {rule} alone: there are too many positions to check by search."),
-            ),
+        let all = positions_in_words(solution.positions);
+        solution.method = if solution.rule_agrees.is_some() { checked } else { alone };
+        solution.proof = match (solution.rule_agrees, &solution.stopped) {
+            (Some(true), _) => format!("{both} agree on all {all}."),
+            (Some(false), _) => format!("{both} DISAGREE; the above is the rule's answer."),
+            (_, Some(_)) => format!("By {rule} alone: a limit stopped the check by search."),
+            _ => format!("By {rule} alone: there are too many positions to check by search."),
         };
         Ok(solution)
     }
 
     fn judge(&self) -> Judge<'_, Self> {
-        Box::new(|sizes, _| Ok(!self.is_lost_by_rule(sizes)))
+        Box::new(|sizes, _| Ok(sign_of(!self.is_lost_by_rule(sizes))))
+    }
+
+    fn strategies(&self) -> &'static [&'static str] {
+        GameKind::Nim.strategies()
     }
 
     /// Both strategies say what to leave, so they serve whichever player can win.
-    fn plan(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
-        let side = Player::first_if(!self.is_lost_by_rule(&self.start));
+    fn strategy(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
         if name == "xor" {
-            return Ok(Plan::new(side, |sizes: &Sizes, _| {
+            return Ok(Plan::new(None, |sizes: &Sizes, _| {
                 let sum = nim::nim_sum(sizes);
                 (0..sizes.len()).map(|heap| Shrink::new(sizes, heap, sizes[heap] ^ sum)).collect()
             }));
         } else if self.start.len() > 3 {
             invalid!("`{name}` is a rule for three heaps, and this game has {}", self.start.len());
         }
-        Ok(Plan::new(side, |sizes: &Sizes, _| Heaps::odd_even_sum_moves(sizes)))
+        Ok(Plan::new(None, |sizes: &Sizes, _| Heaps::odd_even_sum_moves(sizes)))
     }
 
-    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+    fn smaller_games(&self) -> impl Iterator<Item = Self> {
         let starts = smallest_heaps(&self.start).into_iter().filter(|sizes| self.can_arise(sizes));
-        Box::new(starts.map(|sizes| Heaps { start: sizes.into(), ..*self }))
+        starts.map(|sizes| Heaps { start: sizes.into(), ..*self })
     }
 
-    fn branching(&self) -> f64 {
+    fn most_moves(&self) -> f64 {
         self.start.iter().map(|&size| size as f64).sum()
     }
 
     /// In a lost position the other heaps decide the largest.
-    fn audit_estimate(&self) -> f64 {
+    fn audit_moves(&self) -> f64 {
         let sorted = self.canonical(self.start());
         let lost: f64 = sorted.iter().rev().skip(1).map(|&size| size as f64 + 1.0).product();
-        lost * self.branching() / 2.0
+        lost * self.most_moves() / 2.0
     }
 
-    fn variables(&self) -> Option<Vec<u64>> {
-        Some(self.start.to_vec())
-    }
-
-    fn truth(&self, budget: &Budget) -> Result<Truth<'_>, Error> {
-        let (space, table) = self.analyse(budget)?;
-        Ok(Box::new(move |sizes| self.can_arise(sizes).then(|| !table.wins(space.rank(sizes)))))
+    fn outcomes(&self, budget: &Budget) -> Result<Outcomes<'_>, Error> {
+        Outcomes::up_to(self.start.to_vec(), || {
+            let (space, table) = self.analyse(budget)?;
+            Ok(move |sizes: &[u64]| self.can_arise(sizes).then(|| !table.wins(space.rank(sizes))))
+        })
     }
 }

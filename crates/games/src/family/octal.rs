@@ -4,10 +4,11 @@ use antipode_search::Budget;
 use antipode_search::wording::counted;
 use smallvec::SmallVec;
 
-use super::{Family, Judge, MAX_BRANCHING, Plan, Truth, check_heap_count, grouped, smallest_heaps};
-use crate::nimbers::{HeapRules, Method, Nimbers};
-use crate::report::joined;
-use crate::{Error, Game, Player, Shown, Solution};
+use super::heap_lists::{check_heap_count, smallest_heaps};
+use crate::nimbers::{HeapRules, Method, Nimbers, Period};
+use crate::playable::{MAX_BRANCHING, sign_of};
+use crate::report::{grouped, joined};
+use crate::{Error, Game, GameKind, Judge, Outcomes, Plan, Playable, Player, Solution};
 
 /// Heaps keep their places, an emptied one included, and a split adds one at the end.
 type Sizes = SmallVec<[u64; 4]>;
@@ -92,7 +93,7 @@ impl Game for Octal {
     }
 }
 
-impl Family for Octal {
+impl Playable for Octal {
     fn spec(&self) -> String {
         let name = if self.rules.subtraction_set().is_some() { "subtraction" } else { "octal" };
         format!("{name}:{},{}", joined(&self.start, ","), self.rules)
@@ -102,59 +103,61 @@ impl Family for Octal {
         self.start.clone()
     }
 
-    fn show(&self, sizes: &Sizes) -> Shown {
-        Shown::heaps(sizes)
+    fn write_position(&self, sizes: &Sizes) -> String {
+        joined(sizes, ",")
     }
 
-    fn action(&self, &Take { from, left, split, .. }: &Take) -> String {
+    fn heaps(&self, sizes: &Sizes) -> Option<Vec<u64>> {
+        Some(sizes.to_vec())
+    }
+
+    fn write_move(&self, &Take { from, left, split, .. }: &Take) -> String {
         if split == 0 { format!("{from}->{left}") } else { format!("{from}->{left}+{split}") }
     }
 
-    fn word(&self, sizes: &Sizes, take: &Take) -> String {
-        joined(self.play(sizes, take), ",")
-    }
-
-    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
+    fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
         let nimbers = self.nimbers(budget)?;
         let grundy = sum_of(&nimbers, &self.start);
-        let listable = self.branching() <= MAX_BRANCHING;
+        let listable = self.most_moves() <= MAX_BRANCHING;
         let mut moves = Vec::new();
         if listable && grundy != 0 {
-            let list_bytes = self.branching() as usize * 2 * size_of::<Take>();
+            let list_bytes = self.most_moves() as usize * 2 * size_of::<Take>();
             budget.check_memory((size_of_val(&nimbers.values[..]) + list_bytes) as u64)?;
             moves = self.moves(&self.start);
             moves.retain(|take| sum_of(&nimbers, &[take.from, take.left, take.split]) == grundy);
         }
-        let mut solution = self.solution(grundy != 0, &moves);
-        solution.winning_move_count =
-            solution.winning_move_count.filter(|_| listable || grundy == 0);
-        solution.grundy = Some(grundy);
-        solution.method = "nimbers";
-        solution.positions = nimbers.values.len() as u64;
-        solution.proof =
-            format!("By the Grundy values of {}", counted(grouped(solution.positions), "heap"));
-        solution.proof += &nimbers.period.map_or(".".to_owned(), |period| {
-            format!(
-                ", which prove a period of {} from heap {}.",
-                grouped(period.length),
-                grouped(period.start)
-            )
+        let positions = nimbers.values.len() as u64;
+        let period = nimbers.period.map_or(String::new(), |Period { length, start }| {
+            format!(", which prove a period of {} from heap {}", grouped(length), grouped(start))
         });
         drop(nimbers);
-        Ok(self.with_length(solution, budget))
+        let heaps = counted(grouped(positions), "heap");
+        let solution = Solution {
+            winning_move_count: (listable || grundy == 0).then_some(moves.len() as u64),
+            grundy: Some(grundy),
+            method: "nimbers",
+            positions,
+            proof: format!("By the Grundy values of {heaps}{period}."),
+            ..Solution::new(self, sign_of(grundy != 0), &moves)
+        };
+        Ok(solution.with_length(self, budget))
     }
 
     fn judge(&self) -> Judge<'_, Self> {
         let mut known = None;
         Box::new(move |sizes, budget| {
             let nimbers = known.get_or_insert_with(|| self.nimbers(budget));
-            Ok(sum_of(nimbers.as_ref().map_err(Error::clone)?, sizes) != 0)
+            Ok(sign_of(sum_of(nimbers.as_ref().map_err(Error::clone)?, sizes) != 0))
         })
     }
 
+    fn strategies(&self) -> &'static [&'static str] {
+        self.rules.subtraction_set().map_or(&[], |_| GameKind::Subtraction.strategies())
+    }
+
     /// `complement`: take from the same heap what makes up the smallest take plus the largest.
-    fn plan(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
-        Ok(Plan::new(Player::Second, |_, last: Option<&Take>| {
+    fn strategy(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
+        Ok(Plan::new(Some(Player::Second), |_, last: Option<&Take>| {
             let answer = |last: &Take| {
                 let left = last.from.checked_sub(self.round())?;
                 Some(Take { from: last.left, left, ..*last })
@@ -164,33 +167,31 @@ impl Family for Octal {
     }
 
     /// A whole number of rounds less, since the strategy claims nothing about other sizes.
-    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+    fn smaller_games(&self) -> impl Iterator<Item = Self> {
         let round = self.round();
         let rounds: Vec<u64> = self.start.iter().map(|size| size / round).collect();
-        Box::new(smallest_heaps(&rounds).into_iter().map(move |rounds| {
+        smallest_heaps(&rounds).into_iter().map(move |rounds| {
             let start =
                 self.start.iter().zip(rounds).map(|(size, rounds)| size % round + rounds * round);
             Octal { rules: self.rules.clone(), start: start.collect() }
-        }))
+        })
     }
 
-    fn branching(&self) -> f64 {
+    fn most_moves(&self) -> f64 {
         self.start.iter().map(|&size| self.rules.option_count(size)).sum()
     }
 
-    fn audit_estimate(&self) -> f64 {
+    fn audit_moves(&self) -> f64 {
         let round = 2.0 * self.rules.largest_take().max(1) as f64;
         let lost: f64 = self.start.iter().map(|&size| (size as f64 / round).max(1.0)).product();
-        lost * self.branching()
+        lost * self.most_moves()
     }
 
-    fn variables(&self) -> Option<Vec<u64>> {
-        Some(self.start.to_vec())
-    }
-
-    fn truth(&self, budget: &Budget) -> Result<Truth<'_>, Error> {
-        let nimbers = self.nimbers(budget)?;
-        Ok(Box::new(move |sizes| Some(sum_of(&nimbers, sizes) == 0)))
+    fn outcomes(&self, budget: &Budget) -> Result<Outcomes<'_>, Error> {
+        Outcomes::up_to(self.start.to_vec(), || {
+            let nimbers = self.nimbers(budget)?;
+            Ok(move |sizes: &[u64]| Some(sum_of(&nimbers, sizes) == 0))
+        })
     }
 
     fn heap_rules(&self) -> Option<(&HeapRules, u64)> {

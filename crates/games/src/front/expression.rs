@@ -1,10 +1,7 @@
-//! The language of `--losing-if`: whole numbers, comparisons and logic, evaluated by `exmex`.
+//! The language of `--losing-if`: whole numbers, comparisons and logic.
 //!
 //! An arithmetic fault is a value that spreads upwards, so `b != 0 && a % b == 0` can discard it.
 
-use std::str::FromStr;
-
-use exmex::{BinOp, Express, FlatEx, MakeOperators, MatchLiteral, Operator};
 use smallvec::SmallVec;
 
 use crate::error::{Error, invalid, quoted};
@@ -24,20 +21,6 @@ const OVERFLOW: Term = Fault("a result does not fit in 64 bits");
 const NOT_A_NUMBER: Term = Fault("a number is needed where there is a comparison; add brackets");
 const NOT_A_TRUTH: Term =
     Fault("a comparison is needed where there is a number; add `== 0` or `!= 0`");
-
-impl Default for Term {
-    fn default() -> Self {
-        Number(0)
-    }
-}
-
-impl FromStr for Term {
-    type Err = std::num::ParseIntError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.parse().map(Number).or_else(|error| text.parse().map(Truth).map_err(|_| error))
-    }
-}
 
 fn numeric(left: Term, right: Term, apply: impl Fn(i64, i64) -> Term) -> Term {
     match (left, right) {
@@ -90,7 +73,7 @@ fn not(term: Term) -> Term {
 type Apply = fn(Term, Term) -> Term;
 
 /// Each operator and how tightly it binds, as in Rust. One that begins another comes after it.
-const BINARY: [(&str, i64, Apply); 18] = [
+const BINARY: [(&str, u8, Apply); 18] = [
     ("||", 0, |a, b| logical(a, b, true)),
     ("&&", 1, |a, b| logical(a, b, false)),
     ("<<", 6, |a, b| shifting(a, b, |a, b| a << b)),
@@ -111,118 +94,115 @@ const BINARY: [(&str, i64, Apply); 18] = [
     ("%", 8, |a, b| dividing(a, b, i64::checked_rem_euclid)),
 ];
 
-#[derive(Clone, Debug)]
-struct Language;
+/// How tightly `-x` and `!x` bind. Each is read as a binary operator with 0 on its left.
+const PREFIX: u8 = 9;
 
-impl MakeOperators<Term> for Language {
-    fn make<'a>() -> Vec<Operator<'a, Term>> {
-        let binary = BINARY.into_iter().map(|(name, prio, apply)| {
-            // Reordering would change which overflows occur.
-            let operator = BinOp { apply, prio, is_commutative: false };
-            match name {
-                "-" => Operator::make_bin_unary(name, operator, |a| {
-                    checked(Number(0), a, i64::checked_sub)
-                }),
-                _ => Operator::make_bin(name, operator),
-            }
-        });
-        binary.chain([Operator::make_unary("!", not)]).collect()
-    }
+/// One step of a rule in postfix order.
+#[derive(Clone, Copy)]
+enum Step {
+    Constant(Term),
+    Variable(usize),
+    Operator(u8, Apply),
 }
 
-impl MatchLiteral for Language {
-    fn is_literal(text: &str) -> Option<&str> {
-        Some(first_word(text)).filter(|word| word.parse::<Term>().is_ok())
-    }
-}
+/// A token as it is written, and its step unless it is a bracket; or else what is wrong.
+type Token<'a> = Result<(&'a str, Option<Step>), String>;
 
-fn first_word(text: &str) -> &str {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default()
-}
-
-/// The heap that a name stands for: `a`, `b`, `c` and so on, or `n` for the only one.
-fn variable(name: &str, heaps: usize) -> Option<usize> {
-    match name.as_bytes() {
-        b"n" if heaps == 1 => Some(0),
-        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')).filter(|&heap| heap < heaps),
-        _ => None,
-    }
-}
-
-/// The first token of `rest` where a value must start, or what is wrong with it.
-fn value_token(rest: &str, heaps: usize) -> Result<&str, String> {
-    match first_word(rest) {
-        "" if rest.starts_with(['(', '-', '!']) && !rest.starts_with("!=") => Ok(&rest[..1]),
-        "" => Err("a number, a heap or `(` is needed".to_owned()),
-        word if word.parse::<Term>().is_ok() || variable(word, heaps).is_some() => Ok(word),
-        word if word.bytes().all(|c| c.is_ascii_digit()) => {
-            Err(format!("{} does not fit in 64 bits", quoted(word)))
+/// The first token of `rest`, where a value must start. The heaps are `a`, `b`, `c` and so on.
+fn value_token(rest: &str, heaps: usize) -> Token<'_> {
+    let word = rest.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+    let last = b'a' + heaps.min(26) as u8 - 1;
+    let step = match (word.as_bytes(), rest.as_bytes()) {
+        (_, [b'(', ..]) => return Ok(("(", None)),
+        (_, [b'-', ..]) => Step::Operator(PREFIX, |a, b| checked(a, b, i64::checked_sub)),
+        (_, [b'!', ..]) if !rest.starts_with("!=") => Step::Operator(PREFIX, |_, b| not(b)),
+        ([], _) => return Err("a number, a heap or `(` is needed".to_owned()),
+        (b"true" | b"false", _) => Step::Constant(Truth(word == "true")),
+        (b"n", _) if heaps == 1 => Step::Variable(0),
+        (&[letter], _) if (b'a'..=last).contains(&letter) => Step::Variable((letter - b'a').into()),
+        (digits, _) if digits.iter().all(u8::is_ascii_digit) => match word.parse() {
+            Ok(number) => Step::Constant(Number(number)),
+            Err(_) => return Err(format!("{} does not fit in 64 bits", quoted(word))),
+        },
+        _ => {
+            let all = format!("heaps are `a` to `{}`", char::from(last));
+            let known = if heaps == 1 { "heap is `a` or `n`" } else { &all };
+            return Err(format!("{} is unknown; the {known}", quoted(word)));
         }
-        word if heaps == 1 => Err(format!("{} is unknown; the heap is `a` or `n`", quoted(word))),
-        word => Err(format!(
-            "{} is unknown; the heaps are `a` to `{}`",
-            quoted(word),
-            char::from(b'a' + heaps.min(26) as u8 - 1)
-        )),
+    };
+    Ok((&rest[..word.len().max(1)], Some(step)))
+}
+
+/// The first token of `rest`, where a value has just ended inside `depth` brackets.
+fn operator_token(rest: &str, depth: usize) -> Token<'_> {
+    match BINARY.into_iter().find(|(name, ..)| rest.starts_with(name)) {
+        Some((name, binding, apply)) => Ok((name, Some(Step::Operator(binding, apply)))),
+        None if rest.is_empty() => Err("a `)` is missing".to_owned()),
+        None if rest.starts_with(')') && depth > 0 => Ok((")", None)),
+        None if rest.starts_with(')') => Err("this `)` closes nothing".to_owned()),
+        None => Err(format!("an operator such as `==` is needed before {}", quoted(rest))),
     }
 }
 
-/// The tokens of a well-formed rule. `exmex` accepts more, and does not say where an error is.
-fn tokens(text: &str, heaps: usize) -> Result<Vec<&str>, Error> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
-    let (mut depth, mut needs_value) = (0, true);
-    while !rest.is_empty() || needs_value || depth > 0 {
-        let operator = BINARY.iter().map(|(name, ..)| *name).find(|name| rest.starts_with(name));
-        let token = match operator {
-            _ if depth > MAX_NESTING => {
-                Err(format!("brackets are nested more than {MAX_NESTING} deep"))
-            }
-            _ if needs_value => value_token(rest, heaps),
-            Some(name) => Ok(name),
-            None if rest.is_empty() => Err("a `)` is missing".to_owned()),
-            None if rest.starts_with(')') && depth > 0 => Ok(")"),
-            None if rest.starts_with(')') => Err("this `)` closes nothing".to_owned()),
-            None => Err(format!("an operator such as `==` is needed before {}", quoted(rest))),
-        };
-        let token = token.or_else(|problem| {
-            let column = text[..text.len() - rest.len()].chars().count() + 1;
-            invalid!("in the rule {} at column {column}: {problem}", quoted(text))
-        })?;
-        depth = depth + usize::from(token == "(") - usize::from(token == ")");
-        needs_value = token != ")" && first_word(token).is_empty();
-        tokens.push(token);
-        rest = rest[token.len()..].trim_start();
-    }
-    Ok(tokens)
+pub(super) struct Expression<'a> {
+    pub(super) text: &'a str,
+    pub(super) variables: usize,
+    steps: Vec<Step>,
 }
 
-pub(super) struct Expression {
-    formula: FlatEx<Term, Language, Language>,
-    /// The heap for each of the formula's variables.
-    heaps: Vec<usize>,
-}
-
-impl Expression {
-    pub(super) fn parse(text: &str, heaps: usize) -> Result<Self, Error> {
+impl<'a> Expression<'a> {
+    /// Dijkstra's shunting yard. An operator waits until one that binds no tighter follows it, and
+    /// each bracket around it makes it tighter than any outside.
+    pub(super) fn parse(text: &'a str, variables: usize) -> Result<Self, Error> {
         if text.len() > MAX_LENGTH {
             invalid!("the rule is longer than {MAX_LENGTH} bytes");
         }
-        let formula =
-            FlatEx::<Term, Language, Language>::parse_wo_compile(&tokens(text, heaps)?.join(" "))
-                .or_else(|error| invalid!("in the rule {}: {error}", quoted(text)))?;
-        let heaps = formula.var_names().iter().filter_map(|name| variable(name, heaps)).collect();
-        Ok(Expression { formula, heaps })
+        let (mut steps, mut waiting) = (Vec::new(), Vec::<((usize, u8), Step)>::new());
+        let (mut rest, mut depth, mut needs_value) = (text.trim_start(), 0, true);
+        while !rest.is_empty() || needs_value || depth > 0 {
+            let token = match needs_value {
+                _ if depth > MAX_NESTING => {
+                    Err(format!("brackets are nested more than {MAX_NESTING} deep"))
+                }
+                true => value_token(rest, variables),
+                false => operator_token(rest, depth),
+            };
+            let (token, step) = token.or_else(|problem| {
+                let column = text[..text.len() - rest.len()].chars().count() + 1;
+                invalid!("in the rule {} at column {column}: {problem}", quoted(text))
+            })?;
+            match step {
+                None => depth = if token == "(" { depth + 1 } else { depth - 1 },
+                Some(step @ Step::Operator(binding, _)) => {
+                    let is_due = |top: &mut (_, _)| binding != PREFIX && top.0 >= (depth, binding);
+                    steps.extend(std::iter::from_fn(|| waiting.pop_if(is_due)).map(|top| top.1));
+                    steps.extend((binding == PREFIX).then_some(Step::Constant(Number(0))));
+                    waiting.push(((depth, binding), step));
+                }
+                Some(value) => steps.push(value),
+            }
+            needs_value = token == "(" || matches!(step, Some(Step::Operator(..)));
+            rest = rest[token.len()..].trim_start();
+        }
+        steps.extend(waiting.into_iter().rev().map(|top| top.1));
+        Ok(Expression { text, variables, steps })
     }
 
     /// Whether the rule is true of these heaps, or why it has no value there.
     pub(super) fn holds(&self, sizes: &[u64]) -> Result<bool, &'static str> {
-        let size = |&heap: &usize| sizes[heap].try_into().map_or(OVERFLOW, Number);
-        let values: SmallVec<[Term; 8]> = self.heaps.iter().map(size).collect();
-        match logical(
-            Truth(true),
-            self.formula.eval(&values).expect("every variable has a value"),
-            false,
-        ) {
+        let mut stack = SmallVec::<[Term; 8]>::new();
+        for &step in &self.steps {
+            match step {
+                Step::Constant(term) => stack.push(term),
+                Step::Variable(heap) => stack.push(sizes[heap].try_into().map_or(OVERFLOW, Number)),
+                Step::Operator(_, apply) => {
+                    let right = stack.pop().expect("an operator follows two values");
+                    let left = stack.last_mut().expect("an operator follows two values");
+                    *left = apply(*left, right);
+                }
+            }
+        }
+        match logical(Truth(true), stack[0], false) {
             Fault(fault) => Err(fault),
             term => Ok(term == Truth(true)),
         }

@@ -4,112 +4,70 @@ use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
 
 use super::expression::Expression;
-use crate::error::{Error, invalid, quoted, within};
-use crate::family::Family;
-use crate::report::joined;
-use crate::{RuleAudit, Shown};
+use crate::error::{Error, invalid, quoted};
+use crate::{Outcomes, RuleAudit, Shown};
 
-const MAX_POSITIONS: f64 = (1 << 27) as f64;
 /// The positions that a thread takes at a time.
 const BLOCK: u64 = 1 << 12;
 
-/// How many positions are of some kind, and the smallest: by its sum, and then by its list.
-#[derive(Default)]
+/// How many positions are of some kind, and the sum and the number of the smallest.
+#[derive(Clone, Copy, Default)]
 struct Cases {
     count: u64,
-    smallest: Option<(u64, Vec<u64>)>,
+    smallest: Option<(u128, u64)>,
 }
 
 impl Cases {
-    /// Positions come in the order of their lists, so only a smaller sum displaces the smallest.
-    fn add(&mut self, sizes: &[u64]) {
-        self.count += 1;
-        let sum = sizes.iter().sum();
-        if self.smallest.as_ref().is_none_or(|(least, _)| sum < *least) {
-            self.smallest = Some((sum, sizes.to_vec()));
-        }
-    }
-
     fn merge(self, other: Cases) -> Cases {
-        Cases {
-            count: self.count + other.count,
-            smallest: self.smallest.into_iter().chain(other.smallest).min(),
-        }
-    }
-
-    fn shown(&self) -> Option<Shown> {
-        self.smallest.as_ref().map(|(_, sizes)| Shown::heaps(sizes))
-    }
-}
-
-#[derive(Default)]
-struct Tally {
-    positions: u64,
-    false_positives: Cases,
-    false_negatives: Cases,
-    faults: Cases,
-}
-
-impl Tally {
-    fn merge(self, other: Tally) -> Tally {
-        Tally {
-            positions: self.positions + other.positions,
-            false_positives: self.false_positives.merge(other.false_positives),
-            false_negatives: self.false_negatives.merge(other.false_negatives),
-            faults: self.faults.merge(other.faults),
-        }
+        let smallest = self.smallest.into_iter().chain(other.smallest).min();
+        Cases { count: self.count + other.count, smallest }
     }
 }
 
 pub(super) fn audit(
-    game: &impl Family,
-    losing_if: &str,
+    rule: &Expression,
+    Outcomes { count, is_lost, show }: Outcomes,
     budget: &Budget,
 ) -> Result<RuleAudit, Error> {
-    let Some(limits) = game.variables() else {
-        invalid!(
-            "a rule needs a game of heaps, tokens or cells to count, and `{}` has none",
-            game.spec()
-        );
-    };
-    let rule = Expression::parse(losing_if, limits.len())?;
-    within(limits.iter().map(|&limit| limit as f64 + 1.0).product(), MAX_POSITIONS, "positions")?;
-    let count: u64 = limits.iter().map(|limit| limit + 1).product();
-    let is_lost = game.truth(budget)?;
-
-    let test_block = |block: u64| -> Result<Tally, Stop> {
+    let test_block = |block: u64| -> Result<[Cases; 4], Stop> {
         budget.check()?;
         budget.report(block * BLOCK, Some(count), "positions", None);
-        let (mut tally, mut sizes) = (Tally::default(), limits.clone());
-        for mut index in block * BLOCK..count.min((block + 1) * BLOCK) {
-            for (size, limit) in sizes.iter_mut().zip(&limits).rev() {
-                (index, *size) = (index / (limit + 1), index % (limit + 1));
-            }
-            let Some(lost) = is_lost(&sizes) else { continue };
-            tally.positions += 1;
-            match rule.holds(&sizes) {
-                Ok(true) if !lost => tally.false_positives.add(&sizes),
-                Ok(false) if lost => tally.false_negatives.add(&sizes),
-                Ok(_) => {}
-                Err(_) => tally.faults.add(&sizes),
-            }
+        let [mut right, mut called_lost, mut missed, mut faults] = [Cases::default(); 4];
+        let mut values = vec![0; rule.variables];
+        for index in block * BLOCK..count.min((block + 1) * BLOCK) {
+            let Some(lost) = is_lost(index, &mut values) else { continue };
+            let cases = match rule.holds(&values) {
+                Ok(true) if !lost => &mut called_lost,
+                Ok(false) if lost => &mut missed,
+                Ok(_) => &mut right,
+                Err(_) => &mut faults,
+            };
+            let sum = values.iter().map(|&value| u128::from(value)).sum();
+            *cases = cases.merge(Cases { count: 1, smallest: Some((sum, index)) });
         }
-        Ok(tally)
+        Ok([right, called_lost, missed, faults])
     };
     let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().map(test_block);
-    let tally = blocks.try_reduce(Tally::default, |one, other| Ok(one.merge(other)))?;
+    let [right, called_lost, missed, faults] = blocks.try_reduce(Default::default, |a, b| {
+        Ok(std::array::from_fn(|kind| a[kind].merge(b[kind])))
+    })?;
 
-    if let Some((_, sizes)) = &tally.faults.smallest
-        && let Err(fault) = rule.holds(sizes)
+    let smallest = |cases: Cases| {
+        let (index, mut values) = (cases.smallest?.1, vec![0; rule.variables]);
+        is_lost(index, &mut values);
+        Some((show.as_ref().map_or(Shown::heaps(&values), |show| show(index)), values))
+    };
+    if let Some((position, values)) = smallest(faults)
+        && let Err(fault) = rule.holds(&values)
     {
-        invalid!("in the rule {} at position {}: {fault}", quoted(losing_if), joined(sizes, ","));
+        invalid!("in the rule {} at position {position}: {fault}", quoted(rule.text));
     }
     Ok(RuleAudit {
-        holds: tally.false_positives.count + tally.false_negatives.count == 0,
-        positions: tally.positions,
-        false_positive: tally.false_positives.shown(),
-        false_negative: tally.false_negatives.shown(),
-        false_positives: tally.false_positives.count,
-        false_negatives: tally.false_negatives.count,
+        holds: called_lost.count + missed.count == 0,
+        positions: right.count + called_lost.count + missed.count,
+        false_positive: smallest(called_lost).map(|found| found.0),
+        false_negative: smallest(missed).map(|found| found.0),
+        false_positives: called_lost.count,
+        false_negatives: missed.count,
     })
 }

@@ -1,4 +1,4 @@
-//! Chooses how to settle a claim about a built-in game, and puts the result into words.
+//! Chooses how to settle a claim about a game, and puts the result into words.
 //!
 //! A short exhaustive search comes first, since it gives the shortest line. Then come the
 //! certificate, random games, and a long exhaustive search.
@@ -6,14 +6,14 @@
 use std::time::Duration;
 
 use antipode_search::Budget;
-use antipode_search::wording::counted;
 
 use super::program::Program;
 use super::solve::winner;
-use crate::audit::{Claim, Line, Verdict};
+use crate::audit::{Claim, Line, Strategy, Verdict};
 use crate::error::{Error, if_in_reach, within};
-use crate::family::{Family, MAX_BRANCHING, QUICK_MOVES, grouped};
-use crate::{Audit, Counterexample, Fault, Player};
+use crate::playable::{MAX_BRANCHING, Notation, QUICK_MOVES};
+use crate::report::positions_in_words;
+use crate::{Audit, Counterexample, Fault, Playable, Player, Turn};
 
 const RANDOM_GAMES: u32 = 200;
 /// The most smaller games that are audited in search of the first that fails.
@@ -32,99 +32,87 @@ const NAMED: Effort = Effort { short: 300_000, shortening: 5_000_000, long: 100_
 /// An answer from a program costs as much as a hundred from a function.
 const PROGRAM: Effort = Effort { short: 30_000, shortening: 100_000, long: 5_000_000 };
 
+/// Where a strategy comes from.
+pub(super) enum Source<'a> {
+    Named(&'a str),
+    /// A program, and its time for each answer.
+    Command(&'a str, Duration),
+}
+
 enum Finding<M> {
-    Exhausted { positions: u64 },
-    Certified(String),
+    Holds { positions: u64, proof: Option<String> },
     Refuted { line: Line<M>, shortest: bool },
 }
 
-pub(super) fn audit_strategy<F: Family>(
-    game: &F,
-    name: &str,
+/// Fills in `audit`, which keeps whatever has been found if a limit stops the work.
+pub(super) fn audit<G: Playable>(
+    game: &G,
+    source: Source,
+    audit: &mut Audit,
     budget: &Budget,
-) -> Result<Audit, Error> {
-    let plan = game.plan(name)?;
-    let claim = Claim { game, start: game.start(), side: plan.side, strategy: &plan.permitted };
-    conclude(plan.side, |audit| {
-        if let Err(error) = judge(&claim, plan.certificate.clone(), NAMED, audit, budget) {
-            audit.winner = audit.winner.or_else(|| winner(game, budget).ok());
-            return Err(error);
-        }
-        if audit.holds == Some(false) {
-            audit.smallest_failing = if_in_reach(smallest_failing(game, name, budget))?.flatten();
-        }
-        Ok(())
-    })
-}
-
-pub(super) fn audit_command<F: Family>(
-    game: &F,
-    command: &str,
-    timeout: Duration,
-    budget: &Budget,
-) -> Result<Audit, Error> {
-    // Half the memory is for the program's answers, and half for the search.
-    let budget = &budget.less(budget.memory() / 2);
-    let program = Program::start(game, command, timeout, budget)?;
-    conclude(Player::First, |audit| {
-        audit.side = winner(game, budget)?;
-        audit.winner = Some(audit.side);
-        let claim = Claim { game, start: game.start(), side: audit.side, strategy: &program };
-        judge(&claim, None, PROGRAM, audit, budget)
-    })
-}
-
-/// Lets `work` fill in an audit, and keeps whatever it has found if a limit stops it.
-fn conclude(
-    side: Player,
-    work: impl FnOnce(&mut Audit) -> Result<(), Error>,
-) -> Result<Audit, Error> {
-    let mut audit = Audit {
-        holds: None,
-        method: "unknown",
-        proof: String::new(),
-        side,
-        winner: None,
-        positions: 0,
-        counterexample: None,
-        losing_move: None,
-        some_choice_wins: None,
-        smallest_failing: None,
-        stopped: None,
-    };
-    match work(&mut audit) {
-        Ok(()) => {}
-        Err(error @ (Error::TooLarge(_) | Error::Stopped(_))) => {
-            if audit.holds.is_none() {
-                audit.proof = format!("Neither search nor a certificate settles it: {error}.");
+) -> Result<(), Error> {
+    match source {
+        Source::Named(name) => {
+            let plan = game.strategy(name)?;
+            let claim = claim(game, plan.side, &plan.permitted, audit, budget)?;
+            judge(&claim, plan.proof.clone(), NAMED, audit, budget)
+                .inspect_err(|_| _ = note_winner(game, audit, budget))?;
+            if audit.holds == Some(false) {
+                audit.smallest_failing = if_in_reach(smallest(game, name, budget))?.flatten();
             }
-            audit.stopped = Some(error);
+            Ok(())
         }
-        Err(error) => return Err(error),
+        Source::Command(command, timeout) => {
+            // Half the memory is for the program's answers, and half for the search.
+            let budget = &budget.less(budget.memory() / 2);
+            let program = Program::start(game, command, timeout, budget)?;
+            judge(&claim(game, None, &program, audit, budget)?, None, PROGRAM, audit, budget)
+        }
     }
-    Ok(audit)
 }
 
-fn settle<F: Family>(
-    claim: &Claim<F>,
-    certificate: Option<String>,
+/// A strategy without a side plays for the winner, and in a drawn game for the first player.
+fn claim<'a, G: Playable>(
+    game: &'a G,
+    side: Option<Player>,
+    strategy: &'a dyn Strategy<G>,
+    audit: &mut Audit,
+    budget: &Budget,
+) -> Result<Claim<'a, G>, Error> {
+    if side.is_none() {
+        note_winner(game, audit, budget)?;
+    }
+    audit.side = side.or(audit.winner).unwrap_or(Player::First);
+    Ok(Claim { game, start: game.start(), side: audit.side, strategy })
+}
+
+fn note_winner(game: &impl Playable, audit: &mut Audit, budget: &Budget) -> Result<(), Error> {
+    if audit.winner.is_none() && !audit.is_draw {
+        audit.winner = winner(game, budget)?;
+        audit.is_draw = audit.winner.is_none();
+    }
+    Ok(())
+}
+
+fn settle<G: Playable>(
+    claim: &Claim<G>,
+    proof: Option<String>,
     effort: Effort,
     budget: &Budget,
-) -> Result<Finding<F::Move>, Error> {
-    let branching = claim.game.branching();
+) -> Result<Finding<G::Move>, Error> {
+    let branching = claim.game.most_moves();
     within(branching, MAX_BRANCHING, "moves from one position")?;
-    let list_bytes = 2 * branching as u64 * size_of::<F::Move>() as u64;
+    let list_bytes = 2 * branching as u64 * size_of::<G::Move>() as u64;
     budget.check_memory(list_bytes)?;
     let budget = &budget.less(list_bytes);
     let exhaust = |limit| {
         claim.exhaust(limit, budget).map(|verdict| match verdict {
-            Verdict::Holds { positions } => Finding::Exhausted { positions },
+            Verdict::Holds { positions } => Finding::Holds { positions, proof: None },
             Verdict::Fails(line) => Finding::Refuted { line, shortest: true },
         })
     };
-    if let Some(finding) =
-        if_in_reach(exhaust(effort.short))?.or(certificate.map(Finding::Certified))
-    {
+    let certified = proof.is_some().then_some(Finding::Holds { positions: 0, proof });
+    if let Some(finding) = if_in_reach(exhaust(effort.short))?.or(certified) {
         return Ok(finding);
     }
     match if_in_reach(claim.play_out(RANDOM_GAMES, effort.shortening, budget))?.flatten() {
@@ -132,7 +120,7 @@ fn settle<F: Family>(
         Some(line) => {
             Ok(exhaust(effort.shortening).unwrap_or(Finding::Refuted { line, shortest: false }))
         }
-        None => match within(claim.game.audit_estimate(), effort.long as f64, "moves") {
+        None => match within(claim.game.audit_moves(), effort.long as f64, "moves") {
             Ok(()) => exhaust(effort.long),
             // The estimate is too high where the strategy soon empties a heap.
             Err(refusal) => if_in_reach(exhaust(effort.long / 10))?.ok_or(refusal),
@@ -140,62 +128,36 @@ fn settle<F: Family>(
     }
 }
 
-fn judge<F: Family>(
-    claim: &Claim<F>,
-    certificate: Option<String>,
+/// Records the verdict, and for a refutation what else a short search can say about the strategy.
+fn judge<G: Playable>(
+    claim: &Claim<G>,
+    proof: Option<String>,
     effort: Effort,
     audit: &mut Audit,
     budget: &Budget,
 ) -> Result<(), Error> {
-    match settle(claim, certificate, effort, budget)? {
-        Finding::Exhausted { positions } => {
-            audit.positions = positions;
-            audit.method = "exhaustive";
-            audit.proof = format!(
-                "Every permitted move wins against every reply, from all {} that can arise.",
-                counted(grouped(positions), "position")
-            );
+    let (line, shortest) = match settle(claim, proof, effort, budget)? {
+        Finding::Holds { positions, proof } => {
+            audit.hold(positions, proof);
+            return Ok(());
         }
-        Finding::Certified(proof) => (audit.method, audit.proof) = ("certificate", proof),
-        Finding::Refuted { line, shortest } => {
-            return refute(claim, &line, shortest, effort, audit, budget);
-        }
-    }
-    (audit.holds, audit.some_choice_wins, audit.winner) =
-        (Some(true), Some(true), Some(claim.side));
-    Ok(())
-}
-
-/// Records a refutation, and then what else a short search can say about the strategy.
-fn refute<F: Family>(
-    claim: &Claim<F>,
-    line: &Line<F::Move>,
-    shortest: bool,
-    effort: Effort,
-    audit: &mut Audit,
-    budget: &Budget,
-) -> Result<(), Error> {
-    claim.replay(line, budget)?;
-    audit.holds = Some(false);
-    (audit.method, audit.proof) = match shortest {
-        true => ("exhaustive", "No shorter line refutes it; this one was replayed.".to_owned()),
-        false => ("replay", "A line found by random play refutes it, and was replayed.".to_owned()),
+        Finding::Refuted { line, shortest } => (line, shortest),
     };
-    let (shown, bytes) = counterexample(claim, line, shortest, budget)?;
+    claim.replay(&line, budget)?;
+    audit.fail(shortest);
+    let (shown, bytes) = counterexample(claim, &line, shortest, budget)?;
     audit.counterexample = Some(shown);
     let budget = &budget.less(bytes);
     if !matches!(line.fault, Fault::Loses | Fault::NoMove) {
         return Ok(());
     }
-    if audit.winner.is_none() {
-        audit.winner = if_in_reach(winner(claim.game, budget))?;
-    }
-    if audit.winner == Some(claim.side.other()) {
+    let is_known = if_in_reach(note_winner(claim.game, audit, budget))?.is_some();
+    if is_known && audit.winner != Some(claim.side) {
         audit.some_choice_wins = Some(false);
         return Ok(());
     }
     audit.some_choice_wins = if_in_reach(claim.some_choice_wins(effort.shortening, budget))?;
-    if audit.winner.is_some() {
+    if is_known {
         let half = &budget.less(budget.memory() / 2);
         audit.losing_move = if_in_reach(losing_move(claim, effort, half))?.flatten();
     }
@@ -203,19 +165,19 @@ fn refute<F: Family>(
 }
 
 /// The search and the judge may each use all of `budget`.
-fn losing_move<F: Family>(
-    claim: &Claim<F>,
+fn losing_move<G: Playable>(
+    claim: &Claim<G>,
     effort: Effort,
     budget: &Budget,
 ) -> Result<Option<Counterexample>, Error> {
     let (game, mut judge) = (claim.game, claim.game.judge());
-    let found = claim.find_losing_move(|position| judge(position, budget), effort.short, budget)?;
+    // A draw throws away a win too.
+    let found = claim.find_losing_move(|at| Ok(judge(at, budget)? >= 0), effort.short, budget)?;
     let Some(mut line) = found else { return Ok(None) };
-    let position =
-        line.moves.iter().fold(game.start(), |position, choice| game.play(&position, choice));
+    let position = line.moves.iter().fold(game.start(), |at, choice| game.play(&at, choice));
     for reply in game.moves(&position) {
         budget.check()?;
-        if !judge(&game.play(&position, &reply), budget)? {
+        if judge(&game.play(&position, &reply), budget)? <= 0 {
             line.moves.push(reply);
             break;
         }
@@ -225,13 +187,13 @@ fn losing_move<F: Family>(
 }
 
 /// A line in words, and the bytes that it takes once it is also in the forms that are printed.
-fn counterexample<F: Family>(
-    claim: &Claim<F>,
-    line: &Line<F::Move>,
+fn counterexample<G: Playable>(
+    claim: &Claim<G>,
+    line: &Line<G::Move>,
     shortest: bool,
     budget: &Budget,
 ) -> Result<(Counterexample, u64), Error> {
-    let (game, side) = (claim.game, claim.side.letter());
+    let game = claim.game;
     let (mut position, mut turns, mut bytes) = (game.start(), Vec::new(), 0);
     for (index, choice) in line.moves.iter().enumerate() {
         let turn = game.turn(Player::after(index), &position, choice);
@@ -241,42 +203,79 @@ fn counterexample<F: Family>(
         turns.push(turn);
         position = game.play(&position, choice);
     }
-    let end = game.show(&position);
-    let explanation = match (line.fault, turns.iter().rfind(|turn| turn.player == claim.side)) {
-        (Fault::Loses, _) => format!("The game ends at {end}, and {side} has lost."),
-        (Fault::NoMove, _) => format!("The strategy gives {side} no move at {end}."),
-        (Fault::LosingMove, Some(turn)) => {
-            format!(
-                "The strategy permits {}, which leaves {} and throws away {side}'s win.",
-                turn.action, turn.leaves
-            )
-        }
-        _ => format!("At {end}, {}.", line.detail),
-    };
-    let (start, fault) = (game.show(&claim.start), line.fault);
-    Ok((Counterexample { start, turns, fault, explanation, shortest }, bytes))
+    let (start, fault, explanation) = (game.show(&claim.start), line.fault, line.detail.clone());
+    let mut found = Counterexample { start, turns, fault, explanation, shortest };
+    found.explain(claim.side, fault == Fault::Loses && game.score(&position) == 0);
+    Ok((found, bytes))
 }
 
-/// Fails if a size before the first failure cannot be settled, for then that may not be the first.
-fn smallest_failing<F: Family>(
-    game: &F,
-    name: &str,
-    budget: &Budget,
-) -> Result<Option<String>, Error> {
+/// The spec of the smallest like game in which the strategy fails. It is an error if one before
+/// that cannot be settled, for then the first failure that is found may not be the first.
+fn smallest(game: &impl Playable, name: &str, budget: &Budget) -> Result<Option<String>, Error> {
     let effort = Effort { long: QUICK_MOVES, shortening: NAMED.short, ..NAMED };
-    for smaller in game.sizes().take(MAX_SIZES) {
-        let plan = smaller.plan(name)?;
-        let claim = Claim {
-            game: &smaller,
-            start: smaller.start(),
-            side: plan.side,
-            strategy: &plan.permitted,
-        };
-        if plan.certificate.is_none()
+    for smaller in game.smaller_games().take(MAX_SIZES) {
+        let plan = smaller.strategy(name)?;
+        let claim = claim(&smaller, plan.side, &plan.permitted, &mut Audit::unknown(), budget)?;
+        if plan.proof.is_none()
             && matches!(settle(&claim, None, effort, budget)?, Finding::Refuted { .. })
         {
             return Ok(Some(smaller.spec()));
         }
     }
     Ok(None)
+}
+
+// Wording needs no game's types, so it is kept out of the generic functions and compiled once.
+impl Audit {
+    pub(super) fn unknown() -> Self {
+        Audit {
+            holds: None,
+            method: "unknown",
+            proof: String::new(),
+            side: Player::First,
+            winner: None,
+            is_draw: false,
+            positions: 0,
+            counterexample: None,
+            losing_move: None,
+            some_choice_wins: None,
+            smallest_failing: None,
+            stopped: None,
+        }
+    }
+
+    fn hold(&mut self, positions: u64, certificate: Option<String>) {
+        self.method = if certificate.is_some() { "certificate" } else { "exhaustive" };
+        self.proof = certificate.unwrap_or_else(|| {
+            let all = positions_in_words(positions);
+            format!("Every permitted move wins against every reply, from all {all} that can arise.")
+        });
+        (self.holds, self.some_choice_wins) = (Some(true), Some(true));
+        (self.positions, self.winner) = (positions, Some(self.side));
+    }
+
+    fn fail(&mut self, shortest: bool) {
+        let (method, proof) = match shortest {
+            true => ("exhaustive", "No shorter line refutes it; this one was replayed."),
+            false => ("replay", "A line found by random play refutes it, and was replayed."),
+        };
+        (self.holds, self.method, self.proof) = (Some(false), method, proof.to_owned());
+    }
+}
+
+impl Counterexample {
+    /// Makes a sentence of the explanation, which so far holds only the account of a forfeit.
+    fn explain(&mut self, side: Player, is_draw: bool) {
+        let end = self.turns.last().map_or(&self.start, |turn| &turn.leaves);
+        let (last, side) = (self.turns.iter().rfind(|turn| turn.player == side), side.letter());
+        self.explanation = match (self.fault, last) {
+            _ if is_draw => format!("The game ends at {end} in a draw, so {side} has not won."),
+            (Fault::Loses, _) => format!("The game ends at {end}, and {side} has lost."),
+            (Fault::NoMove, _) => format!("The strategy gives {side} no move at {end}."),
+            (Fault::LosingMove, Some(Turn { action, leaves, .. })) => format!(
+                "The strategy permits {action}, which leaves {leaves} and throws away {side}'s win."
+            ),
+            _ => format!("At {end}, {}.", self.explanation),
+        };
+    }
 }

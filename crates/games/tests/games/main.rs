@@ -2,6 +2,7 @@
 
 mod engine;
 mod nimbers;
+mod own;
 mod plain;
 mod play;
 #[cfg(unix)]

@@ -6,53 +6,31 @@
 //! until nothing is contested, when the player with more of them wins.
 
 use antipode_search::Budget;
-use antipode_search::wording::counted;
 use smallvec::SmallVec;
 
-use super::bit_map::{BitMap, members};
-use super::{Board, Layout};
+use super::bit_map::{BitBoard, Bits, members};
+use super::rules::{Board, Layout};
 use crate::error::{Error, too_large};
-use crate::family::{Family, Judge, QUICK_MOVES, grouped};
-use crate::{Game, Minimax, Solution};
+use crate::playable::QUICK_MOVES;
+use crate::report::positions_in_words;
+use crate::{Game, Judge, Minimax, Solution};
 
 const MAX_SQUARES: usize = 56;
-/// The length of play needs the whole game, whose search gives up on larger boards.
-const MAX_SQUARES_FOR_LENGTH: usize = 24;
 /// Where the search of one first move gives up.
 const MAX_MOVES: u64 = 2_000_000;
 
 /// A position from the side of the player to move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Contest {
+pub(super) struct Contest {
     mine: u64,
     theirs: u64,
     /// My spare moves less theirs.
     spare: i32,
 }
 
-struct Bishops {
-    /// Each square, and those that it attacks.
-    reach: Vec<u64>,
-    spread: BitMap<u64>,
-    symmetries: Vec<BitMap<u64>>,
-}
+type Bishops = BitBoard<u64>;
 
 impl Bishops {
-    fn new(board: &Board) -> Option<Self> {
-        let squares = 0..board.points.len();
-        if squares.len() > u64::BITS as usize {
-            return None;
-        }
-        let attacked =
-            |from| squares.clone().filter(|&to| board.conflict(from, to)).map(|to| 1 << to).sum();
-        let reach: Vec<u64> = squares.clone().map(attacked).collect();
-        let as_map = |images: Vec<usize>| {
-            BitMap::new(&images.iter().map(|image| 1 << image).collect::<Vec<_>>())
-        };
-        let symmetries = board.symmetries().map(as_map).collect();
-        Some(Bishops { spread: BitMap::new(&reach), reach, symmetries })
-    }
-
     fn contest(&self, mine: u64, theirs: u64, spare: i32) -> Contest {
         let (my_spare, their_spare) =
             (mine & !self.spread.of(theirs), theirs & !self.spread.of(mine));
@@ -61,7 +39,7 @@ impl Bishops {
     }
 
     fn contest_of(&self, layout: &Layout) -> Contest {
-        let open_to = |player| layout.open_to(player).map(|square| 1 << square).sum();
+        let open_to = |player| u64::of(layout.open_to(player));
         self.contest(open_to(layout.mover), open_to(layout.mover.other()), 0)
     }
 
@@ -74,7 +52,7 @@ impl Bishops {
             && self.symmetries.iter().any(|symmetry| {
                 symmetry.of(contest.mine) == contest.theirs
                     && members(contest.mine)
-                        .all(|square| self.reach[square] & symmetry.of(1 << square) == 0)
+                        .all(|square| self.conflicts[square] & symmetry.of(1 << square) == 0)
             });
         if mirrored { i32::MIN } else { lead + 2 * contest.spare }
     }
@@ -91,7 +69,7 @@ impl Game for Bishops {
             return vec![];
         }
         let harms: SmallVec<[(usize, u64); 64]> =
-            members(mine).map(|square| (square, self.reach[square] & theirs)).collect();
+            members(mine).map(|square| (square, self.conflicts[square] & theirs)).collect();
         let mut moves: SmallVec<[(i32, Contest); 64]> = SmallVec::new();
         for &(square, harm) in &harms {
             // A move that does all this harm and more is no worse: it makes this square a spare.
@@ -124,35 +102,29 @@ impl Game for Bishops {
     }
 }
 
-pub(super) fn search(board: &Board, budget: &Budget) -> Result<Solution, Error> {
+/// The winning first moves, and how they were found.
+pub(super) fn search(board: &Board, budget: &Budget) -> Result<(Vec<usize>, Solution), Error> {
     let squares = board.points.len();
     let Some(game) = Bishops::new(board).filter(|_| squares <= MAX_SQUARES) else {
         too_large!("{squares} squares is past the limit of {MAX_SQUARES} for a search");
     };
     let mut search = Minimax::new(&game).with_move_limit(MAX_MOVES);
-    let start = board.start();
+    let start = board.empty();
     let mut winning = Vec::new();
     for square in board.moves(&start) {
         if !search.wins(&game.contest_of(&board.play(&start, &square)), budget)? {
             winning.push(square);
         }
     }
-    let solution = Solution {
-        positions: search.positions(),
-        proof: format!("By search of {}.", counted(grouped(search.positions()), "position")),
-        ..board.solution(!winning.is_empty(), &winning)
-    };
-    Ok(if squares <= MAX_SQUARES_FOR_LENGTH {
-        board.with_length(solution, budget)
-    } else {
-        solution
-    })
+    let positions = search.positions();
+    let proof = format!("By search of {}.", positions_in_words(positions));
+    Ok((winning, Solution { positions, proof, ..Solution::default() }))
 }
 
 pub(super) fn judge(board: &Board) -> Option<Judge<'_, Board>> {
     let game = Bishops::new(board)?;
     Some(Box::new(move |layout, budget| {
-        Minimax::new(&game).with_move_limit(QUICK_MOVES).wins(&game.contest_of(layout), budget)
+        Minimax::new(&game).with_move_limit(QUICK_MOVES).sign(&game.contest_of(layout), budget)
     }))
 }
 
@@ -163,6 +135,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::Playable;
 
     #[test]
     fn the_smaller_game_has_the_winner_of_the_whole_one_in_mid_play() {
@@ -176,7 +149,8 @@ mod tests {
                 layout = board.play(&layout, square);
                 if layout.open_to(layout.mover).count() <= 11 {
                     let wins = plain.wins(&layout, &budget).unwrap();
-                    assert_eq!(fast(&layout, &budget), Ok(wins), "{}", board.show(&layout));
+                    let found = fast(&layout, &budget).map(|sign| sign > 0);
+                    assert_eq!(found, Ok(wins), "{}", board.write_position(&layout));
                     outcomes[usize::from(wins)] += 1;
                 }
             }

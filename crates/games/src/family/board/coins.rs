@@ -3,11 +3,12 @@
 use antipode_search::Budget;
 use smallvec::SmallVec;
 
-use super::bit_map::{BitMap, members};
-use super::{Board, Layout};
+use super::bit_map::{BitBoard, Bits, members};
+use super::rules::{Board, Layout};
 use crate::error::{Error, too_large, within};
-use crate::family::{Family, Judge, QUICK_MOVES, grouped};
-use crate::{Game, Solution, Splitting, Sums};
+use crate::playable::{QUICK_MOVES, sign_of};
+use crate::report::grouped;
+use crate::{Game, Judge, Solution, Splitting, Sums};
 
 /// The estimate past which no search is tried.
 const MAX_PARTS: f64 = 1e7;
@@ -15,29 +16,9 @@ const MAX_PARTS: f64 = 1e7;
 const MAX_MOVES: u64 = 50_000_000;
 
 /// A part is a connected set of free points.
-struct Coins {
-    conflicts: Vec<u128>,
-    spread: BitMap<u128>,
-    symmetries: Vec<BitMap<u128>>,
-}
+type Coins = BitBoard<u128>;
 
 impl Coins {
-    fn new(board: &Board) -> Option<Self> {
-        let cells = 0..board.points.len();
-        if cells.len() > u128::BITS as usize {
-            return None;
-        }
-        let ruled_out = |cell| {
-            cells.clone().filter(|&other| board.conflict(cell, other)).map(|other| 1 << other).sum()
-        };
-        let conflicts: Vec<u128> = cells.clone().map(ruled_out).collect();
-        let as_map = |images: Vec<usize>| {
-            BitMap::new(&images.iter().map(|image| 1 << image).collect::<Vec<_>>())
-        };
-        let symmetries = board.symmetries().map(as_map).collect();
-        Some(Coins { spread: BitMap::new(&conflicts), conflicts, symmetries })
-    }
-
     fn parts(&self, mut free: u128) -> SmallVec<[u128; 8]> {
         let mut parts = SmallVec::new();
         while free != 0 {
@@ -71,21 +52,18 @@ impl Splitting for Coins {
 }
 
 fn value(sums: &mut Sums<Coins>, layout: &Layout, budget: &Budget) -> Result<u64, Error> {
-    let parts = sums.game().parts(layout.open_to(layout.mover).map(|cell| 1 << cell).sum());
+    let parts = sums.game().parts(u128::of(layout.open_to(layout.mover)));
     sums.value(&parts, budget)
 }
 
-pub(super) fn search(board: &Board, budget: &Budget) -> Result<Solution, Error> {
+/// The winning first moves, and how they were found.
+pub(super) fn search(board: &Board, budget: &Budget) -> Result<(Vec<usize>, Solution), Error> {
     let Some(coins) = Coins::new(board) else {
-        too_large!(
-            "{} points is past the limit of {} for a search",
-            board.points.len(),
-            u128::BITS
-        );
+        too_large!("{} points is past the limit of 128 for a search", board.points.len());
     };
     within(coins.estimate(), MAX_PARTS, "positions")?;
     let mut sums = Sums::new(coins).with_move_limit(MAX_MOVES);
-    let start = board.start();
+    let start = board.empty();
     let grundy = value(&mut sums, &start, budget)?;
     let mut winning = Vec::new();
     for cell in board.moves(&start) {
@@ -93,17 +71,12 @@ pub(super) fn search(board: &Board, budget: &Budget) -> Result<Solution, Error> 
             winning.push(cell);
         }
     }
-    let solution = Solution {
-        grundy: Some(grundy),
-        positions: sums.parts(),
-        proof: format!("By the Grundy values of {} independent parts.", grouped(sums.parts())),
-        ..board.solution(grundy != 0, &winning)
-    };
-    drop(sums);
-    Ok(board.with_length(solution, budget))
+    let positions = sums.parts();
+    let proof = format!("By the Grundy values of {} independent parts.", grouped(positions));
+    Ok((winning, Solution { grundy: Some(grundy), positions, proof, ..Solution::default() }))
 }
 
 pub(super) fn judge(board: &Board) -> Option<Judge<'_, Board>> {
     let mut sums = Sums::new(Coins::new(board)?).with_move_limit(10 * QUICK_MOVES);
-    Some(Box::new(move |layout, budget| Ok(value(&mut sums, layout, budget)? != 0)))
+    Some(Box::new(move |layout, budget| Ok(sign_of(value(&mut sums, layout, budget)? != 0))))
 }

@@ -3,133 +3,34 @@
 mod bishops;
 mod bit_map;
 mod coins;
+mod rules;
 
 use antipode_search::Budget;
-use hashbrown::HashMap;
+pub(crate) use rules::Board;
+use rules::{COIN, Kind, Layout, Point, closed_to, piece_of};
 
-use super::{Family, Judge, Plan, searching_judge};
 use crate::certificate::check_involution;
-use crate::error::{Error, invalid, too_large, within};
+use crate::playable::{searching_judge, sign_of};
 use crate::report::joined;
-use crate::{Game, Player, Shown, Solution};
+use crate::{Error, Game, GameKind, Judge, Plan, Playable, Player, Solution};
 
-/// Checking a certificate compares every cell with every other.
-const MAX_CELLS: usize = 4096;
+/// The length of play needs the whole game, whose search gives up on larger chessboards.
+const MAX_SQUARES_FOR_LENGTH: usize = 24;
 
-/// A cell's coordinates from the centre of the board. On a chessboard they count half squares, so
-/// that the centre is at (0, 0) whatever the size.
-type Point = (i64, i64);
-type Reflection = fn(Point) -> Point;
+/// A map of the board onto itself, and its name.
+type Reflection = (fn(Point) -> Point, &'static str);
 
-const THROUGH_CENTRE: Reflection = |(x, y)| (-x, -y);
-const LEFT_TO_RIGHT: Reflection = |(x, y)| (-x, y);
-const TOP_TO_BOTTOM: Reflection = |(x, y)| (x, -y);
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Bishops { width: i64, height: i64 },
-    RoundTable { r2: u64, d2: u64, centre: bool },
-}
-
-pub(crate) struct Board {
-    kind: Kind,
-    points: Vec<Point>,
-    cell_at: HashMap<Point, usize>,
-}
-
-/// Flags for each cell, and whose turn it is.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Layout {
-    cells: Vec<u8>,
-    mover: Player,
-}
-
-/// The flag of a cell on which this player may not play.
-fn closed_to(player: Player) -> u8 {
-    if player == Player::First { 1 } else { 2 }
-}
-
-/// The flag of a cell that holds this player's piece. A coin has both.
-fn piece_of(player: Player) -> u8 {
-    closed_to(player) << 2
-}
-
-const CLOSED: u8 = 0b0011;
-const COIN: u8 = 0b1100;
-
-impl Layout {
-    fn open_to(&self, player: Player) -> impl Iterator<Item = usize> {
-        (0..self.cells.len()).filter(move |&cell| self.cells[cell] & closed_to(player) == 0)
-    }
-}
+const THROUGH_CENTRE: Reflection = (|(x, y)| (-x, -y), "through the centre");
+const LEFT_TO_RIGHT: Reflection = (|(x, y)| (-x, y), "in the vertical centre line");
+const TOP_TO_BOTTOM: Reflection = (|(x, y)| (x, -y), "in the horizontal centre line");
 
 impl Board {
-    pub(crate) fn bishops(width: u64, height: u64) -> Result<Self, Error> {
-        if width == 0 || height == 0 {
-            invalid!("the board needs at least one square each way");
-        } else if width.saturating_mul(height) > MAX_CELLS as u64 {
-            too_large!("a board of {width}x{height} is past the limit of {MAX_CELLS} squares");
-        }
-        Ok(Board::new(Kind::Bishops { width: width as i64, height: height as i64 }))
-    }
-
-    pub(crate) fn round_table(r2: u64, d2: u64, centre: bool) -> Result<Self, Error> {
-        if d2 == 0 {
-            invalid!("d2 must be at least 1, or coins could be stacked for ever");
-        }
-        within(std::f64::consts::PI * r2 as f64, MAX_CELLS as f64, "points")?;
-        Ok(Board::new(Kind::RoundTable { r2, d2, centre }))
-    }
-
-    fn new(kind: Kind) -> Self {
-        let points: Vec<Point> = match kind {
-            Kind::Bishops { width, height } => {
-                let axis = |length: i64| (1 - length..length).step_by(2);
-                axis(height).flat_map(|y| axis(width).map(move |x| (x, y))).collect()
-            }
-            Kind::RoundTable { r2, centre, .. } => {
-                let axis = || -(r2.isqrt() as i64)..=r2.isqrt() as i64;
-                let square = axis().flat_map(|y| axis().map(move |x| (x, y)));
-                square
-                    .filter(|&(x, y)| x * x + y * y <= r2 as i64 && (centre || (x, y) != (0, 0)))
-                    .collect()
-            }
-        };
-        let cell_at = points.iter().enumerate().map(|(cell, &point)| (point, cell)).collect();
-        Board { kind, points, cell_at }
-    }
-
-    /// Whether a piece on one cell rules out the other. Every cell conflicts with itself.
-    ///
-    /// A bishop's attack is never blocked in a way that matters: whatever stands on its diagonal
-    /// is of its own colour, and carries the attack on.
-    fn conflict(&self, one: usize, other: usize) -> bool {
-        let (one, other) = (self.points[one], self.points[other]);
-        let (across, along) = (one.0.abs_diff(other.0), one.1.abs_diff(other.1));
-        match self.kind {
-            Kind::Bishops { .. } => across == along,
-            Kind::RoundTable { d2, .. } => across * across + along * along < d2,
-        }
-    }
-
-    /// Each cell's image under a reflection or turn, if that maps the board onto itself.
-    fn images(&self, map: impl Fn(Point) -> Point) -> Option<Vec<usize>> {
-        self.points.iter().map(|&point| self.cell_at.get(&map(point)).copied()).collect()
-    }
-
-    /// Every symmetry of the board but the identity.
-    fn symmetries(&self) -> impl Iterator<Item = Vec<usize>> {
-        (1..8).filter_map(|bits| {
-            let flipped = |value: i64, bit: i32| if bits & bit == 0 { value } else { -value };
-            self.images(|(x, y)| {
-                let (x, y) = if bits & 4 == 0 { (x, y) } else { (y, x) };
-                (flipped(x, 1), flipped(y, 2))
-            })
-        })
+    fn is_table(&self) -> bool {
+        matches!(self.kind, Kind::RoundTable { .. })
     }
 
     /// Answer each piece with its image. The first player can do so after taking the centre.
-    fn reflecting(&self, side: Player, reflection: Reflection, name: &str) -> Plan<'_, Self> {
+    fn reflecting(&self, side: Player, (reflection, name): Reflection) -> Plan<'_, Self> {
         let images = self.images(reflection).expect("both boards have all three symmetries");
         let opening = self.cell_at.get(&(0, 0)).copied();
         let before_opponent = match side {
@@ -150,20 +51,10 @@ impl Board {
                 side.letter(),
             ))
         });
-        let plan = Plan::new(side, move |_, last: Option<&usize>| {
+        let plan = Plan::new(Some(side), move |_, last: Option<&usize>| {
             last.map_or(opening, |&cell| Some(images[cell])).into_iter().collect()
         });
-        Plan { certificate, ..plan }
-    }
-
-    /// `c3` on a chessboard, with files after `z` named `aa`, `ab`; `x:y` on the table.
-    fn cell_name(&self, cell: usize) -> String {
-        match self.kind {
-            Kind::Bishops { width, .. } => {
-                format!("{}{}", file_name(cell % width as usize), cell / width as usize + 1)
-            }
-            Kind::RoundTable { .. } => format!("{}:{}", self.points[cell].0, self.points[cell].1),
-        }
+        plan.with_proof(certificate)
     }
 }
 
@@ -172,47 +63,7 @@ fn file_name(file: usize) -> String {
     format!("{prefix}{}", char::from(b'a' + (file % 26) as u8))
 }
 
-impl Game for Board {
-    type Position = Layout;
-    type Move = usize;
-
-    fn moves(&self, layout: &Layout) -> Vec<usize> {
-        layout.open_to(layout.mover).collect()
-    }
-
-    fn play(&self, layout: &Layout, &cell: &usize) -> Layout {
-        let (piece, closes) = match self.kind {
-            Kind::Bishops { .. } => (piece_of(layout.mover), closed_to(layout.mover.other())),
-            Kind::RoundTable { .. } => (COIN, CLOSED),
-        };
-        let flags = layout.cells.iter().enumerate();
-        let mut cells: Vec<u8> = flags
-            .map(|(other, &flags)| flags | (closes * u8::from(self.conflict(cell, other))))
-            .collect();
-        cells[cell] |= piece | CLOSED;
-        Layout { cells, mover: layout.mover.other() }
-    }
-
-    /// Where the pieces stand matters no more once it is known what they rule out.
-    fn canonical(&self, mut layout: Layout) -> Layout {
-        layout.cells.iter_mut().for_each(|flags| *flags &= CLOSED);
-        layout
-    }
-
-    fn is_legal(&self, layout: &Layout, &cell: &usize) -> bool {
-        layout.cells[cell] & closed_to(layout.mover) == 0
-    }
-
-    fn is_over(&self, layout: &Layout) -> bool {
-        layout.open_to(layout.mover).next().is_none()
-    }
-
-    fn heap_bytes(&self, layout: &Layout) -> usize {
-        layout.cells.len() + 24
-    }
-}
-
-impl Family for Board {
+impl Playable for Board {
     fn spec(&self) -> String {
         match self.kind {
             Kind::Bishops { width, height } => format!("bishops:{width}x{height}"),
@@ -223,28 +74,38 @@ impl Family for Board {
     }
 
     fn start(&self) -> Layout {
-        Layout { cells: vec![0; self.points.len()], mover: Player::First }
+        self.empty()
     }
 
-    fn show(&self, layout: &Layout) -> Shown {
+    fn caveat(&self) -> Option<&'static str> {
+        self.is_table().then_some(
+            "This is a lattice model of the continuous game: coins lie on whole-number points.",
+        )
+    }
+
+    fn write_position(&self, layout: &Layout) -> String {
         let list = |player| {
             let cells =
                 (0..layout.cells.len()).filter(|&cell| layout.cells[cell] & piece_of(player) != 0);
-            let names = joined(cells.map(|cell| self.cell_name(cell)), ",");
+            let names = joined(cells.map(|cell| self.write_move(&cell)), ",");
             if names.is_empty() { "-".to_owned() } else { names }
         };
-        Shown::text(match self.kind {
-            Kind::Bishops { .. } => format!("{}/{}", list(Player::First), list(Player::Second)),
-            Kind::RoundTable { .. } => list(Player::First),
-        })
+        let first = list(Player::First);
+        if self.is_table() { first } else { format!("{first}/{}", list(Player::Second)) }
     }
 
-    fn action(&self, &cell: &usize) -> String {
-        self.cell_name(cell)
+    /// `c3` on a chessboard, with files after `z` named `aa`, `ab`; `x:y` on the table.
+    fn write_move(&self, &cell: &usize) -> String {
+        match self.kind {
+            Kind::Bishops { width, .. } => {
+                format!("{}{}", file_name(cell % width as usize), cell / width as usize + 1)
+            }
+            Kind::RoundTable { .. } => format!("{}:{}", self.points[cell].0, self.points[cell].1),
+        }
     }
 
     /// A grid in which `.` is open to the player to move and `x` is not.
-    fn picture(&self, layout: &Layout) -> String {
+    fn write_board(&self, layout: &Layout) -> String {
         let (columns, rows): (Vec<_>, Vec<_>) = match self.kind {
             Kind::Bishops { width, height } => (
                 (0..width).map(|file| (2 * file + 1 - width, file_name(file as usize))).collect(),
@@ -271,66 +132,54 @@ impl Family for Board {
         format!("{}\n   {labels}", joined(lines, "\n"))
     }
 
-    fn search(&self, budget: &Budget) -> Result<Solution, Error> {
-        match self.kind {
-            Kind::Bishops { .. } => bishops::search(self, budget),
-            Kind::RoundTable { .. } => coins::search(self, budget),
-        }
+    fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
+        let search = if self.is_table() { coins::search } else { bishops::search };
+        let (winning, Solution { grundy, positions, proof, .. }) = search(self, budget)?;
+        let solution = Solution::new(self, sign_of(!winning.is_empty()), &winning);
+        let solution = Solution { grundy, positions, proof, ..solution };
+        let has_length = self.is_table() || self.points.len() <= MAX_SQUARES_FOR_LENGTH;
+        Ok(if has_length { solution.with_length(self, budget) } else { solution })
     }
 
     fn judge(&self) -> Judge<'_, Self> {
-        let fast = match self.kind {
-            Kind::Bishops { .. } => bishops::judge(self),
-            Kind::RoundTable { .. } => coins::judge(self),
-        };
+        let fast = if self.is_table() { coins::judge(self) } else { bishops::judge(self) };
         fast.unwrap_or_else(|| searching_judge(self))
     }
 
-    fn plan(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
-        Ok(match self.kind {
-            Kind::Bishops { .. } => {
-                self.reflecting(Player::Second, LEFT_TO_RIGHT, "in the vertical centre line")
-            }
-            Kind::RoundTable { .. } => self.reflecting(
-                Player::first_if(name == "centre-mirror"),
-                THROUGH_CENTRE,
-                "through the centre",
-            ),
-        })
+    fn strategies(&self) -> &'static [&'static str] {
+        if self.is_table() { GameKind::RoundTable } else { GameKind::Bishops }.strategies()
     }
 
-    fn certified_plan(&self) -> Option<Plan<'_, Self>> {
-        let tries = [
-            (Player::Second, LEFT_TO_RIGHT, "in the vertical centre line"),
-            (Player::Second, TOP_TO_BOTTOM, "in the horizontal centre line"),
-            (Player::Second, THROUGH_CENTRE, "through the centre"),
-            (Player::First, THROUGH_CENTRE, "through the centre"),
-        ];
-        let mut plans = tries.into_iter().map(|(side, map, name)| self.reflecting(side, map, name));
-        plans.find(|plan| plan.certificate.is_some())
+    fn strategy(&self, name: &str) -> Result<Plan<'_, Self>, Error> {
+        let reflection = if self.is_table() { THROUGH_CENTRE } else { LEFT_TO_RIGHT };
+        Ok(self.reflecting(Player::first_if(name == "centre-mirror"), reflection))
+    }
+
+    fn proved_strategy(&self) -> Option<Plan<'_, Self>> {
+        let second = [LEFT_TO_RIGHT, TOP_TO_BOTTOM, THROUGH_CENTRE].into_iter();
+        let mut plans = second.map(|reflection| self.reflecting(Player::Second, reflection));
+        let proved = plans.find(|plan| plan.proof.is_some());
+        proved.or_else(|| Some(self.reflecting(Player::First, THROUGH_CENTRE)))
     }
 
     /// Chessboards keep the parity of each side, and tables keep their coins.
-    fn sizes(&self) -> Box<dyn Iterator<Item = Self> + '_> {
-        match self.kind {
+    fn smaller_games(&self) -> impl Iterator<Item = Self> {
+        let kinds: Vec<Kind> = match self.kind {
             Kind::Bishops { width, height } => {
                 let up_to = |length: i64| (2 - length % 2..=length).step_by(2);
                 let mut sides: Vec<_> =
                     up_to(width).flat_map(|w| up_to(height).map(move |h| (w, h))).collect();
                 sides.sort_by_key(|(width, height)| width * height);
-                Box::new(
-                    sides
-                        .into_iter()
-                        .map(|(width, height)| Board::new(Kind::Bishops { width, height })),
-                )
+                sides.into_iter().map(|(width, height)| Kind::Bishops { width, height }).collect()
             }
             Kind::RoundTable { r2, d2, centre } => {
-                Box::new((0..=r2).map(move |r2| Board::new(Kind::RoundTable { r2, d2, centre })))
+                (0..=r2).map(|r2| Kind::RoundTable { r2, d2, centre }).collect()
             }
-        }
+        };
+        kinds.into_iter().map(Board::new)
     }
 
-    fn branching(&self) -> f64 {
+    fn most_moves(&self) -> f64 {
         self.points.len() as f64
     }
 }

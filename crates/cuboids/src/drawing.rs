@@ -1,15 +1,14 @@
 //! Pictures of the unfolded puzzle: U above F, D below it, and L F R B in a row.
 
-use std::fmt::Write;
-
 use antipode_puzzles::Error;
 use antipode_puzzles::cuboid::geometry::FACE_LETTERS;
+use antipode_report::{Picture, net_layout};
 
 use crate::Facelets;
 
 /// The most stickers across or down a picture.
 const MAX_EXTENT: usize = 512;
-/// The colours of the faces, and then that of an ignored cubie.
+/// The terminal's colours for the faces, and then that of an ignored cubie.
 const PAINTS: [[u8; 3]; 7] = [
     [255, 255, 255],
     [213, 43, 43],
@@ -20,40 +19,24 @@ const PAINTS: [[u8; 3]; 7] = [
     [128, 128, 128],
 ];
 const IGNORED: usize = 6;
-const SVG_UNIT: usize = 20;
 
 /// A sticker's colour, and whether the mask ignores its cubie.
 type Sticker = (usize, bool);
 
 impl Facelets {
-    /// The rows of the picture, with one empty place between faces.
-    fn net(&self) -> Result<Vec<Vec<Option<Sticker>>>, Error> {
+    /// Every sticker, face by face and row by row, unless there are too many to draw.
+    fn drawn_stickers(&self) -> Result<impl Iterator<Item = Sticker>, Error> {
         let shape = self.cuboid.shape();
         let [width, height, depth] = shape.sizes();
-        let (across, down) = (2 * (width + depth) + 3, 2 * depth + height + 2);
+        let ([across, down], _) = net_layout(shape.sizes(), 1, 1);
         if across.max(down) > MAX_EXTENT {
             return Err(Error::TooLarge(format!(
                 "a drawing of {width}x{height}x{depth} is {across} by {down} stickers, past the \
                  limit of {MAX_EXTENT}; write a facelet file"
             )));
         }
-        let (front, right) = (depth + 1, depth + width + 2);
-        let corners = [
-            (0, front),
-            (front, right),
-            (front, front),
-            (front + height + 1, front),
-            (front, 0),
-            (front, right + depth + 1),
-        ];
-        let mut net = vec![vec![None; across]; down];
-        for (sticker, &colour) in shape.stickers().zip(&self.colours) {
-            let [face, row, column] = shape.cell(sticker);
-            let is_ignored = self.mask.as_ref().is_some_and(|mask| !mask.covers(sticker));
-            net[corners[face].0 + row][corners[face].1 + column] =
-                Some((colour.into(), is_ignored));
-        }
-        Ok(net)
+        let is_ignored = |sticker| self.mask.as_ref().is_some_and(|mask| !mask.covers(sticker));
+        Ok(self.colours.iter().map(|&colour| colour.into()).zip(shape.stickers().map(is_ignored)))
     }
 
     /// The picture as text, two columns to a sticker. An ignored cubie's letters are in lower case.
@@ -72,31 +55,23 @@ impl Facelets {
         let line = |row: Vec<_>| {
             row.into_iter().map(draw).collect::<String>().trim_end().to_owned() + "\n"
         };
-        Ok(self.net()?.into_iter().map(line).collect())
+        let stickers = self.drawn_stickers()?;
+        let ([across, down], places) = net_layout(self.cuboid.shape().sizes(), 1, 1);
+        let mut rows = vec![vec![None; across]; down];
+        places.zip(stickers).for_each(|([x, y], sticker)| rows[y][x] = Some(sticker));
+        Ok(rows.into_iter().map(line).collect())
+    }
+
+    /// The picture for a report. An ignored cubie is grey.
+    pub fn picture(&self) -> Result<Picture, Error> {
+        let face = |(colour, is_ignored): Sticker| (!is_ignored).then_some(colour as u8);
+        let faces: Vec<_> = self.drawn_stickers()?.map(face).collect();
+        Ok(Picture::net(self.cuboid.shape().sizes(), &faces).expect("the size has been checked"))
     }
 
     /// The picture as an SVG document. An ignored cubie is grey.
     pub fn draw_svg(&self) -> Result<String, Error> {
-        let net = self.net()?;
-        let [width, height] = [net[0].len(), net.len()].map(|extent| SVG_UNIT * (extent + 2));
         let [a, b, c] = self.cuboid.shape().sizes();
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" stroke=\"#222\">\n\
-             <title>A position of the {a}x{b}x{c} cuboid</title>\n"
-        );
-        for (row, y) in net.iter().zip((SVG_UNIT..).step_by(SVG_UNIT)) {
-            for (place, x) in row.iter().zip((SVG_UNIT..).step_by(SVG_UNIT)) {
-                let Some((colour, is_ignored)) = *place else { continue };
-                let [r, g, b] = PAINTS[if is_ignored { IGNORED } else { colour }];
-                writeln!(
-                    svg,
-                    "<rect x=\"{x}\" y=\"{y}\" width=\"{SVG_UNIT}\" height=\"{SVG_UNIT}\" \
-                     fill=\"#{r:02x}{g:02x}{b:02x}\"/>"
-                )
-                .expect("a string takes any text");
-            }
-        }
-        Ok(svg + "</svg>\n")
+        Ok(self.picture()?.svg(&format!("A position of the {a}x{b}x{c} cuboid")))
     }
 }

@@ -28,7 +28,7 @@ pub fn image((width, height): Point, title: &str, body: Markup) -> Markup {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
             viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(title)
             font-family="Helvetica, Arial, sans-serif" fill=(INK) {
-            rect width=(width) height=(height) fill="#fff" {}
+            path d={ "M0 0H" (width) "V" (height) "H0z" } fill="#fff" {}
             (body)
         }
     }

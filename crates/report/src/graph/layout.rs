@@ -2,30 +2,29 @@
 
 use std::collections::VecDeque;
 
-use crate::Drawing;
-use crate::spec::Spec;
 use crate::svg::Point;
 
-/// The Sierpinski triangle, if the states are those of Hanoi on three pegs.
-pub fn triangle(drawing: &Drawing) -> Option<Vec<Point>> {
-    let spec = Spec::new(&drawing.spec);
-    let discs = drawing.states.first()?.len();
-    if spec.family != "hanoi" || spec.option("pegs").unwrap_or(3) != 3 || !(1..=20).contains(&discs)
-    {
-        return None;
+/// Where a state of Hanoi on three pegs lies in the Sierpinski triangle, whose edges are one unit
+/// long. `pegs` has the peg of each disc from 0 to 2, the largest disc first.
+pub fn sierpinski_place(pegs: &[usize]) -> (f64, f64) {
+    let mut corners = [(0.0, 0.0), (0.5, -0.75f64.sqrt()), (1.0, 0.0)];
+    let (mut x, mut y) = (0.0, 0.0);
+    for peg in pegs.iter().map(|peg| peg % 3) {
+        (x, y) = (2.0 * x + corners[peg].0, 2.0 * y + corners[peg].1);
+        // A disc moves only with the smaller ones on the third peg, so each part is mirrored.
+        corners.swap((peg + 1) % 3, (peg + 2) % 3);
     }
+    (x, y)
+}
+
+/// The Sierpinski triangle, if the states are words of one length in the letters `ABC`.
+pub fn triangle(states: &[String]) -> Option<Vec<Point>> {
+    let discs = Some(states.first()?.len()).filter(|discs| (1..=20).contains(discs))?;
     let place = |state: &String| {
-        let mut corners = [(0.0, 0.0), (0.5, -0.75f64.sqrt()), (1.0, 0.0)];
-        let (mut x, mut y) = (0.0, 0.0);
-        for letter in state.chars() {
-            let peg = "ABC".find(letter)?;
-            (x, y) = (2.0 * x + corners[peg].0, 2.0 * y + corners[peg].1);
-            // A disc moves only with the smaller ones on the third peg, so each part is mirrored.
-            corners.swap((peg + 1) % 3, (peg + 2) % 3);
-        }
-        (state.len() == discs).then_some((x, y))
+        let pegs: Vec<usize> = state.chars().map(|peg| "ABC".find(peg)).collect::<Option<_>>()?;
+        (pegs.len() == discs).then(|| sierpinski_place(&pegs))
     };
-    drawing.states.iter().map(place).collect()
+    states.iter().map(place).collect()
 }
 
 /// Stress majorisation: distances on the page approach those in the graph.

@@ -1,6 +1,6 @@
 //! Draws a small state graph with marked paths.
 
-mod layout;
+pub mod layout;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,33 +16,30 @@ const MARGIN: f64 = 64.0;
 
 /// A standalone SVG of the graph, with its paths marked and named.
 ///
+/// `places` has a point for each state, with y downwards and edges at least about one unit long.
+/// Without them, or if some are missing or not finite, the layout is found from the edges. States
+/// with names such as `ACB` are drawn as pegs where they fit, if they lie at their
+/// [`sierpinski_place`](crate::sierpinski_place).
+///
 /// Past 2,000 states the image only says that there are too many. Edges and paths that name a
 /// missing state are left out.
-pub fn graph(drawing: &Drawing) -> String {
+pub fn graph_with(drawing: &Drawing, places: Option<Vec<(f64, f64)>>) -> String {
     let count = drawing.states.len();
     let title = format!("{} ({})", clip(&drawing.spec, 40), counted(count, "state"));
     if count == 0 || count > MAX_STATES {
         let text = format!("{title}. A drawing takes from 1 to {MAX_STATES}.");
-        return svg::finish(svg::image(
-            (720.0, 60.0),
-            &title,
-            label((360.0, 30.0), 15.0, "middle", INK, &text),
-        ));
+        let body = label((360.0, 30.0), 15.0, "middle", INK, &text);
+        return svg::finish(svg::image((720.0, 60.0), &title, body));
     }
-    let edges: BTreeSet<(usize, usize)> = drawing
-        .edges
-        .iter()
-        .filter(|&&(from, to)| from != to && from < count && to < count)
-        .map(
-            |&(from, to)| {
-                if drawing.is_directed { (from, to) } else { (from.min(to), from.max(to)) }
-            },
-        )
-        .collect();
-    let edges: Vec<_> = edges.into_iter().collect();
+    let edges = drawing.edges.iter().filter(|&&(from, to)| from != to && from.max(to) < count);
+    let edges = edges.map(|&(a, b)| if drawing.is_directed || a < b { (a, b) } else { (b, a) });
+    let edges = Vec::from_iter(edges.collect::<BTreeSet<_>>());
+    let is_near = |&(x, y): &Point| x.abs() + y.abs() < 1e100;
+    let places = places.filter(|places| places.len() == count && places.iter().all(is_near));
+    let places = places.unwrap_or_else(|| layout::by_stress(count, &edges));
     let paths: Vec<_> =
         drawing.paths.iter().filter(|path| path.1.iter().all(|&node| node < count)).collect();
-    let scene = Scene::new(drawing, &edges, &paths);
+    let scene = Scene::new(drawing, &places, &paths);
     let body = html! {
         title { (title) }
         (scene.edges(&edges))
@@ -73,22 +70,14 @@ struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    fn new(
-        drawing: &'a Drawing,
-        edges: &[(usize, usize)],
-        paths: &'a [&'a (String, Vec<usize>)],
-    ) -> Self {
-        let count = drawing.states.len();
-        let triangle = layout::triangle(drawing);
-        let is_triangle = triangle.is_some();
-        let places = triangle.unwrap_or_else(|| layout::by_stress(count, edges));
+    fn new(drawing: &'a Drawing, places: &[Point], paths: &'a [&'a (String, Vec<usize>)]) -> Self {
+        let count = places.len();
+        let is_triangle = layout::triangle(&drawing.states).as_deref() == Some(places);
         let (x, y) = (extent(places.iter().map(|p| p.0)), extent(places.iter().map(|p| p.1)));
-        let side = if count <= 9 {
-            420.0
-        } else if count <= 27 {
-            784.0
-        } else {
-            1080.0
+        let side = match count {
+            ..=9 => 420.0,
+            10..=27 => 784.0,
+            _ => 1080.0,
         };
         let scale = side / (x.1 - x.0).max(y.1 - y.0).max(1.0);
         // A short legend fits in the empty corner beside the triangle's tip.

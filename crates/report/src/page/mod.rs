@@ -7,14 +7,15 @@ mod trails;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::value::counted;
-use crate::{Section, Study, plot, svg};
+use crate::{Frame, Picture, Section, Study, Trail, plot, svg};
 use provenance::Setups;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-/// The whole study as one HTML file that loads nothing else.
-pub fn page(study: &Study) -> String {
+/// The whole study as one HTML file that loads nothing else. `draw` gives the picture of a state
+/// in a counterexample; without one, the state is shown as text alone.
+pub fn page_with(study: &Study, draw: &dyn Fn(&Trail, &Frame) -> Option<Picture>) -> String {
     let mut setups = Setups::default();
     let mut trail_budget = trails::BUDGET;
     let jobs = || study.sections.iter().flat_map(|section| &section.jobs);
@@ -55,7 +56,7 @@ pub fn page(study: &Study) -> String {
                             h2 { (heading(index, section)) }
                             (table::table(section, &mut setups))
                             (figures(section))
-                            (trails::trails(&section.jobs, &mut trail_budget))
+                            (trails::trails(&section.jobs, draw, &mut trail_budget))
                         }
                     }
                     (setups.render())

@@ -2,9 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::spec::Spec;
 use crate::value::{clip, counted};
-use crate::{Job, Trail, picture};
+use crate::{Frame, Job, Picture, Trail};
 
 /// The bytes of trails after which a page takes no more.
 pub const BUDGET: usize = 4 << 20;
@@ -13,7 +12,9 @@ const MAX_FRAMES: usize = 300;
 /// The bytes of pictures in one trail, past which its states are text.
 const MAX_PICTURES: usize = 1 << 20;
 
-pub fn trails(jobs: &[Job], budget: &mut usize) -> Markup {
+type Draw<'a> = &'a dyn Fn(&Trail, &Frame) -> Option<Picture>;
+
+pub fn trails(jobs: &[Job], draw: Draw, budget: &mut usize) -> Markup {
     let mut shown = Vec::new();
     let mut left_out = 0;
     for (index, job) in jobs.iter().enumerate().filter(|(_, job)| !job.trails.is_empty()) {
@@ -24,7 +25,7 @@ pub fn trails(jobs: &[Job], budget: &mut usize) -> Markup {
         let markup = html! {
             details.case open[shown.is_empty()] {
                 summary { "Counterexample in row " (index + 1) ": " code { (clip(&job.command.join(" "), 200)) } }
-                .trails { @for each in &job.trails { (trail(each)) } }
+                .trails { @for each in &job.trails { (trail(each, draw)) } }
             }
         };
         *budget = budget.saturating_sub(markup.0.len());
@@ -38,8 +39,7 @@ pub fn trails(jobs: &[Job], budget: &mut usize) -> Markup {
     }
 }
 
-fn trail(trail: &Trail) -> Markup {
-    let spec = Spec::new(&trail.spec);
+fn trail(trail: &Trail, draw: Draw) -> Markup {
     let count = trail.frames.len();
     // The end of a long trail is where it goes wrong, so the middle gives way.
     let skipped = count.saturating_sub(MAX_FRAMES);
@@ -48,14 +48,13 @@ fn trail(trail: &Trail) -> Markup {
     let mut bytes = 0;
     let frames = steps.map(|step| {
         let frame = &trail.frames[step];
-        let picture = (bytes < MAX_PICTURES)
-            .then(|| picture::draw(&spec, &trail.frames[0].state, &frame.state))
-            .flatten();
+        let picture = if bytes < MAX_PICTURES { draw(trail, frame) } else { None };
+        let picture = picture.map(|picture| picture.image(&clip(frame.state.trim(), 200)));
         bytes += picture.as_ref().map_or(0, |picture| picture.0.len());
         html! {
             .frame hidden[step > 0] {
                 p.caption { span.note { (step) " / " (count - 1) } " " (clip(&frame.caption, 500)) }
-                @if let Some(picture) = picture { (picture) }
+                @if let Some(picture) = picture.filter(|picture| picture.0.len() <= MAX_PICTURES) { (picture) }
                 pre { (clip(&frame.state, 1000)) }
             }
         }

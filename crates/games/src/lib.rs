@@ -58,7 +58,7 @@ pub mod nim;
 pub mod nimbers;
 mod outcomes;
 mod playable;
-mod report;
+mod results;
 pub mod retrograde;
 mod sums;
 
@@ -71,5 +71,5 @@ pub use impartial::{Ending, Impartial, Solver};
 pub use minimax::{Minimax, Value};
 pub use outcomes::Outcomes;
 pub use playable::{Judge, Plan, Playable};
-pub use report::{Audit, Counterexample, Fault, RuleAudit, Shown, Solution, Turn};
+pub use results::{Audit, Counterexample, Fault, RuleAudit, Shown, Solution, Turn};
 pub use sums::{Splitting, Sums};

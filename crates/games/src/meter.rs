@@ -7,16 +7,16 @@ use crate::error::{Error, too_large};
 /// Reading the clock costs about as much as a move, so it is read once in this many.
 const MOVES_PER_CHECK: u64 = 1024;
 
-pub(crate) struct Meter<'a> {
+pub(crate) struct MoveCounter<'a> {
     budget: &'a Budget,
     limit: u64,
     spent: u64,
     next_check: u64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> MoveCounter<'a> {
     pub(crate) fn new(limit: u64, budget: &'a Budget) -> Self {
-        Meter { budget, limit, spent: 0, next_check: 0 }
+        MoveCounter { budget, limit, spent: 0, next_check: 0 }
     }
 
     /// Counts `moves` more, made while `positions` are held in `bytes` of memory.

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use antipode_search::Budget;
 use hashbrown::HashMap;
 
-use crate::meter::{Meter, entry_bytes, move_cost};
+use crate::meter::{MoveCounter, entry_bytes, move_cost};
 use crate::{Error, Game};
 
 /// How a game ends under best play, for the player to move.
@@ -115,13 +115,13 @@ impl<'a, G: Game> Minimax<'a, G> {
             return Ok(i8::at_end(value.score));
         }
         let budget = budget.less(self.bytes(&self.values, position));
-        search(self.game, &mut self.signs, position, Meter::new(self.limit, &budget))
+        search(self.game, &mut self.signs, position, MoveCounter::new(self.limit, &budget))
     }
 
     /// The score and the length of best play. This visits every position that can be reached.
     pub fn value(&mut self, position: &G::Position, budget: &Budget) -> Result<Value, Error> {
         let budget = budget.less(self.bytes(&self.signs, position));
-        search(self.game, &mut self.values, position, Meter::new(self.limit, &budget))
+        search(self.game, &mut self.values, position, MoveCounter::new(self.limit, &budget))
     }
 
     /// Every move after which the opponent must lose.
@@ -153,7 +153,7 @@ fn search<G: Game, F: Finding>(
     game: &G,
     known: &mut HashMap<G::Position, F>,
     root: &G::Position,
-    mut meter: Meter,
+    mut counter: MoveCounter,
 ) -> Result<F, Error> {
     let mut stack: Vec<Frame<G, F>> = Vec::new();
     let (mut stack_bytes, mut heap_bytes) = (0, 0);
@@ -175,7 +175,7 @@ fn search<G: Game, F: Finding>(
             }
         }
         let table_bytes = known.len() * entry_bytes::<(G::Position, F)>(heap_bytes);
-        meter.spend(cost, known.len(), table_bytes + stack_bytes)?;
+        counter.spend(cost, known.len(), table_bytes + stack_bytes)?;
         next = loop {
             let Some(frame) = stack.last_mut() else {
                 return Ok(found.expect("the root is solved once the stack is empty"));

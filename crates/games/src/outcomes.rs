@@ -5,7 +5,7 @@ use hashbrown::DefaultHashBuilder;
 use indexmap::IndexSet;
 
 use crate::error::{Error, invalid, within};
-use crate::meter::{Meter, entry_bytes};
+use crate::meter::{MoveCounter, entry_bytes};
 use crate::{Game, Minimax, Shown};
 
 const MAX_POSITIONS: f64 = (1 << 27) as f64;
@@ -52,7 +52,7 @@ impl<'a> Outcomes<'a> {
         let width = variables(&start).map_or(0, |values| values.len());
         let mut found = IndexSet::<_, DefaultHashBuilder>::from_iter([start]);
         let (mut rows, mut bytes) = (Vec::new(), 0);
-        let (mut search, mut meter) = (Minimax::new(game), Meter::new(u64::MAX, budget));
+        let (mut search, mut counter) = (Minimax::new(game), MoveCounter::new(u64::MAX, budget));
         while let Some(position) = found.get_index(rows.len()).cloned() {
             let Some(values) = variables(&position).filter(|values| values.len() == width) else {
                 invalid!("`Playable::variables` must give {width} values at {}", show(&position));
@@ -60,7 +60,7 @@ impl<'a> Outcomes<'a> {
             let owned = game.heap_bytes(&position) + 8 * width + 24;
             bytes = bytes.max(found.len() * entry_bytes::<(G::Position, [usize; 4])>(owned));
             let moves = game.moves(&position);
-            meter.spend(1 + moves.len() as u64, found.len(), bytes)?;
+            counter.spend(1 + moves.len() as u64, found.len(), bytes)?;
             within(found.len() as f64, MAX_POSITIONS, "positions")?;
             found.extend(moves.iter().map(|choice| game.play(&position, choice)));
             rows.push((values, rows.len(), false));

@@ -4,7 +4,7 @@ use antipode_search::Budget;
 
 use crate::error::{Error, if_in_reach, invalid, quoted};
 use crate::nimbers::HeapRules;
-use crate::report::positions_in_words;
+use crate::results::positions_in_words;
 use crate::{Game, Minimax, Outcomes, Player, Shown, Solution, Turn};
 
 /// The most winning moves that a solution lists.

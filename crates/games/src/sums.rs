@@ -9,7 +9,7 @@ use antipode_search::Budget;
 use hashbrown::HashMap;
 
 use crate::Error;
-use crate::meter::{Meter, entry_bytes};
+use crate::meter::{MoveCounter, entry_bytes};
 
 /// An impartial game under normal play in which a move may break a part into several.
 pub trait Splitting {
@@ -71,7 +71,7 @@ impl<G: Splitting> Sums<G> {
     /// The Grundy value of the position made of `parts`: zero when the player to move loses.
     pub fn value(&mut self, parts: &[G::Part], budget: &Budget) -> Result<u64, Error> {
         let roots: Vec<_> = parts.iter().map(|part| self.game.canonical(part.clone())).collect();
-        let mut meter = Meter::new(self.limit, budget);
+        let mut counter = MoveCounter::new(self.limit, budget);
         let mut pending = roots.clone();
         let mut options = Vec::new();
         while let Some(part) = pending.last().cloned() {
@@ -93,7 +93,7 @@ impl<G: Splitting> Sums<G> {
             });
             let entry = entry_bytes::<(G::Part, u32)>(self.game.heap_bytes(&part));
             let bytes = (self.values.len() + pending.len()) * entry;
-            meter.spend(1 + options.len() as u64, self.values.len(), bytes)?;
+            counter.spend(1 + options.len() as u64, self.values.len(), bytes)?;
             if pending.len() == waiting {
                 options.sort_unstable();
                 let least = options.iter().fold(0, |least, &sum| least + u32::from(sum == least));

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use antipode_search::Budget;
 
-use super::{Claim, Response};
+use super::claim::{Claim, Response};
 use crate::{Error, Game, Minimax, Player};
 
 /// The game in which one side has only the permitted moves, and loses if it runs out of them.

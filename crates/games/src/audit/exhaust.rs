@@ -7,8 +7,8 @@ use antipode_search::Budget;
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
-use super::{Claim, Line, Response};
-use crate::meter::{Meter, entry_bytes, move_cost};
+use super::claim::{Claim, Line, Response};
+use crate::meter::{MoveCounter, entry_bytes, move_cost};
 use crate::{Error, Fault, Game, Player};
 
 /// The result of trying every reply.
@@ -36,7 +36,7 @@ impl<G: Game> Claim<'_, G> {
     /// Tries every permitted move against every reply. Fails with [`Error::TooLarge`] after about
     /// `move_limit` moves.
     pub fn exhaust(&self, move_limit: u64, budget: &Budget) -> Result<Verdict<G::Move>, Error> {
-        self.explore(None, Meter::new(move_limit, budget))
+        self.explore(None, MoveCounter::new(move_limit, budget))
     }
 
     /// The shortest line whose last move is the strategy's and leaves the opponent a win, as told
@@ -47,7 +47,7 @@ impl<G: Game> Claim<'_, G> {
         move_limit: u64,
         budget: &Budget,
     ) -> Result<Option<Line<G::Move>>, Error> {
-        Ok(match self.explore(Some(&mut mover_wins), Meter::new(move_limit, budget))? {
+        Ok(match self.explore(Some(&mut mover_wins), MoveCounter::new(move_limit, budget))? {
             Verdict::Holds { .. } => None,
             Verdict::Fails(line) => Some(line),
         })
@@ -56,13 +56,13 @@ impl<G: Game> Claim<'_, G> {
     fn explore(
         &self,
         mut judge: Option<Judge<G>>,
-        mut meter: Meter,
+        mut counter: MoveCounter,
     ) -> Result<Verdict<G::Move>, Error> {
         let mut tree = Tree::<G>::default();
         if self.side == Player::Second {
             tree.insert(self.start.clone(), Origin { parent: None, moves: [None, None] });
         } else if let Some(line) =
-            self.answer(&mut tree, None, &self.start, &mut judge, &mut meter)?
+            self.answer(&mut tree, None, &self.start, &mut judge, &mut counter)?
         {
             return Ok(Verdict::Fails(line));
         }
@@ -70,7 +70,7 @@ impl<G: Game> Claim<'_, G> {
         while !layer.is_empty() {
             // A game that is over in this layer is shorter than any failure after a reply.
             for (index, position) in layer.clone().zip(tree[layer.clone()].keys()) {
-                meter.spend(1, tree.len(), 0)?;
+                counter.spend(1, tree.len(), 0)?;
                 if judge.is_none() && self.is_beaten(position) {
                     let moves = moves_to::<G>(&tree, Some(index));
                     return Ok(Verdict::Fails(Line {
@@ -86,7 +86,7 @@ impl<G: Game> Claim<'_, G> {
                     let next = self.game.play(&position, &reply);
                     let from = Some((index, &reply));
                     if let Some(line) =
-                        self.answer(&mut tree, from, &next, &mut judge, &mut meter)?
+                        self.answer(&mut tree, from, &next, &mut judge, &mut counter)?
                     {
                         return Ok(Verdict::Fails(line));
                     }
@@ -104,7 +104,7 @@ impl<G: Game> Claim<'_, G> {
         from: Option<(usize, &G::Move)>,
         position: &G::Position,
         judge: &mut Option<Judge<G>>,
-        meter: &mut Meter,
+        counter: &mut MoveCounter,
     ) -> Result<Option<Line<G::Move>>, Error> {
         let (parent, reply) = from.unzip();
         let line = |tree: &Tree<G>, choice: Option<G::Move>, fault, detail| {
@@ -114,7 +114,7 @@ impl<G: Game> Claim<'_, G> {
         };
         let heap_bytes = self.game.heap_bytes(position);
         let entry = entry_bytes::<(G::Position, Origin<G::Move>, usize)>(heap_bytes);
-        meter.spend(move_cost(heap_bytes), tree.len(), tree.len() * entry)?;
+        counter.spend(move_cost(heap_bytes), tree.len(), tree.len() * entry)?;
         let choices = match self.respond(position, reply)? {
             Response::Moves(choices) => choices,
             Response::Fails(fault, detail) if judge.is_none() => {
@@ -123,7 +123,7 @@ impl<G: Game> Claim<'_, G> {
             _ => return Ok(None),
         };
         for choice in choices {
-            meter.spend(move_cost(heap_bytes), tree.len(), tree.len() * entry)?;
+            counter.spend(move_cost(heap_bytes), tree.len(), tree.len() * entry)?;
             let next = self.game.play(position, &choice);
             if tree.contains_key(&next) {
                 continue;

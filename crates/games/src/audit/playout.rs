@@ -5,8 +5,8 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Claim, Line, Response};
-use crate::meter::{Meter, move_cost};
+use super::claim::{Claim, Line, Response};
+use crate::meter::{MoveCounter, move_cost};
 use crate::{Error, Fault, Game, Player};
 
 impl<G: Game> Claim<'_, G> {
@@ -19,7 +19,7 @@ impl<G: Game> Claim<'_, G> {
         budget: &Budget,
     ) -> Result<Option<Line<G::Move>>, Error> {
         let mut random = ChaCha8Rng::seed_from_u64(0);
-        let mut meter = Meter::new(move_limit, budget);
+        let mut counter = MoveCounter::new(move_limit, budget);
         for _ in 0..games {
             let (mut position, mut moves) = (self.start.clone(), Vec::new());
             loop {
@@ -39,7 +39,7 @@ impl<G: Game> Claim<'_, G> {
                 };
                 let cost =
                     move_cost(self.game.heap_bytes(&position) + size_of_val(&choices[..]) / 4);
-                meter.spend(cost, moves.len(), 2 * size_of_val(&moves[..]))?;
+                counter.spend(cost, moves.len(), 2 * size_of_val(&moves[..]))?;
                 let Some(choice) = choices.choose(&mut random) else { break };
                 position = self.game.play(&position, choice);
                 moves.push(choice.clone());

@@ -5,7 +5,7 @@ use antipode_search::Budget;
 use crate::certificate::{check_pairing, find_pairing};
 use crate::error::{Error, invalid, too_large, within};
 use crate::playable::sign_of;
-use crate::report::{joined, positions_in_words};
+use crate::results::{joined, positions_in_words};
 use crate::retrograde::{Ranked, Table};
 use crate::{Game, GameKind, Plan, Playable, Player, Solution};
 

@@ -9,13 +9,13 @@ const MAX_CELLS: u64 = 1_000_001;
 const MAX_MARK: u64 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Tally {
+pub(crate) struct Marking {
     left: u64,
     /// Whether the total of the player to move is odd. The other's follows, as the cells are odd.
     odd: bool,
 }
 
-impl Tally {
+impl Marking {
     fn opponent_is_odd(self) -> bool {
         self.left.is_multiple_of(2) != self.odd
     }
@@ -38,19 +38,19 @@ impl EvenTotal {
 }
 
 impl Game for EvenTotal {
-    type Position = Tally;
+    type Position = Marking;
     type Move = u64;
 
-    fn moves(&self, tally: &Tally) -> Vec<u64> {
-        (1..=tally.left.min(MAX_MARK)).collect()
+    fn moves(&self, marking: &Marking) -> Vec<u64> {
+        (1..=marking.left.min(MAX_MARK)).collect()
     }
 
-    fn play(&self, tally: &Tally, marked: &u64) -> Tally {
-        Tally { left: tally.left - marked, odd: tally.opponent_is_odd() }
+    fn play(&self, marking: &Marking, marked: &u64) -> Marking {
+        Marking { left: marking.left - marked, odd: marking.opponent_is_odd() }
     }
 
-    fn score(&self, tally: &Tally) -> i32 {
-        if tally.odd { -1 } else { 1 }
+    fn score(&self, marking: &Marking) -> i32 {
+        if marking.odd { -1 } else { 1 }
     }
 }
 
@@ -59,26 +59,26 @@ impl Playable for EvenTotal {
         format!("even-total:{}", self.cells)
     }
 
-    fn start(&self) -> Tally {
-        Tally { left: self.cells, odd: false }
+    fn start(&self) -> Marking {
+        Marking { left: self.cells, odd: false }
     }
 
-    fn write_position(&self, tally: &Tally) -> String {
-        format!("{},{}", tally.left, if tally.odd { "odd" } else { "even" })
+    fn write_position(&self, marking: &Marking) -> String {
+        format!("{},{}", marking.left, if marking.odd { "odd" } else { "even" })
     }
 
     fn write_move(&self, marked: &u64) -> String {
         marked.to_string()
     }
 
-    fn write_board(&self, tally: &Tally) -> String {
-        let total = if tally.odd { "odd" } else { "even" };
-        format!("Cells left: {}. The player to move has an {total} total.", tally.left)
+    fn write_board(&self, marking: &Marking) -> String {
+        let total = if marking.odd { "odd" } else { "even" };
+        format!("Cells left: {}. The player to move has an {total} total.", marking.left)
     }
 
     fn judge(&self) -> Judge<'_, Self> {
         let mut search = Minimax::new(self);
-        Box::new(move |tally, budget| search.sign(tally, budget))
+        Box::new(move |marking, budget| search.sign(marking, budget))
     }
 
     fn strategies(&self) -> &'static [&'static str] {
@@ -87,10 +87,10 @@ impl Playable for EvenTotal {
 
     /// `table`: the lesson's two lists of cells to leave, which repeat every eight.
     fn strategy(&self, _name: &str) -> Result<Plan<'_, Self>, Error> {
-        Ok(Plan::new(Some(Player::Second), |tally: &Tally, _| {
-            let targets = if tally.opponent_is_odd() { [0, 5] } else { [1, 4] };
-            let mut moves = self.moves(tally);
-            moves.retain(|marked| targets.contains(&((tally.left - marked) % 8)));
+        Ok(Plan::new(Some(Player::Second), |marking: &Marking, _| {
+            let targets = if marking.opponent_is_odd() { [0, 5] } else { [1, 4] };
+            let mut moves = self.moves(marking);
+            moves.retain(|marked| targets.contains(&((marking.left - marked) % 8)));
             moves
         }))
     }
@@ -103,15 +103,15 @@ impl Playable for EvenTotal {
         MAX_MARK as f64
     }
 
-    fn variables(&self, tally: &Tally) -> Option<Vec<u64>> {
-        Some(vec![tally.left])
+    fn variables(&self, marking: &Marking) -> Option<Vec<u64>> {
+        Some(vec![marking.left])
     }
 
     /// A rule speaks of starts: odd numbers of cells, with nothing marked.
     fn outcomes(&self, budget: &Budget) -> Result<Outcomes<'_>, Error> {
         Outcomes::up_to(vec![self.cells], || {
             let mut search = Minimax::new(self);
-            let starts = (1..=self.cells).step_by(2).map(|left| Tally { left, odd: false });
+            let starts = (1..=self.cells).step_by(2).map(|left| Marking { left, odd: false });
             let wins = starts.map(|at| search.wins(&at, budget)).collect::<Result<Vec<_>, _>>()?;
             Ok(move |cells: &[u64]| (cells[0] % 2 == 1).then(|| !wins[cells[0] as usize / 2]))
         })

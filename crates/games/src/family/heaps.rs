@@ -11,7 +11,7 @@ use super::heap_lists::{check_heap_count, smallest_heaps};
 use super::heap_space::{HeapSpace, Track};
 use crate::error::{Error, invalid, within};
 use crate::playable::{MAX_BRANCHING, sign_of};
-use crate::report::{joined, positions_in_words};
+use crate::results::{joined, positions_in_words};
 use crate::retrograde::{Ranked, Table};
 use crate::{Ending, Game, GameKind, Judge, Outcomes, Plan, Playable, Solution, nim};
 

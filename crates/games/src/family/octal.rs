@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::heap_lists::{check_heap_count, smallest_heaps};
 use crate::nimbers::{HeapRules, Method, Nimbers, Period};
 use crate::playable::{MAX_BRANCHING, sign_of};
-use crate::report::{grouped, joined};
+use crate::results::{grouped, joined};
 use crate::{Error, Game, GameKind, Judge, Outcomes, Plan, Playable, Player, Solution};
 
 /// Heaps keep their places, an emptied one included, and a split adds one at the end.

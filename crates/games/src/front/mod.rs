@@ -26,11 +26,11 @@ use crate::family::heaps::Heaps;
 use crate::family::octal::Octal;
 use crate::nimbers::{HeapRules, Method, Nimbers};
 use crate::playable::Notation;
-use crate::report::joined;
+use crate::results::joined;
 use crate::{Audit, Ending, GameKind, Outcomes, Playable, Player};
 use crate::{RuleAudit, Shown, Solution, Track};
 use expression::Expression;
-use play::Match;
+use play::AnyInPlay;
 use verdict::Source;
 
 /// A game at one size, with every task as one method. Building one does no search.
@@ -220,7 +220,7 @@ impl AnyGame {
         if let Some(caveat) = self.caveat() {
             writeln!(output, "{caveat}")?;
         }
-        play::play(&mut *self.game.start_match()?, human, input, output, budget)
+        play::play(&mut *self.game.start_play()?, human, input, output, budget)
     }
 }
 
@@ -235,7 +235,7 @@ trait Tasks: Send + Sync {
     fn solve(&self, budget: &Budget) -> Solution;
     fn audit(&self, source: Source, audit: &mut Audit, budget: &Budget) -> Result<(), Error>;
     fn outcomes(&self, budget: &Budget) -> Result<Outcomes<'_>, Error>;
-    fn start_match(&self) -> Result<Box<dyn Match + '_>, Error>;
+    fn start_play(&self) -> Result<Box<dyn AnyInPlay + '_>, Error>;
 }
 
 impl<G: Playable + Send + Sync> Tasks for G {
@@ -251,7 +251,7 @@ impl<G: Playable + Send + Sync> Tasks for G {
         Playable::outcomes(self, budget)
     }
 
-    fn start_match(&self) -> Result<Box<dyn Match + '_>, Error> {
+    fn start_play(&self) -> Result<Box<dyn AnyInPlay + '_>, Error> {
         play::start(self)
     }
 }

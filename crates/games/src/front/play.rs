@@ -7,7 +7,7 @@ use antipode_search::Budget;
 use super::solve::proved_plan;
 use crate::error::{Error, if_in_reach, quoted, within};
 use crate::playable::{MAX_BRANCHING, Notation};
-use crate::report::joined;
+use crate::results::joined;
 use crate::{Judge, Plan, Playable, Player};
 
 const HELP: &str = "Type a move, or `moves`, `hint` or `quit`.";
@@ -15,7 +15,7 @@ const MAX_LINE: u64 = 1 << 16;
 const MAX_MOVES_SHOWN: usize = 200;
 
 /// A game in progress, with its types erased. A move is its index among the legal moves.
-pub(super) trait Match {
+pub(super) trait AnyInPlay {
     fn move_count(&self) -> usize;
     /// The move as people write it, and as programs do.
     fn names(&self, choice: usize) -> [String; 2];
@@ -26,7 +26,7 @@ pub(super) trait Match {
     fn make(&mut self, mover: Player, choice: usize);
 }
 
-struct Session<'a, G: Playable> {
+struct InPlay<'a, G: Playable> {
     game: &'a G,
     position: G::Position,
     moves: Vec<G::Move>,
@@ -36,13 +36,13 @@ struct Session<'a, G: Playable> {
     plan: Option<Plan<'a, G>>,
 }
 
-pub(super) fn start<G: Playable>(game: &G) -> Result<Box<dyn Match + '_>, Error> {
+pub(super) fn start<G: Playable>(game: &G) -> Result<Box<dyn AnyInPlay + '_>, Error> {
     within(game.most_moves(), MAX_BRANCHING, "moves from one position")?;
     let (position, judge, plan) = (game.start(), game.judge(), proved_plan(game));
-    Ok(Box::new(Session { game, moves: game.moves(&position), position, last: None, judge, plan }))
+    Ok(Box::new(InPlay { game, moves: game.moves(&position), position, last: None, judge, plan }))
 }
 
-impl<G: Playable> Session<'_, G> {
+impl<G: Playable> InPlay<'_, G> {
     fn planned(&self, mover: Player) -> Option<usize> {
         let plan = self.plan.as_ref().filter(|plan| plan.side == Some(mover))?;
         let planned = (plan.permitted)(&self.position, self.last.as_ref()).pop()?;
@@ -50,7 +50,7 @@ impl<G: Playable> Session<'_, G> {
     }
 }
 
-impl<G: Playable> Match for Session<'_, G> {
+impl<G: Playable> AnyInPlay for InPlay<'_, G> {
     fn move_count(&self) -> usize {
         self.moves.len()
     }
@@ -94,7 +94,7 @@ impl<G: Playable> Match for Session<'_, G> {
 }
 
 pub(super) fn play(
-    game: &mut dyn Match,
+    game: &mut dyn AnyInPlay,
     human: Player,
     input: &mut dyn BufRead,
     output: &mut dyn Write,
@@ -129,7 +129,7 @@ pub(super) fn play(
 
 /// The person's move, or `None` if they leave.
 fn ask(
-    game: &mut dyn Match,
+    game: &mut dyn AnyInPlay,
     mover: Player,
     input: &mut dyn BufRead,
     output: &mut dyn Write,

@@ -12,7 +12,7 @@ use super::solve::winner;
 use crate::audit::{Claim, Line, Strategy, Verdict};
 use crate::error::{Error, if_in_reach, within};
 use crate::playable::{MAX_BRANCHING, Notation, QUICK_MOVES};
-use crate::report::positions_in_words;
+use crate::results::positions_in_words;
 use crate::{Audit, Counterexample, Fault, Playable, Player, Turn};
 
 const RANDOM_GAMES: u32 = 200;
@@ -39,7 +39,7 @@ pub(super) enum Source<'a> {
     Command(&'a str, Duration),
 }
 
-enum Finding<M> {
+enum Conclusion<M> {
     Holds { positions: u64, proof: Option<String> },
     Refuted { line: Line<M>, shortest: bool },
 }
@@ -99,7 +99,7 @@ fn settle<G: Playable>(
     proof: Option<String>,
     effort: Effort,
     budget: &Budget,
-) -> Result<Finding<G::Move>, Error> {
+) -> Result<Conclusion<G::Move>, Error> {
     let branching = claim.game.most_moves();
     within(branching, MAX_BRANCHING, "moves from one position")?;
     let list_bytes = 2 * branching as u64 * size_of::<G::Move>() as u64;
@@ -107,18 +107,18 @@ fn settle<G: Playable>(
     let budget = &budget.less(list_bytes);
     let exhaust = |limit| {
         claim.exhaust(limit, budget).map(|verdict| match verdict {
-            Verdict::Holds { positions } => Finding::Holds { positions, proof: None },
-            Verdict::Fails(line) => Finding::Refuted { line, shortest: true },
+            Verdict::Holds { positions } => Conclusion::Holds { positions, proof: None },
+            Verdict::Fails(line) => Conclusion::Refuted { line, shortest: true },
         })
     };
-    let certified = proof.is_some().then_some(Finding::Holds { positions: 0, proof });
-    if let Some(finding) = if_in_reach(exhaust(effort.short))?.or(certified) {
-        return Ok(finding);
+    let certified = proof.is_some().then_some(Conclusion::Holds { positions: 0, proof });
+    if let Some(conclusion) = if_in_reach(exhaust(effort.short))?.or(certified) {
+        return Ok(conclusion);
     }
     match if_in_reach(claim.play_out(RANDOM_GAMES, effort.shortening, budget))?.flatten() {
-        // The line refutes the claim whatever keeps the search from finding a shorter one.
+        // The line refutes the claim whatever keeps the search from conclusion a shorter one.
         Some(line) => {
-            Ok(exhaust(effort.shortening).unwrap_or(Finding::Refuted { line, shortest: false }))
+            Ok(exhaust(effort.shortening).unwrap_or(Conclusion::Refuted { line, shortest: false }))
         }
         None => match within(claim.game.audit_moves(), effort.long as f64, "moves") {
             Ok(()) => exhaust(effort.long),
@@ -137,11 +137,11 @@ fn judge<G: Playable>(
     budget: &Budget,
 ) -> Result<(), Error> {
     let (line, shortest) = match settle(claim, proof, effort, budget)? {
-        Finding::Holds { positions, proof } => {
+        Conclusion::Holds { positions, proof } => {
             audit.hold(positions, proof);
             return Ok(());
         }
-        Finding::Refuted { line, shortest } => (line, shortest),
+        Conclusion::Refuted { line, shortest } => (line, shortest),
     };
     claim.replay(&line, budget)?;
     audit.fail(shortest);
@@ -217,7 +217,7 @@ fn smallest(game: &impl Playable, name: &str, budget: &Budget) -> Result<Option<
         let plan = smaller.strategy(name)?;
         let claim = claim(&smaller, plan.side, &plan.permitted, &mut Audit::unknown(), budget)?;
         if plan.proof.is_none()
-            && matches!(settle(&claim, None, effort, budget)?, Finding::Refuted { .. })
+            && matches!(settle(&claim, None, effort, budget)?, Conclusion::Refuted { .. })
         {
             return Ok(Some(smaller.spec()));
         }

@@ -117,7 +117,3 @@ impl Nimbers {
         in_reach.or_else(|error| too_large!("{error}, and the first {goal} prove no period"))
     }
 }
-
-fn narrowed(value: usize) -> Result<u16, Error> {
-    u16::try_from(value).or_else(|_| too_large!("a Grundy value is past the limit of {}", u16::MAX))
-}

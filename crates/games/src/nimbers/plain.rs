@@ -2,8 +2,8 @@
 
 use antipode_search::Budget;
 
-use super::{HeapRules, narrowed};
-use crate::Error;
+use super::rules::HeapRules;
+use crate::error::{Error, too_large};
 
 /// Appends values until there are `end` of them.
 pub(super) fn extend(
@@ -35,4 +35,8 @@ pub(super) fn extend(
         values.push(value);
     }
     Ok(())
+}
+
+pub(super) fn narrowed(value: usize) -> Result<u16, Error> {
+    u16::try_from(value).or_else(|_| too_large!("a Grundy value is past the limit of {}", u16::MAX))
 }

@@ -12,7 +12,8 @@ use std::ops::BitXor;
 
 use antipode_search::Budget;
 
-use super::{HeapRules, narrowed};
+use super::plain::narrowed;
+use super::rules::HeapRules;
 use crate::error::{Error, within};
 
 /// The splits compared at once. The loop over them has no branch, so it compiles to vector code.

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::axis::Axis;
 use super::chart::{Chart, Style};
-use super::{field, is_finished, setting};
+use super::jobs::{field, is_finished, setting};
 use crate::svg::Point;
 use crate::{Job, value};
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::axis::Axis;
 use super::chart::{Chart, Style};
-use super::is_finished;
+use super::jobs::is_finished;
 use crate::svg::{Point, extent};
 use crate::{Job, value};
 

@@ -8,11 +8,11 @@
 use antipode_search::Budget;
 use smallvec::SmallVec;
 
-use super::bit_map::{BitBoard, Bits, members};
-use super::rules::{Board, Layout};
+use super::bit_board::{BitBoard, Bits, members};
+use super::rules::{Board, BoardState};
 use crate::error::{Error, too_large};
 use crate::playable::QUICK_MOVES;
-use crate::report::positions_in_words;
+use crate::results::positions_in_words;
 use crate::{Game, Judge, Minimax, Solution};
 
 const MAX_SQUARES: usize = 56;
@@ -21,7 +21,7 @@ const MAX_MOVES: u64 = 2_000_000;
 
 /// A position from the side of the player to move.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Contest {
+pub(super) struct Contested {
     mine: u64,
     theirs: u64,
     /// My spare moves less theirs.
@@ -31,52 +31,52 @@ pub(super) struct Contest {
 type Bishops = BitBoard<u64>;
 
 impl Bishops {
-    fn contest(&self, mine: u64, theirs: u64, spare: i32) -> Contest {
+    fn contested(&self, mine: u64, theirs: u64, spare: i32) -> Contested {
         let (my_spare, their_spare) =
             (mine & !self.spread.of(theirs), theirs & !self.spread.of(mine));
         let spare = spare + my_spare.count_ones() as i32 - their_spare.count_ones() as i32;
-        Contest { mine: mine ^ my_spare, theirs: theirs ^ their_spare, spare }
+        Contested { mine: mine ^ my_spare, theirs: theirs ^ their_spare, spare }
     }
 
-    fn contest_of(&self, layout: &Layout) -> Contest {
-        let open_to = |player| u64::of(layout.open_to(player));
-        self.contest(open_to(layout.mover), open_to(layout.mover.other()), 0)
+    fn contested_of(&self, state: &BoardState) -> Contested {
+        let open_to = |player| u64::of(state.open_to(player));
+        self.contested(open_to(state.mover), open_to(state.mover.other()), 0)
     }
 
     /// How good the position looks for the player to move. It only orders the moves.
-    fn promise(&self, contest: &Contest) -> i32 {
-        let lead = contest.mine.count_ones() as i32 - contest.theirs.count_ones() as i32;
+    fn promise(&self, contested: &Contested) -> i32 {
+        let lead = contested.mine.count_ones() as i32 - contested.theirs.count_ones() as i32;
         // To be left a mirrored position is nearly always to lose.
         let mirrored = lead == 0
-            && contest.spare == 0
+            && contested.spare == 0
             && self.symmetries.iter().any(|symmetry| {
-                symmetry.of(contest.mine) == contest.theirs
-                    && members(contest.mine)
+                symmetry.of(contested.mine) == contested.theirs
+                    && members(contested.mine)
                         .all(|square| self.conflicts[square] & symmetry.of(1 << square) == 0)
             });
-        if mirrored { i32::MIN } else { lead + 2 * contest.spare }
+        if mirrored { i32::MIN } else { lead + 2 * contested.spare }
     }
 }
 
 impl Game for Bishops {
-    type Position = Contest;
+    type Position = Contested;
     /// The position that the move leaves.
-    type Move = Contest;
+    type Move = Contested;
 
-    fn moves(&self, &Contest { mine, theirs, spare }: &Contest) -> Vec<Contest> {
+    fn moves(&self, &Contested { mine, theirs, spare }: &Contested) -> Vec<Contested> {
         // The game is as good as over once spare moves outnumber all that the other side has.
         if spare >= theirs.count_ones() as i32 || -spare >= mine.count_ones() as i32 {
             return vec![];
         }
         let harms: SmallVec<[(usize, u64); 64]> =
             members(mine).map(|square| (square, self.conflicts[square] & theirs)).collect();
-        let mut moves: SmallVec<[(i32, Contest); 64]> = SmallVec::new();
+        let mut moves: SmallVec<[(i32, Contested); 64]> = SmallVec::new();
         for &(square, harm) in &harms {
             // A move that does all this harm and more is no worse: it makes this square a spare.
             let outdone = harms
                 .iter()
                 .any(|&(other, more)| harm & !more == 0 && (harm != more || other < square));
-            let next = self.contest(theirs & !harm, mine ^ (1 << square), -spare);
+            let next = self.contested(theirs & !harm, mine ^ (1 << square), -spare);
             let promise = self.promise(&next);
             if !outdone || promise == i32::MIN {
                 moves.push((promise, next));
@@ -86,19 +86,19 @@ impl Game for Bishops {
         moves.iter().map(|&(_, next)| next).collect()
     }
 
-    fn play(&self, _: &Contest, next: &Contest) -> Contest {
+    fn play(&self, _: &Contested, next: &Contested) -> Contested {
         *next
     }
 
-    fn score(&self, end: &Contest) -> i32 {
+    fn score(&self, end: &Contested) -> i32 {
         if end.spare > 0 { 1 } else { -1 }
     }
 
-    fn canonical(&self, contest: Contest) -> Contest {
+    fn canonical(&self, contested: Contested) -> Contested {
         let images =
-            self.symmetries.iter().map(|map| (map.of(contest.mine), map.of(contest.theirs)));
-        let (mine, theirs) = images.fold((contest.mine, contest.theirs), Ord::min);
-        Contest { mine, theirs, ..contest }
+            self.symmetries.iter().map(|map| (map.of(contested.mine), map.of(contested.theirs)));
+        let (mine, theirs) = images.fold((contested.mine, contested.theirs), Ord::min);
+        Contested { mine, theirs, ..contested }
     }
 }
 
@@ -112,7 +112,7 @@ pub(super) fn search(board: &Board, budget: &Budget) -> Result<(Vec<usize>, Solu
     let start = board.empty();
     let mut winning = Vec::new();
     for square in board.moves(&start) {
-        if !search.wins(&game.contest_of(&board.play(&start, &square)), budget)? {
+        if !search.wins(&game.contested_of(&board.play(&start, &square)), budget)? {
             winning.push(square);
         }
     }
@@ -123,8 +123,8 @@ pub(super) fn search(board: &Board, budget: &Budget) -> Result<(Vec<usize>, Solu
 
 pub(super) fn judge(board: &Board) -> Option<Judge<'_, Board>> {
     let game = Bishops::new(board)?;
-    Some(Box::new(move |layout, budget| {
-        Minimax::new(&game).with_move_limit(QUICK_MOVES).sign(&game.contest_of(layout), budget)
+    Some(Box::new(move |state, budget| {
+        Minimax::new(&game).with_move_limit(QUICK_MOVES).sign(&game.contested_of(state), budget)
     }))
 }
 
@@ -144,13 +144,13 @@ mod tests {
         for (width, height) in [(5, 5), (6, 5), (7, 4), (3, 9)].repeat(15) {
             let board = Board::bishops(width, height).unwrap();
             let (mut fast, mut plain) = (judge(&board).unwrap(), Minimax::new(&board));
-            let mut layout = board.start();
-            while let Some(square) = board.moves(&layout).choose(&mut random) {
-                layout = board.play(&layout, square);
-                if layout.open_to(layout.mover).count() <= 11 {
-                    let wins = plain.wins(&layout, &budget).unwrap();
-                    let found = fast(&layout, &budget).map(|sign| sign > 0);
-                    assert_eq!(found, Ok(wins), "{}", board.write_position(&layout));
+            let mut state = board.start();
+            while let Some(square) = board.moves(&state).choose(&mut random) {
+                state = board.play(&state, square);
+                if state.open_to(state.mover).count() <= 11 {
+                    let wins = plain.wins(&state, &budget).unwrap();
+                    let found = fast(&state, &budget).map(|sign| sign > 0);
+                    assert_eq!(found, Ok(wins), "{}", board.write_position(&state));
                     outcomes[usize::from(wins)] += 1;
                 }
             }

@@ -3,11 +3,11 @@
 use antipode_search::Budget;
 use smallvec::SmallVec;
 
-use super::bit_map::{BitBoard, Bits, members};
-use super::rules::{Board, Layout};
+use super::bit_board::{BitBoard, Bits, members};
+use super::rules::{Board, BoardState};
 use crate::error::{Error, too_large, within};
 use crate::playable::{QUICK_MOVES, sign_of};
-use crate::report::grouped;
+use crate::results::grouped;
 use crate::{Game, Judge, Solution, Splitting, Sums};
 
 /// The estimate past which no search is tried.
@@ -51,8 +51,8 @@ impl Splitting for Coins {
     }
 }
 
-fn value(sums: &mut Sums<Coins>, layout: &Layout, budget: &Budget) -> Result<u64, Error> {
-    let parts = sums.game().parts(u128::of(layout.open_to(layout.mover)));
+fn value(sums: &mut Sums<Coins>, state: &BoardState, budget: &Budget) -> Result<u64, Error> {
+    let parts = sums.game().parts(u128::of(state.open_to(state.mover)));
     sums.value(&parts, budget)
 }
 
@@ -78,5 +78,5 @@ pub(super) fn search(board: &Board, budget: &Budget) -> Result<(Vec<usize>, Solu
 
 pub(super) fn judge(board: &Board) -> Option<Judge<'_, Board>> {
     let mut sums = Sums::new(Coins::new(board)?).with_move_limit(10 * QUICK_MOVES);
-    Some(Box::new(move |layout, budget| Ok(sign_of(value(&mut sums, layout, budget)? != 0))))
+    Some(Box::new(move |state, budget| Ok(sign_of(value(&mut sums, state, budget)? != 0))))
 }

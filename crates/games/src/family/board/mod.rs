@@ -1,17 +1,17 @@
 //! Games of placing pieces on cells that no earlier piece rules out: bishops and the round table.
 
 mod bishops;
-mod bit_map;
+mod bit_board;
 mod coins;
 mod rules;
 
 use antipode_search::Budget;
 pub(crate) use rules::Board;
-use rules::{COIN, Kind, Layout, Point, closed_to, piece_of};
+use rules::{BoardKind, BoardState, COIN, Point, closed_to, piece_of};
 
 use crate::certificate::check_involution;
 use crate::playable::{searching_judge, sign_of};
-use crate::report::joined;
+use crate::results::joined;
 use crate::{Error, Game, GameKind, Judge, Plan, Playable, Player, Solution};
 
 /// The length of play needs the whole game, whose search gives up on larger chessboards.
@@ -26,7 +26,7 @@ const TOP_TO_BOTTOM: Reflection = (|(x, y)| (x, -y), "in the horizontal centre l
 
 impl Board {
     fn is_table(&self) -> bool {
-        matches!(self.kind, Kind::RoundTable { .. })
+        matches!(self.kind, BoardKind::RoundTable { .. })
     }
 
     /// Answer each piece with its image. The first player can do so after taking the centre.
@@ -37,9 +37,9 @@ impl Board {
             Player::First => opening.map(|centre| self.play(&self.start(), &centre)),
             Player::Second => Some(self.start()),
         };
-        let certificate = before_opponent.and_then(|layout| {
+        let certificate = before_opponent.and_then(|state| {
             // The strategy's own side may use every cell that the opponent may, and perhaps more.
-            let cells: Vec<usize> = layout.open_to(side.other()).collect();
+            let cells: Vec<usize> = state.open_to(side.other()).collect();
             check_involution(&cells, |cell| images[cell], |a, b| self.conflict(a, b)).ok()?;
             Some(format!(
                 "By a checked involution: {}reflection {name} pairs off the {} cells open to {}, \
@@ -66,14 +66,14 @@ fn file_name(file: usize) -> String {
 impl Playable for Board {
     fn spec(&self) -> String {
         match self.kind {
-            Kind::Bishops { width, height } => format!("bishops:{width}x{height}"),
-            Kind::RoundTable { r2, d2, centre } => {
+            BoardKind::Bishops { width, height } => format!("bishops:{width}x{height}"),
+            BoardKind::RoundTable { r2, d2, centre } => {
                 format!("round-table:r2={r2},d2={d2}{}", if centre { "" } else { ",centre=false" })
             }
         }
     }
 
-    fn start(&self) -> Layout {
+    fn start(&self) -> BoardState {
         self.empty()
     }
 
@@ -83,10 +83,10 @@ impl Playable for Board {
         )
     }
 
-    fn write_position(&self, layout: &Layout) -> String {
+    fn write_position(&self, state: &BoardState) -> String {
         let list = |player| {
             let cells =
-                (0..layout.cells.len()).filter(|&cell| layout.cells[cell] & piece_of(player) != 0);
+                (0..state.cells.len()).filter(|&cell| state.cells[cell] & piece_of(player) != 0);
             let names = joined(cells.map(|cell| self.write_move(&cell)), ",");
             if names.is_empty() { "-".to_owned() } else { names }
         };
@@ -97,31 +97,33 @@ impl Playable for Board {
     /// `c3` on a chessboard, with files after `z` named `aa`, `ab`; `x:y` on the table.
     fn write_move(&self, &cell: &usize) -> String {
         match self.kind {
-            Kind::Bishops { width, .. } => {
+            BoardKind::Bishops { width, .. } => {
                 format!("{}{}", file_name(cell % width as usize), cell / width as usize + 1)
             }
-            Kind::RoundTable { .. } => format!("{}:{}", self.points[cell].0, self.points[cell].1),
+            BoardKind::RoundTable { .. } => {
+                format!("{}:{}", self.points[cell].0, self.points[cell].1)
+            }
         }
     }
 
     /// A grid in which `.` is open to the player to move and `x` is not.
-    fn write_board(&self, layout: &Layout) -> String {
+    fn write_board(&self, state: &BoardState) -> String {
         let (columns, rows): (Vec<_>, Vec<_>) = match self.kind {
-            Kind::Bishops { width, height } => (
+            BoardKind::Bishops { width, height } => (
                 (0..width).map(|file| (2 * file + 1 - width, file_name(file as usize))).collect(),
                 (1..=height).map(|rank| (2 * rank - 1 - height, rank.to_string())).collect(),
             ),
-            Kind::RoundTable { r2, .. } => (-(r2.isqrt() as i64)..=r2.isqrt() as i64)
+            BoardKind::RoundTable { r2, .. } => (-(r2.isqrt() as i64)..=r2.isqrt() as i64)
                 .map(|at| ((at, at.to_string()), (at, at.to_string())))
                 .unzip(),
         };
-        let symbol = |point: Point| match self.cell_at.get(&point).map(|&cell| layout.cells[cell]) {
+        let symbol = |point: Point| match self.cell_at.get(&point).map(|&cell| state.cells[cell]) {
             None => ' ',
             Some(flags) if flags & COIN == COIN => 'O',
             Some(flags) if flags & COIN != 0 => {
                 Player::first_if(flags & piece_of(Player::First) != 0).letter()
             }
-            Some(flags) if flags & closed_to(layout.mover) != 0 => 'x',
+            Some(flags) if flags & closed_to(state.mover) != 0 => 'x',
             Some(_) => '.',
         };
         let lines = rows.iter().rev().map(|(y, label)| {
@@ -164,16 +166,19 @@ impl Playable for Board {
 
     /// Chessboards keep the parity of each side, and tables keep their coins.
     fn smaller_games(&self) -> impl Iterator<Item = Self> {
-        let kinds: Vec<Kind> = match self.kind {
-            Kind::Bishops { width, height } => {
+        let kinds: Vec<BoardKind> = match self.kind {
+            BoardKind::Bishops { width, height } => {
                 let up_to = |length: i64| (2 - length % 2..=length).step_by(2);
                 let mut sides: Vec<_> =
                     up_to(width).flat_map(|w| up_to(height).map(move |h| (w, h))).collect();
                 sides.sort_by_key(|(width, height)| width * height);
-                sides.into_iter().map(|(width, height)| Kind::Bishops { width, height }).collect()
+                sides
+                    .into_iter()
+                    .map(|(width, height)| BoardKind::Bishops { width, height })
+                    .collect()
             }
-            Kind::RoundTable { r2, d2, centre } => {
-                (0..=r2).map(|r2| Kind::RoundTable { r2, d2, centre }).collect()
+            BoardKind::RoundTable { r2, d2, centre } => {
+                (0..=r2).map(|r2| BoardKind::RoundTable { r2, d2, centre }).collect()
             }
         };
         kinds.into_iter().map(Board::new)

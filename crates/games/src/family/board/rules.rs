@@ -13,20 +13,20 @@ const MAX_CELLS: usize = 4096;
 pub(super) type Point = (i64, i64);
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum BoardKind {
     Bishops { width: i64, height: i64 },
     RoundTable { r2: u64, d2: u64, centre: bool },
 }
 
 pub(crate) struct Board {
-    pub(super) kind: Kind,
+    pub(super) kind: BoardKind,
     pub(super) points: Vec<Point>,
     pub(super) cell_at: HashMap<Point, usize>,
 }
 
 /// Flags for each cell, and whose turn it is.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Layout {
+pub(crate) struct BoardState {
     pub(super) cells: Vec<u8>,
     pub(super) mover: Player,
 }
@@ -44,7 +44,7 @@ pub(super) fn piece_of(player: Player) -> u8 {
 const CLOSED: u8 = 0b0011;
 pub(super) const COIN: u8 = 0b1100;
 
-impl Layout {
+impl BoardState {
     pub(super) fn open_to(&self, player: Player) -> impl Iterator<Item = usize> {
         (0..self.cells.len()).filter(move |&cell| self.cells[cell] & closed_to(player) == 0)
     }
@@ -57,7 +57,7 @@ impl Board {
         } else if width.saturating_mul(height) > MAX_CELLS as u64 {
             too_large!("a board of {width}x{height} is past the limit of {MAX_CELLS} squares");
         }
-        Ok(Board::new(Kind::Bishops { width: width as i64, height: height as i64 }))
+        Ok(Board::new(BoardKind::Bishops { width: width as i64, height: height as i64 }))
     }
 
     pub(crate) fn round_table(r2: u64, d2: u64, centre: bool) -> Result<Self, Error> {
@@ -65,16 +65,16 @@ impl Board {
             invalid!("d2 must be at least 1, or coins could be stacked for ever");
         }
         within(std::f64::consts::PI * r2 as f64, MAX_CELLS as f64, "points")?;
-        Ok(Board::new(Kind::RoundTable { r2, d2, centre }))
+        Ok(Board::new(BoardKind::RoundTable { r2, d2, centre }))
     }
 
-    pub(super) fn new(kind: Kind) -> Self {
+    pub(super) fn new(kind: BoardKind) -> Self {
         let points: Vec<Point> = match kind {
-            Kind::Bishops { width, height } => {
+            BoardKind::Bishops { width, height } => {
                 let axis = |length: i64| (1 - length..length).step_by(2);
                 axis(height).flat_map(|y| axis(width).map(move |x| (x, y))).collect()
             }
-            Kind::RoundTable { r2, centre, .. } => {
+            BoardKind::RoundTable { r2, centre, .. } => {
                 let axis = || -(r2.isqrt() as i64)..=r2.isqrt() as i64;
                 let square = axis().flat_map(|y| axis().map(move |x| (x, y)));
                 square
@@ -86,8 +86,8 @@ impl Board {
         Board { kind, points, cell_at }
     }
 
-    pub(super) fn empty(&self) -> Layout {
-        Layout { cells: vec![0; self.points.len()], mover: Player::First }
+    pub(super) fn empty(&self) -> BoardState {
+        BoardState { cells: vec![0; self.points.len()], mover: Player::First }
     }
 
     /// Whether a piece on one cell rules out the other. Every cell conflicts with itself.
@@ -98,8 +98,8 @@ impl Board {
         let (one, other) = (self.points[one], self.points[other]);
         let (across, along) = (one.0.abs_diff(other.0), one.1.abs_diff(other.1));
         match self.kind {
-            Kind::Bishops { .. } => across == along,
-            Kind::RoundTable { d2, .. } => across * across + along * along < d2,
+            BoardKind::Bishops { .. } => across == along,
+            BoardKind::RoundTable { d2, .. } => across * across + along * along < d2,
         }
     }
 
@@ -121,41 +121,41 @@ impl Board {
 }
 
 impl Game for Board {
-    type Position = Layout;
+    type Position = BoardState;
     type Move = usize;
 
-    fn moves(&self, layout: &Layout) -> Vec<usize> {
-        layout.open_to(layout.mover).collect()
+    fn moves(&self, state: &BoardState) -> Vec<usize> {
+        state.open_to(state.mover).collect()
     }
 
-    fn play(&self, layout: &Layout, &cell: &usize) -> Layout {
+    fn play(&self, state: &BoardState, &cell: &usize) -> BoardState {
         let (piece, closes) = match self.kind {
-            Kind::Bishops { .. } => (piece_of(layout.mover), closed_to(layout.mover.other())),
-            Kind::RoundTable { .. } => (COIN, CLOSED),
+            BoardKind::Bishops { .. } => (piece_of(state.mover), closed_to(state.mover.other())),
+            BoardKind::RoundTable { .. } => (COIN, CLOSED),
         };
-        let flags = layout.cells.iter().enumerate();
+        let flags = state.cells.iter().enumerate();
         let mut cells: Vec<u8> = flags
             .map(|(other, &flags)| flags | (closes * u8::from(self.conflict(cell, other))))
             .collect();
         cells[cell] |= piece | CLOSED;
-        Layout { cells, mover: layout.mover.other() }
+        BoardState { cells, mover: state.mover.other() }
     }
 
     /// Where the pieces stand matters no more once it is known what they rule out.
-    fn canonical(&self, mut layout: Layout) -> Layout {
-        layout.cells.iter_mut().for_each(|flags| *flags &= CLOSED);
-        layout
+    fn canonical(&self, mut state: BoardState) -> BoardState {
+        state.cells.iter_mut().for_each(|flags| *flags &= CLOSED);
+        state
     }
 
-    fn is_legal(&self, layout: &Layout, &cell: &usize) -> bool {
-        layout.cells[cell] & closed_to(layout.mover) == 0
+    fn is_legal(&self, state: &BoardState, &cell: &usize) -> bool {
+        state.cells[cell] & closed_to(state.mover) == 0
     }
 
-    fn is_over(&self, layout: &Layout) -> bool {
-        layout.open_to(layout.mover).next().is_none()
+    fn is_over(&self, state: &BoardState) -> bool {
+        state.open_to(state.mover).next().is_none()
     }
 
-    fn heap_bytes(&self, layout: &Layout) -> usize {
-        layout.cells.len() + 24
+    fn heap_bytes(&self, state: &BoardState) -> usize {
+        state.cells.len() + 24
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::axis::Axis;
 use super::chart::{Chart, Style};
-use super::{field, is_finished, setting};
+use super::jobs::{field, is_finished, setting};
 use crate::svg::Point;
 use crate::{Job, value};
 

@@ -3,6 +3,7 @@
 mod browser;
 mod graphs;
 mod pages;
+mod pictures;
 mod plots;
 mod samples;
 

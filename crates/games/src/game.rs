@@ -6,9 +6,10 @@ use std::hash::Hash;
 use crate::{Ending, Impartial};
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Player {
     /// The player who moves first, A.
+    #[default]
     First,
     /// The other player, B.
     Second,

@@ -57,6 +57,7 @@ mod minimax;
 pub mod nim;
 pub mod nimbers;
 mod outcomes;
+mod parallel;
 mod playable;
 mod results;
 pub mod retrograde;

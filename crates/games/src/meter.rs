@@ -19,25 +19,18 @@ impl<'a> MoveCounter<'a> {
         MoveCounter { budget, limit, spent: 0, next_check: 0 }
     }
 
-    /// Counts `moves` more, made while `positions` are held in `bytes` of memory.
-    pub(crate) fn spend(
-        &mut self,
-        moves: u64,
-        positions: usize,
-        bytes: usize,
-    ) -> Result<(), Error> {
+    /// Counts `moves` more, made while `held` positions are in `bytes` of memory.
+    pub(crate) fn spend(&mut self, moves: u64, held: usize, bytes: usize) -> Result<(), Error> {
         self.spent = self.spent.saturating_add(moves);
         if self.spent > self.limit {
-            too_large!(
-                "the search passed its limit of {:.1e} moves, after {positions} positions",
-                self.limit as f64
-            );
+            let limit = self.limit as f64;
+            too_large!("the search passed its limit of {limit:.1e} moves, after {held} positions");
         }
         self.budget.check_memory(bytes as u64)?;
         if self.spent >= self.next_check {
             self.next_check = self.spent + MOVES_PER_CHECK;
             self.budget.check()?;
-            self.budget.report(positions as u64, None, "positions", None);
+            self.budget.report(held as u64, None, "positions", None);
         }
         Ok(())
     }

@@ -121,10 +121,7 @@ pub trait Playable: Game + Sized {
         let start = self.start();
         // The length of play needs every position, and the winner far fewer.
         let mut search = Minimax::new(self).with_move_limit(10 * QUICK_MOVES);
-        let length = match search.value(&start, budget) {
-            Err(Error::TooLarge(_)) => None,
-            value => Some(value?.length),
-        };
+        let length = if_in_reach(search.value(&start, budget))?.map(|value| value.length);
         search = length.map_or(Minimax::new(self), |_| search);
         let (sign, winning) = (search.sign(&start, budget)?, search.winning_moves(&start, budget)?);
         let (all, positions) = (length.map_or("", |_| "all "), search.positions());

@@ -29,7 +29,11 @@ impl fmt::Display for Shown {
 }
 
 pub(crate) fn joined(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    let mut text = String::new();
+    for item in items {
+        text = text + &item.to_string() + separator;
+    }
+    text.strip_suffix(separator).unwrap_or_default().to_owned()
 }
 
 /// A count with commas between its thousands.
@@ -154,7 +158,7 @@ impl fmt::Display for Counterexample {
 }
 
 /// The verdict on a strategy.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Audit {
     /// Whether every permitted move wins against every reply. `None` is unknown, and `stopped`

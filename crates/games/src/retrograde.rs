@@ -6,12 +6,14 @@
 //! A position costs four bytes, and a run twelve.
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use antipode_search::Budget;
 use rayon::prelude::*;
 
 use crate::error::{Error, invalid, too_large};
+use crate::parallel::in_blocks;
 
 /// The longest game that a [`Table`] can hold. No value exceeds the longest game by more than one.
 pub const MAX_LENGTH: u32 = 65_000;
@@ -19,7 +21,7 @@ const UNSOLVED: u32 = u32::MAX;
 /// The ranks between two looks at the budget.
 const BLOCK: usize = 1 << 10;
 /// The same while the table is only being laid out.
-const STRETCH: usize = 1 << 19;
+const STRETCH: usize = 1 << 14;
 
 /// A game without draws whose positions are numbered from zero without gaps.
 pub trait Ranked: Sync {
@@ -44,6 +46,8 @@ struct Run {
     ranks: Range<u32>,
 }
 
+type SolveRuns<'a> = dyn Fn(&Table, &[Run]) -> Result<(), Error> + Sync + 'a;
+
 /// The solution of every position of a [`Ranked`] game.
 pub struct Table {
     /// `value << 16 | length`, so that the least cell among the moves is the quickest win.
@@ -53,64 +57,65 @@ pub struct Table {
 impl Table {
     /// Solves every position, on the current rayon pool.
     pub fn solve(game: &impl Ranked, budget: &Budget) -> Result<Table, Error> {
-        // From inside the pool, a layer can start without waking its threads again.
-        rayon::scope(|_| Table::solve_in_pool(game, budget))
-    }
-
-    fn solve_in_pool(game: &impl Ranked, budget: &Budget) -> Result<Table, Error> {
-        let count = game.positions();
-        budget.check_memory(size_of::<AtomicU32>() as u64 * u64::from(count))?;
-        let mut table = Table { cells: Vec::with_capacity(count as usize) };
-        let runs = table.runs(game, budget)?;
-        table.cells.par_chunks_mut(STRETCH).try_for_each(|cells| {
-            cells.iter_mut().for_each(|cell| *cell.get_mut() = UNSOLVED);
-            budget.check()
-        })?;
-        let mut done = 0;
-        for layer in runs.chunk_by(|one, other| one.layer == other.layer) {
-            // Small shares keep every thread busy to the end of the layer.
-            let share = layer.len().div_ceil(16 * rayon::current_num_threads());
-            layer.par_chunks(share).with_max_len(1).try_for_each(|runs| {
-                let mut seen = Box::new([false; 1 << 16]);
-                let ranks = runs.iter().flat_map(|run| run.ranks.clone());
-                ranks.enumerate().try_for_each(|(index, rank)| {
-                    if index % BLOCK == 0 {
-                        budget.check()?;
-                    }
-                    table.solve_one(game, rank, &mut seen)
-                })
-            })?;
-            done += layer.iter().map(|run| run.ranks.len() as u64).sum::<u64>();
-            budget.report(done, Some(count.into()), "positions", None);
-        }
-        Ok(table)
-    }
-
-    /// Every run, in the order of the layers. The cells lend the space for each rank's layer.
-    fn runs(&mut self, game: &impl Ranked, budget: &Budget) -> Result<Vec<Run>, Error> {
-        let (positions, mut count) = (game.positions(), 1);
-        let same_layer =
-            |one: &AtomicU32, other: &AtomicU32| one.load(Relaxed) == other.load(Relaxed);
-        for start in (0..positions).step_by(STRETCH) {
-            budget.check()?;
-            let ranks = start..positions.min(start.saturating_add(STRETCH as u32));
-            self.cells
-                .par_extend(ranks.into_par_iter().map(|rank| AtomicU32::new(game.layer(rank))));
-            let added = self.cells[start.saturating_sub(1) as usize..].par_windows(2);
-            count += added.filter(|pair| !same_layer(&pair[0], &pair[1])).count();
-        }
-        budget.check_memory((size_of_val(&self.cells[..]) + count * size_of::<Run>()) as u64)?;
-        let (mut runs, mut start) = (Vec::with_capacity(count), 0);
-        for cells in self.cells.chunk_by(same_layer) {
-            let end = start + cells.len() as u32;
-            if start as usize / STRETCH != end as usize / STRETCH {
-                budget.check()?;
+        let (count, runs) = (game.positions() as usize, Mutex::new(Vec::new()));
+        let check_memory = |runs: usize| budget.check_memory(4 * count as u64 + 12 * runs as u64);
+        check_memory(0)?;
+        in_blocks(count, STRETCH, budget, &|ranks| {
+            let mut found: Vec<Run> = Vec::new();
+            for rank in ranks.start as u32..ranks.end as u32 {
+                match (game.layer(rank), found.last_mut()) {
+                    (layer, Some(run)) if layer == run.layer => run.ranks.end = rank + 1,
+                    (layer, _) => found.push(Run { layer, ranks: rank..rank + 1 }),
+                }
             }
-            runs.push(Run { layer: cells[0].load(Relaxed), ranks: start..end });
-            start = end;
-        }
+            let mut runs = runs.lock().expect("no holder panics");
+            runs.append(&mut found);
+            Ok(check_memory(runs.len())?)
+        })?;
+        let runs = runs.into_inner().expect("no holder panics");
+        Table::by_layers(count, runs, budget, &|table, runs| {
+            let mut seen = Box::new([false; 1 << 16]);
+            let ranks = runs.iter().flat_map(|run| run.ranks.clone());
+            ranks.enumerate().try_for_each(|(index, rank)| {
+                if index % BLOCK == BLOCK - 1 {
+                    budget.check()?;
+                }
+                table.solve_one(game, rank, &mut seen)
+            })
+        })
+    }
+
+    /// Shares out the runs of each layer in turn. Only `solve_runs` is compiled for each game.
+    fn by_layers(
+        count: usize,
+        mut runs: Vec<Run>,
+        budget: &Budget,
+        solve_runs: &SolveRuns,
+    ) -> Result<Table, Error> {
         runs.par_sort_unstable_by_key(|run| (run.layer, run.ranks.start));
-        Ok(runs)
+        // A run that two stretches share is joined again, because its ranks depend on each other.
+        runs.dedup_by(|next, run| {
+            let is_rest = (next.layer, next.ranks.start) == (run.layer, run.ranks.end);
+            run.ranks.end = if is_rest { next.ranks.end } else { run.ranks.end };
+            is_rest
+        });
+        // From inside the pool, a layer can start without waking its threads again.
+        rayon::scope(|_| {
+            let (mut table, mut done) = (Table { cells: Vec::with_capacity(count) }, 0);
+            while table.cells.len() < count {
+                budget.check()?;
+                let more = 0..(count - table.cells.len()).min(32 * STRETCH);
+                table.cells.par_extend(more.into_par_iter().map(|_| AtomicU32::new(UNSOLVED)));
+            }
+            for layer in runs.chunk_by(|one, other| one.layer == other.layer) {
+                // Small shares keep every thread busy to the end of the layer.
+                let share = layer.len().div_ceil(16 * rayon::current_num_threads());
+                in_blocks(layer.len(), share, budget, &|share| solve_runs(&table, &layer[share]))?;
+                done += layer.iter().map(|run| run.ranks.len() as u64).sum::<u64>();
+                budget.report(done, Some(count as u64), "positions", None);
+            }
+            Ok(table)
+        })
     }
 
     fn solve_one(

@@ -78,12 +78,8 @@ impl<G: Game> Claim<'_, G> {
         last: Option<&G::Move>,
     ) -> Result<Response<G::Move>, Error> {
         if self.game.is_over(position) {
-            let won = self.game.score(position) > 0;
-            return Ok(if won {
-                Response::Won
-            } else {
-                Response::Fails(Fault::Loses, String::new())
-            });
+            let lost = Response::Fails(Fault::Loses, String::new());
+            return Ok(if self.game.score(position) > 0 { Response::Won } else { lost });
         }
         let mut moves = match self.strategy.permitted(position, last) {
             Ok(moves) => moves,

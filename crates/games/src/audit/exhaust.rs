@@ -29,14 +29,25 @@ struct Origin<M> {
     moves: [Option<M>; 2],
 }
 
-type Tree<G> = IndexMap<<G as Game>::Position, Origin<<G as Game>::Move>, DefaultHashBuilder>;
-type Judge<'a, G> = &'a mut dyn FnMut(&<G as Game>::Position) -> Result<bool, Error>;
+type MoverWins<'a, G> = dyn FnMut(&<G as Game>::Position) -> Result<bool, Error> + 'a;
+type Found<M> = Result<Option<Line<M>>, Error>;
+
+struct Explorer<'a, G: Game> {
+    claim: &'a Claim<'a, G>,
+    tree: IndexMap<G::Position, Origin<G::Move>, DefaultHashBuilder>,
+    /// With this, the only failure is a move that leaves the opponent a win.
+    mover_wins: Option<&'a mut MoverWins<'a, G>>,
+    counter: MoveCounter<'a>,
+}
 
 impl<G: Game> Claim<'_, G> {
     /// Tries every permitted move against every reply. Fails with [`Error::TooLarge`] after about
     /// `move_limit` moves.
     pub fn exhaust(&self, move_limit: u64, budget: &Budget) -> Result<Verdict<G::Move>, Error> {
-        self.explore(None, MoveCounter::new(move_limit, budget))
+        let (tree, counter) = (IndexMap::default(), MoveCounter::new(move_limit, budget));
+        let mut explorer = Explorer { claim: self, tree, mover_wins: None, counter };
+        let line = explorer.first_failure()?;
+        Ok(line.map_or(Verdict::Holds { positions: explorer.tree.len() as u64 }, Verdict::Fails))
     }
 
     /// The shortest line whose last move is the strategy's and leaves the opponent a win, as told
@@ -47,102 +58,82 @@ impl<G: Game> Claim<'_, G> {
         move_limit: u64,
         budget: &Budget,
     ) -> Result<Option<Line<G::Move>>, Error> {
-        Ok(match self.explore(Some(&mut mover_wins), MoveCounter::new(move_limit, budget))? {
-            Verdict::Holds { .. } => None,
-            Verdict::Fails(line) => Some(line),
-        })
+        let (tree, counter) = (IndexMap::default(), MoveCounter::new(move_limit, budget));
+        Explorer { claim: self, tree, mover_wins: Some(&mut mover_wins), counter }.first_failure()
     }
+}
 
-    fn explore(
-        &self,
-        mut judge: Option<Judge<G>>,
-        mut counter: MoveCounter,
-    ) -> Result<Verdict<G::Move>, Error> {
-        let mut tree = Tree::<G>::default();
-        if self.side == Player::Second {
-            tree.insert(self.start.clone(), Origin { parent: None, moves: [None, None] });
-        } else if let Some(line) =
-            self.answer(&mut tree, None, &self.start, &mut judge, &mut counter)?
-        {
-            return Ok(Verdict::Fails(line));
+impl<G: Game> Explorer<'_, G> {
+    fn first_failure(&mut self) -> Found<G::Move> {
+        let claim = self.claim;
+        if claim.side == Player::Second {
+            self.tree.insert(claim.start.clone(), Origin { parent: None, moves: [None, None] });
+        } else if let Some(line) = self.answer(None, &claim.start)? {
+            return Ok(Some(line));
         }
-        let mut layer = 0..tree.len();
+        let mut layer = 0..self.tree.len();
         while !layer.is_empty() {
             // A game that is over in this layer is shorter than any failure after a reply.
-            for (index, position) in layer.clone().zip(tree[layer.clone()].keys()) {
-                counter.spend(1, tree.len(), 0)?;
-                if judge.is_none() && self.is_beaten(position) {
-                    let moves = moves_to::<G>(&tree, Some(index));
-                    return Ok(Verdict::Fails(Line {
-                        moves,
-                        fault: Fault::Loses,
-                        detail: String::new(),
-                    }));
+            for (index, position) in layer.clone().zip(self.tree[layer.clone()].keys()) {
+                self.counter.spend(1, self.tree.len(), 0)?;
+                if self.mover_wins.is_none() && claim.is_beaten(position) {
+                    return self.line(Some(index), [None, None], Fault::Loses, String::new());
                 }
             }
             for index in layer.clone() {
-                let position = tree.get_index(index).expect("it is in the layer").0.clone();
-                for reply in self.game.moves(&position) {
-                    let next = self.game.play(&position, &reply);
-                    let from = Some((index, &reply));
-                    if let Some(line) =
-                        self.answer(&mut tree, from, &next, &mut judge, &mut counter)?
-                    {
-                        return Ok(Verdict::Fails(line));
+                let position = self.tree.get_index(index).expect("it is in the layer").0.clone();
+                for reply in claim.game.moves(&position) {
+                    let next = claim.game.play(&position, &reply);
+                    if let Some(line) = self.answer(Some((index, &reply)), &next)? {
+                        return Ok(Some(line));
                     }
                 }
             }
-            layer = layer.end..tree.len();
+            layer = layer.end..self.tree.len();
         }
-        Ok(Verdict::Holds { positions: tree.len() as u64 })
+        Ok(None)
     }
 
-    /// Adds what the strategy leaves from `position`, or returns the line if it fails there.
-    fn answer(
-        &self,
-        tree: &mut Tree<G>,
-        from: Option<(usize, &G::Move)>,
-        position: &G::Position,
-        judge: &mut Option<Judge<G>>,
-        counter: &mut MoveCounter,
-    ) -> Result<Option<Line<G::Move>>, Error> {
+    /// Adds what the strategy leaves from `at`, or returns the line if it fails there.
+    fn answer(&mut self, from: Option<(usize, &G::Move)>, at: &G::Position) -> Found<G::Move> {
         let (parent, reply) = from.unzip();
-        let line = |tree: &Tree<G>, choice: Option<G::Move>, fault, detail| {
-            let mut moves = moves_to::<G>(tree, parent);
-            moves.extend(reply.cloned().into_iter().chain(choice));
-            Ok(Some(Line { moves, fault, detail }))
-        };
-        let heap_bytes = self.game.heap_bytes(position);
+        let heap_bytes = self.claim.game.heap_bytes(at);
         let entry = entry_bytes::<(G::Position, Origin<G::Move>, usize)>(heap_bytes);
-        counter.spend(move_cost(heap_bytes), tree.len(), tree.len() * entry)?;
-        let choices = match self.respond(position, reply)? {
+        self.counter.spend(move_cost(heap_bytes), self.tree.len(), self.tree.len() * entry)?;
+        let choices = match self.claim.respond(at, reply)? {
             Response::Moves(choices) => choices,
-            Response::Fails(fault, detail) if judge.is_none() => {
-                return line(tree, None, fault, detail);
+            Response::Fails(fault, detail) if self.mover_wins.is_none() => {
+                return self.line(parent, [reply, None], fault, detail);
             }
             _ => return Ok(None),
         };
         for choice in choices {
-            counter.spend(move_cost(heap_bytes), tree.len(), tree.len() * entry)?;
-            let next = self.game.play(position, &choice);
-            if tree.contains_key(&next) {
+            self.counter.spend(move_cost(heap_bytes), self.tree.len(), self.tree.len() * entry)?;
+            let next = self.claim.game.play(at, &choice);
+            if self.tree.contains_key(&next) {
                 continue;
+            } else if self.mover_wins.as_mut().map_or(Ok(false), |wins| wins(&next))? {
+                return self.line(parent, [reply, Some(&choice)], Fault::LosingMove, String::new());
             }
-            if let Some(mover_wins) = judge
-                && mover_wins(&next)?
-            {
-                return line(tree, Some(choice), Fault::LosingMove, String::new());
-            }
-            tree.insert(next, Origin { parent, moves: [reply.cloned(), Some(choice)] });
+            self.tree.insert(next, Origin { parent, moves: [reply.cloned(), Some(choice)] });
         }
         Ok(None)
     }
-}
 
-fn moves_to<G: Game>(tree: &Tree<G>, index: Option<usize>) -> Vec<G::Move> {
-    let ancestors = std::iter::successors(index, |&index| tree[index].parent);
-    let backwards = ancestors.flat_map(|index| tree[index].moves.iter().rev().flatten().cloned());
-    let mut moves: Vec<_> = backwards.collect();
-    moves.reverse();
-    moves
+    /// The line to the stored position `at`, and then through the moves `last`.
+    fn line(
+        &self,
+        mut at: Option<usize>,
+        last: [Option<&G::Move>; 2],
+        fault: Fault,
+        detail: String,
+    ) -> Found<G::Move> {
+        let mut backwards = vec![last[1], last[0]];
+        while let Some(Origin { parent, moves }) = at.map(|index| &self.tree[index]) {
+            backwards.extend([moves[1].as_ref(), moves[0].as_ref()]);
+            at = *parent;
+        }
+        let moves = backwards.into_iter().rev().filter_map(Option::<&_>::cloned).collect();
+        Ok(Some(Line { moves, fault, detail }))
+    }
 }

@@ -3,13 +3,15 @@
 //! Each has a known rule for its Grundy value. The rule answers at any size, and is checked
 //! against retrograde analysis of every position where that is in reach.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use antipode_search::Budget;
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::heap_lists::{check_heap_count, smallest_heaps};
 use super::heap_space::{HeapSpace, Track};
 use crate::error::{Error, invalid, within};
+use crate::parallel::in_blocks;
 use crate::playable::{MAX_BRANCHING, sign_of};
 use crate::results::{joined, positions_in_words};
 use crate::retrograde::{Ranked, Table};
@@ -124,10 +126,11 @@ impl Heaps {
             table.wins(rank) != self.is_lost_by_rule(&sizes)
                 && (self.ending != Ending::Normal || table.value(rank) == self.rule_value(&sizes))
         };
-        let blocks = (0..space.positions()).into_par_iter().step_by(4096).map(|first| {
-            budget.check().map(|()| (first..space.positions().min(first + 4096)).all(agrees))
-        });
-        let same_values = blocks.try_reduce(|| true, |one, other| Ok(one && other))?;
+        let same_values = AtomicBool::new(true);
+        in_blocks(space.positions() as usize, 4096, budget, &|ranks| {
+            same_values.fetch_and((ranks.start as u32..ranks.end as u32).all(agrees), Relaxed);
+            Ok(())
+        })?;
         let mut moves = self.moves(&self.start);
         moves.retain(|choice| !table.wins(space.rank(&self.play(&self.start, choice))));
         let by_search = Solution::new(self, sign_of(table.wins(space.rank(&self.start))), &moves);
@@ -136,7 +139,7 @@ impl Heaps {
             solution.winning_moves.clone_from(&by_search.winning_moves);
         }
         solution.rule_agrees =
-            Some(same_values && by_search.winning_moves == solution.winning_moves);
+            Some(same_values.into_inner() && by_search.winning_moves == solution.winning_moves);
         solution.positions = space.positions().into();
         solution.length = Some(table.length(space.rank(&self.start)));
         Ok(())
@@ -169,9 +172,12 @@ impl Game for Heaps {
     type Move = Shrink;
 
     fn moves(&self, sizes: &Sizes) -> Vec<Shrink> {
-        let all = (0..sizes.len())
-            .flat_map(|heap| (0..sizes[heap]).rev().map(move |to| Shrink::new(sizes, heap, to)));
-        all.filter(|choice| self.is_legal(sizes, choice)).collect()
+        let mut moves = Vec::new();
+        for heap in 0..sizes.len() {
+            let smaller = (0..sizes[heap]).rev().map(|to| Shrink::new(sizes, heap, to));
+            moves.extend(smaller.filter(|choice| self.is_legal(sizes, choice)));
+        }
+        moves
     }
 
     fn play(&self, sizes: &Sizes, &Shrink { heap, to, .. }: &Shrink) -> Sizes {

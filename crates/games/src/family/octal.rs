@@ -60,10 +60,12 @@ impl Game for Octal {
     type Move = Take;
 
     fn moves(&self, sizes: &Sizes) -> Vec<Take> {
-        let of_heap = |(heap, &from): (usize, &u64)| {
-            self.rules.options(from).map(move |(left, split)| Take { heap, from, left, split })
-        };
-        sizes.iter().enumerate().flat_map(of_heap).collect()
+        let mut moves = Vec::new();
+        for (heap, &from) in sizes.iter().enumerate() {
+            let add = |(left, split)| moves.push(Take { heap, from, left, split });
+            self.rules.options(from).for_each(add);
+        }
+        moves
     }
 
     fn play(&self, sizes: &Sizes, take: &Take) -> Sizes {

@@ -185,7 +185,7 @@ impl AnyGame {
     }
 
     fn audit(&self, source: Source, budget: &Budget) -> Result<Audit, Error> {
-        let mut audit = Audit::unknown();
+        let mut audit = Audit { method: "unknown", ..Audit::default() };
         match self.game.audit(source, &mut audit, budget) {
             Err(error @ (Error::TooLarge(_) | Error::Stopped(_))) => {
                 if audit.holds.is_none() {

@@ -1,14 +1,16 @@
 //! Tests a `--losing-if` rule on every position up to the start.
 
-use antipode_search::{Budget, Stop};
-use rayon::prelude::*;
+use std::sync::Mutex;
+
+use antipode_search::Budget;
 
 use super::expression::Expression;
 use crate::error::{Error, invalid, quoted};
+use crate::parallel::in_blocks;
 use crate::{Outcomes, RuleAudit, Shown};
 
 /// The positions that a thread takes at a time.
-const BLOCK: u64 = 1 << 12;
+const BLOCK: usize = 1 << 12;
 
 /// How many positions are of some kind, and the sum and the number of the smallest.
 #[derive(Clone, Copy, Default)]
@@ -18,9 +20,9 @@ struct Cases {
 }
 
 impl Cases {
-    fn merge(self, other: Cases) -> Cases {
-        let smallest = self.smallest.into_iter().chain(other.smallest).min();
-        Cases { count: self.count + other.count, smallest }
+    fn add(&mut self, other: Cases) {
+        self.count += other.count;
+        self.smallest = self.smallest.into_iter().chain(other.smallest).min();
     }
 }
 
@@ -29,28 +31,30 @@ pub(super) fn audit(
     Outcomes { count, is_lost, show }: Outcomes,
     budget: &Budget,
 ) -> Result<RuleAudit, Error> {
-    let test_block = |block: u64| -> Result<[Cases; 4], Stop> {
-        budget.check()?;
-        budget.report(block * BLOCK, Some(count), "positions", None);
-        let [mut right, mut called_lost, mut missed, mut faults] = [Cases::default(); 4];
-        let mut values = vec![0; rule.variables];
-        for index in block * BLOCK..count.min((block + 1) * BLOCK) {
+    let totals = Mutex::new([Cases::default(); 4]);
+    in_blocks(count as usize, BLOCK, budget, &|block| {
+        budget.report(block.start as u64, Some(count), "positions", None);
+        let (mut found, mut values) = ([Cases::default(); 4], vec![0; rule.variables]);
+        let [right, called_lost, missed, faults] = &mut found;
+        for index in block.start as u64..block.end as u64 {
             let Some(lost) = is_lost(index, &mut values) else { continue };
             let cases = match rule.holds(&values) {
-                Ok(true) if !lost => &mut called_lost,
-                Ok(false) if lost => &mut missed,
-                Ok(_) => &mut right,
-                Err(_) => &mut faults,
+                Ok(claim) if claim == lost => {
+                    right.count += 1;
+                    continue;
+                }
+                Ok(true) => &mut *called_lost,
+                Ok(false) => &mut *missed,
+                Err(_) => &mut *faults,
             };
             let sum = values.iter().map(|&value| u128::from(value)).sum();
-            *cases = cases.merge(Cases { count: 1, smallest: Some((sum, index)) });
+            cases.add(Cases { count: 1, smallest: Some((sum, index)) });
         }
-        Ok([right, called_lost, missed, faults])
-    };
-    let blocks = (0..count.div_ceil(BLOCK)).into_par_iter().map(test_block);
-    let [right, called_lost, missed, faults] = blocks.try_reduce(Default::default, |a, b| {
-        Ok(std::array::from_fn(|kind| a[kind].merge(b[kind])))
+        let mut totals = totals.lock().expect("no holder panics");
+        totals.iter_mut().zip(found).for_each(|(total, cases)| total.add(cases));
+        Ok(())
     })?;
+    let [right, called_lost, missed, faults] = totals.into_inner().expect("no holder panics");
 
     let smallest = |cases: Cases| {
         let (index, mut values) = (cases.smallest?.1, vec![0; rule.variables]);

@@ -215,7 +215,7 @@ fn smallest(game: &impl Playable, name: &str, budget: &Budget) -> Result<Option<
     let effort = Effort { long: QUICK_MOVES, shortening: NAMED.short, ..NAMED };
     for smaller in game.smaller_games().take(MAX_SIZES) {
         let plan = smaller.strategy(name)?;
-        let claim = claim(&smaller, plan.side, &plan.permitted, &mut Audit::unknown(), budget)?;
+        let claim = claim(&smaller, plan.side, &plan.permitted, &mut Audit::default(), budget)?;
         if plan.proof.is_none()
             && matches!(settle(&claim, None, effort, budget)?, Conclusion::Refuted { .. })
         {
@@ -227,23 +227,6 @@ fn smallest(game: &impl Playable, name: &str, budget: &Budget) -> Result<Option<
 
 // Wording needs no game's types, so it is kept out of the generic functions and compiled once.
 impl Audit {
-    pub(super) fn unknown() -> Self {
-        Audit {
-            holds: None,
-            method: "unknown",
-            proof: String::new(),
-            side: Player::First,
-            winner: None,
-            is_draw: false,
-            positions: 0,
-            counterexample: None,
-            losing_move: None,
-            some_choice_wins: None,
-            smallest_failing: None,
-            stopped: None,
-        }
-    }
-
     fn hold(&mut self, positions: u64, certificate: Option<String>) {
         self.method = if certificate.is_some() { "certificate" } else { "exhaustive" };
         self.proof = certificate.unwrap_or_else(|| {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, invalid, quoted, too_large};
+use crate::results::joined;
 
 const MAX_TAKES: usize = 1000;
 const MAX_DIGITS: usize = 64;
@@ -37,20 +38,14 @@ impl HeapRules {
     /// The game with a code such as `0.77`. Digit k says what taking k counters may leave: 1 for
     /// nothing, plus 2 for one heap, plus 4 for two. `4.` lets a heap split with nothing taken.
     pub fn octal(code: &str) -> Result<Self, Error> {
+        let shown = quoted(code);
         let Some((whole @ ("" | "0" | "4"), digits)) = code.split_once('.') else {
-            invalid!(
-                "an octal code starts with `0.` or `4.`, as in `0.77`, unlike {}",
-                quoted(code)
-            );
+            invalid!("an octal code starts with `0.` or `4.`, as in `0.77`, unlike {shown}");
         };
-        if let Some(wrong) = digits.chars().find(|digit| !digit.is_digit(8)) {
-            invalid!(
-                "{} in the code {} is not a digit from 0 to 7",
-                quoted(&wrong.to_string()),
-                quoted(code)
-            );
+        if let Some(wrong) = digits.matches(|digit: char| !digit.is_digit(8)).next() {
+            invalid!("{} in the code {shown} is not a digit from 0 to 7", quoted(wrong));
         } else if digits.is_empty() {
-            invalid!("the octal code {} needs a digit after its point", quoted(code));
+            invalid!("the octal code {shown} needs a digit after its point");
         } else if digits.len() > MAX_DIGITS {
             too_large!("a code of {} digits is past the limit of {MAX_DIGITS}", digits.len());
         }
@@ -97,10 +92,9 @@ impl HeapRules {
 /// The option of a spec that names these rules: `take=1+2+3` or `code=0.77`.
 impl fmt::Display for HeapRules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let takes: Vec<String> = self.leaving_one.iter().map(u64::to_string).collect();
         match &self.code {
             Some(code) => write!(f, "code={code}"),
-            None => write!(f, "take={}", takes.join("+")),
+            None => write!(f, "take={}", joined(&self.leaving_one, "+")),
         }
     }
 }

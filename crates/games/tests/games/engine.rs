@@ -239,3 +239,27 @@ fn a_wrong_involution_is_rejected() {
     assert!(check([1, 0, 3, 2, 5, 4]).unwrap_err().contains("conflicts with its image"));
     assert!(check([2, 4, 0, 5, 1, 3]).unwrap_err().contains("as their images do"));
 }
+
+/// One heap from which a move takes 1 or 2, all in one layer.
+struct OneRun;
+
+impl Ranked for OneRun {
+    fn positions(&self) -> u32 {
+        60_000
+    }
+
+    fn layer(&self, _rank: u32) -> u32 {
+        0
+    }
+
+    fn moves(&self, rank: u32, visit: impl FnMut(u32)) {
+        (rank.saturating_sub(2)..rank).for_each(visit);
+    }
+}
+
+#[test]
+fn a_long_run_is_solved_in_order_by_any_number_of_threads() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+    let table = pool.install(|| Table::solve(&OneRun, &unlimited())).unwrap();
+    assert!((0..60_000).all(|rank| table.value(rank) == u64::from(rank % 3)));
+}

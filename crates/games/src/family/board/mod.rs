@@ -172,10 +172,8 @@ impl Playable for Board {
                 let mut sides: Vec<_> =
                     up_to(width).flat_map(|w| up_to(height).map(move |h| (w, h))).collect();
                 sides.sort_by_key(|(width, height)| width * height);
-                sides
-                    .into_iter()
-                    .map(|(width, height)| BoardKind::Bishops { width, height })
-                    .collect()
+                let board = |(width, height)| BoardKind::Bishops { width, height };
+                sides.into_iter().map(board).collect()
             }
             BoardKind::RoundTable { r2, d2, centre } => {
                 (0..=r2).map(|r2| BoardKind::RoundTable { r2, d2, centre }).collect()

@@ -35,6 +35,8 @@ impl Desk {
 
     /// Arguments are separated by spaces, and `_` stands for a space inside one.
     pub fn command(&self, line: &str) -> Command {
+        #[cfg(unix)]
+        heed_signals();
         let mut command = Command::new(env!("CARGO_BIN_EXE_antipode"));
         command.args(line.split(' ').map(|word| word.replace('_', " "))).current_dir(self.0.path());
         command.env("ANTIPODE_CACHE", self.path("cache")).env_remove("ANTIPODE_SAMPLES");
@@ -80,6 +82,20 @@ impl Desk {
     pub fn json(&self, line: &str, code: i32) -> Value {
         self.run(&format!("{line} --json")).json(code)
     }
+}
+
+/// Tests that run in the background or under `nohup` ignore some signals, and so would the program.
+/// A signal that is caught here is back to its default there.
+#[cfg(unix)]
+fn heed_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGHUP] {
+            let ends_tests = std::sync::Arc::new((signal == SIGINT).into());
+            signal_hook::flag::register_conditional_default(signal, ends_tests).unwrap();
+        }
+    });
 }
 
 impl From<std::process::Output> for Ran {

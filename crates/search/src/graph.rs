@@ -9,7 +9,7 @@ use crate::{Budget, Puzzle, Stop};
 /// The states that a start reaches, numbered in their `Ord` order, and the moves between them.
 pub struct Graph<State> {
     states: Vec<State>,
-    heap_bytes: u64,
+    state_bytes: u64,
     /// The successors of node `i` are `targets[offsets[i]..offsets[i + 1]]`.
     offsets: Vec<usize>,
     targets: Vec<u32>,
@@ -44,7 +44,8 @@ impl<State: Clone + Ord + std::hash::Hash + Send + Sync> Graph<State> {
         states.par_sort_unstable();
 
         let mut graph = Graph {
-            heap_bytes: (states.len() * puzzle.heap_bytes_per_state()) as u64,
+            state_bytes: (states.len() * (size_of::<State>() + puzzle.heap_bytes_per_state()))
+                as u64,
             offsets: Vec::with_capacity(states.len() + 1),
             targets: Vec::with_capacity(edges),
             states,
@@ -76,9 +77,16 @@ impl<State> Graph<State> {
         &self.targets[self.offsets[node as usize]..self.offsets[node as usize + 1]]
     }
 
+    /// The states, and the same nodes and edges without them. Code that needs only those is then
+    /// compiled once for all puzzles. The [`Graph::memory`] of the second still counts the states.
+    pub fn split(self) -> (Vec<State>, Graph<()>) {
+        let Graph { states, state_bytes, offsets, targets } = self;
+        let nodes = vec![(); states.len()];
+        (states, Graph { states: nodes, state_bytes, offsets, targets })
+    }
+
     /// The bytes that the graph holds.
     pub fn memory(&self) -> u64 {
-        let per_node = size_of::<State>() + size_of::<usize>();
-        (self.states.len() * per_node + 4 * self.targets.len()) as u64 + self.heap_bytes
+        (self.states.len() * size_of::<usize>() + 4 * self.targets.len()) as u64 + self.state_bytes
     }
 }

@@ -38,6 +38,7 @@ mod live_set;
 #[doc(hidden)]
 pub mod lock;
 mod multi_source;
+mod outcome;
 mod pace;
 mod pages;
 pub mod path;
@@ -54,5 +55,5 @@ pub use budget::{Budget, Progress};
 pub use diameter::Diameter;
 pub use graph::Graph;
 pub use multi_source::Sweep;
-pub use puzzle::{Puzzle, Ranked, Reversible};
+pub use puzzle::{Goal, Puzzle, Ranked, Reversible};
 pub use stop::Stop;

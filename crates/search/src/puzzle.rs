@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use crate::{Budget, Stop};
 
-/// A state space in which every move costs one.
+/// A state space.
 pub trait Puzzle: Sync {
     /// A position. Smaller states search faster.
     type State: Clone + Ord + Hash + Send + Sync;
@@ -13,6 +13,14 @@ pub trait Puzzle: Sync {
 
     /// Calls `visit` with each legal move and the state that it leads to.
     fn successors(&self, state: &Self::State, visit: impl FnMut(Self::Move, Self::State));
+
+    /// What a move costs in the state that it is made from, or `None` if every move costs one.
+    ///
+    /// A move may cost nothing. Only the searches of [`path`](crate::path) heed costs: layers and
+    /// diameters count moves.
+    fn costs(&self) -> Option<impl Fn(&Self::State, Self::Move) -> u64> {
+        None::<fn(&Self::State, Self::Move) -> u64>
+    }
 
     /// Whether every move can be undone by one move.
     ///
@@ -25,6 +33,28 @@ pub trait Puzzle: Sync {
     /// The bytes that one state owns on the heap, so that memory budgets can count them.
     fn heap_bytes_per_state(&self) -> usize {
         0
+    }
+}
+
+/// The states at which a path may end: a predicate, or a slice of states.
+pub trait Goal<State> {
+    /// Whether a path may end at `state`.
+    fn is_met(&self, state: &State) -> bool;
+}
+
+impl<State, F: Fn(&State) -> bool + ?Sized> Goal<State> for F {
+    fn is_met(&self, state: &State) -> bool {
+        self(state)
+    }
+}
+
+/// Each test reads the whole slice, so a long one is better put in a set behind a predicate.
+impl<State: PartialEq> Goal<State> for [State] {
+    fn is_met(&self, state: &State) -> bool {
+        match self {
+            [goal] => goal == state,
+            goals => goals.contains(state),
+        }
     }
 }
 

@@ -20,6 +20,8 @@ pub enum Stop {
         /// The bytes that the next step needs there.
         needed: u64,
     },
+    /// Every path that is left costs more than `u64::MAX`.
+    Overflow,
 }
 
 impl fmt::Display for Stop {
@@ -29,6 +31,7 @@ impl fmt::Display for Stop {
             Stop::Cancelled => "interrupted",
             Stop::Memory { .. } => "memory limit",
             Stop::Disk { .. } => "disk limit",
+            Stop::Overflow => "cost overflow",
         })
     }
 }

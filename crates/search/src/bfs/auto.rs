@@ -71,6 +71,9 @@ impl From<Stop> for Refusal {
 /// A puzzle that tells [`auto()`] its size and which of the faster engines it supports.
 pub trait Tiered: Puzzle {
     /// The base-ten logarithm of the number of states, or of a close upper bound on it.
+    ///
+    /// A puzzle that does not know its size gives 0, and says that it
+    /// [`may_be_much_smaller`](Tiered::may_be_much_smaller).
     fn log10_states(&self) -> f64;
 
     /// Whether that bound may be far from close, so that it is no reason to refuse a search.
@@ -140,6 +143,18 @@ impl<State> Census<State> {
             resumed_from: None,
             checkpoint_was_incomplete: false,
             time_saving: Duration::ZERO,
+        }
+    }
+
+    /// The same census with its antipodes in another form.
+    pub fn map_antipodes<Other>(self, convert: impl FnMut(State) -> Other) -> Census<Other> {
+        Census {
+            layers: self.layers.map_antipodes(convert),
+            engine: self.engine,
+            estimated_memory: self.estimated_memory,
+            resumed_from: self.resumed_from,
+            checkpoint_was_incomplete: self.checkpoint_was_incomplete,
+            time_saving: self.time_saving,
         }
     }
 }

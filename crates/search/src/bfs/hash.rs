@@ -32,7 +32,20 @@ pub fn hash<P: Puzzle>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
-    in_memory(Course::to(max_depth).run(HashSearch::new(puzzle, None, start, budget), budget))
+    hash_from(puzzle, std::slice::from_ref(start), max_depth, budget)
+}
+
+/// As [`hash()`], by the distance from the nearest of `starts`. Layer 0 holds each of them once.
+pub fn hash_from<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    max_depth: Option<u64>,
+    budget: &Budget,
+) -> Layers<P::State> {
+    let mut search = HashSearch::new(puzzle, None, starts, budget);
+    let (mut course, mut counts) = (Course::to(max_depth), vec![search.most_states() as u64]);
+    let end = course.advance(&mut search, &mut counts, budget);
+    in_memory(end.and_then(|end| course.finish(search, counts, end)))
 }
 
 /// How states are written in a checkpoint.
@@ -90,7 +103,7 @@ impl<'a, P: Puzzle> HashSearch<'a, P> {
     pub(super) fn new(
         puzzle: &'a P,
         codec: Option<&'a dyn Codec<P::State>>,
-        start: &P::State,
+        starts: &[P::State],
         budget: &Budget,
     ) -> Self {
         let shard = |_| Shard {
@@ -108,11 +121,14 @@ impl<'a, P: Puzzle> HashSearch<'a, P> {
             shards: (0..SHARDS).map(shard).collect(),
             buckets: vec![vec![Vec::new(); SHARDS]; workers],
             waiting: 0,
-            overshoot: state_bytes(puzzle, branching(puzzle, start)),
+            overshoot: state_bytes(puzzle, starts.first().map_or(0, |s| branching(puzzle, s))),
         };
-        let first = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
-        first.table.add_if_new(start.clone());
-        first.frontier = 0..1;
+        for start in starts {
+            let shard = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
+            shard.table.add_if_new(start.clone());
+            shard.most = shard.table.len();
+            shard.frontier = 0..shard.most;
+        }
         search
     }
 

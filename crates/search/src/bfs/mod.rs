@@ -29,7 +29,7 @@ pub use block::{Block, BlockSpace, Costs, Divisible, Sources, block, block_memor
 pub use checkpoint::Checkpoint;
 pub use facilities::{Facilities, Failure, auto_with};
 pub use forecast::{Forecast, forecast};
-pub use hash::hash;
+pub use hash::{hash, hash_from};
 pub use peers::Peers;
 pub use plan::Plan;
 

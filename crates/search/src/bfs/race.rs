@@ -184,14 +184,23 @@ impl<'a, 'j, P: Tiered> Race<'a, 'j, P> {
         let mut may_fit = options.engine.is_none();
         if has_rivals && !is_resumed {
             match self.indexed_turn(&[1], budget)? {
-                Turn::Ready(ready) => return self.start(ready, budget),
+                Turn::Ready(ready) => {
+                    let census = self.start(ready, budget)?;
+                    let is_saved = self.journal.as_ref().is_some_and(|j| j.counts().is_some());
+                    // The budget may allow an index that the system cannot allocate.
+                    match (census.layers.end, census.layers.counts.len()) {
+                        (End::Stopped(Stop::Memory { .. }), 1) if !is_saved => {}
+                        _ => return Ok(census),
+                    }
+                    (has_rivals, may_fit) = (false, false);
+                }
                 Turn::Finished(census) => return Ok(census),
                 Turn::Refused => (has_rivals, may_fit) = (false, false),
                 Turn::Unfinished => {}
             }
         }
         release_freed_memory();
-        let mut search = HashSearch::new(puzzle, Some(puzzle), start, budget);
+        let mut search = HashSearch::new(puzzle, Some(puzzle), std::slice::from_ref(start), budget);
         let mut counts = self.course().begin(&mut search, budget)?;
         let end = loop {
             let length = Duration::from_secs_f64(self.hash_seconds.max(2.0 * FREE_SECONDS));

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 pub use children::Children;
 pub use move_order::MoveOrder;
 
-use crate::path::{Outcome, Search};
+use crate::outcome::{Outcome, Search};
 use crate::{Budget, Stop};
 
 /// The sequences of moves from a start, with an admissible estimate at each. Moves are numbers.
@@ -77,12 +77,16 @@ pub struct Iteration {
 pub struct Deepening<Move> {
     /// Whether every shortest solution is wanted, not just one.
     pub wants_all: bool,
-    /// Proved: no solution is shorter.
+    /// Proved: no solution costs less.
     pub lower_bound: u64,
     /// The passes so far.
     pub iterations: Vec<Iteration>,
     /// The shortest solutions found.
     pub solutions: Vec<Vec<Move>>,
+    /// For each solution of a [`Query`](crate::path::Query), which start it leaves from.
+    pub starts: Vec<usize>,
+    /// For each solution of a [`Query`](crate::path::Query), what it costs.
+    pub costs: Vec<u64>,
     /// Why the search ended without all that was wanted.
     pub stopped: Option<Stop>,
 }
@@ -95,6 +99,8 @@ impl<Move: Copy> Deepening<Move> {
             lower_bound: 0,
             iterations: vec![],
             solutions: vec![],
+            starts: vec![],
+            costs: vec![],
             stopped: None,
         }
     }
@@ -113,11 +119,12 @@ impl<Move: Copy> Deepening<Move> {
         }
     }
 
-    /// Takes in what another kind of search found, as one pass.
+    /// Takes in what another search for a cheapest path found, as one pass.
     pub fn record(&mut self, search: Search<Move>, time: Duration) {
         match search.outcome {
             Outcome::Solved(moves) => {
-                (self.lower_bound, self.stopped) = (moves.len() as u64, None);
+                (self.lower_bound, self.stopped) = (search.cost.unwrap_or(u64::MAX), None);
+                (self.starts, self.costs) = (Vec::from_iter(search.start), vec![self.lower_bound]);
                 self.solutions = vec![moves];
             }
             Outcome::Unsolvable => self.stopped = None,
@@ -130,9 +137,10 @@ impl<Move: Copy> Deepening<Move> {
 
     /// The same search with its solutions in another form.
     pub fn map<Other>(self, convert: impl FnMut(Vec<Move>) -> Vec<Other>) -> Deepening<Other> {
-        let Deepening { wants_all, lower_bound, iterations, solutions, stopped } = self;
+        let Deepening { wants_all, lower_bound, iterations, solutions, starts, costs, stopped } =
+            self;
         let solutions = solutions.into_iter().map(convert).collect();
-        Deepening { wants_all, lower_bound, iterations, solutions, stopped }
+        Deepening { wants_all, lower_bound, iterations, solutions, starts, costs, stopped }
     }
 
     /// The nodes that the passes since `first` and the next one are likely to take in all.

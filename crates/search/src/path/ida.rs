@@ -1,23 +1,23 @@
 //! Iterative-deepening A* (Korf, 1985) with a bounded transposition table.
 //!
 //! Plain IDA* walks every path, which is hopeless in a graph of short cycles such as Hanoi's.
-//! The table remembers the least depth at which a state was met, as far as memory allows.
+//! The table remembers the least cost at which a state was reached, as far as memory allows.
 
 use std::time::Instant;
 
 use hashbrown::HashMap;
 
-use super::{Search, Tally};
+use super::query::{Counters, Query};
+use crate::budget::Budget;
 use crate::deepening::{Deepening, Iteration, solution_bytes};
-use crate::{Budget, Puzzle, Stop};
+use crate::outcome::Search;
+use crate::puzzle::{Goal, Puzzle};
+use crate::stop::Stop;
 
 /// Past this, a table costs more in cache misses than it saves.
 const MAX_TABLE_BYTES: u64 = 256 << 20;
 
-/// A shortest path in memory that does not grow with the search. The heuristic must be admissible.
-///
-/// A goal that cannot be reached is reported only if the table can hold all the reachable states.
-/// Otherwise the search runs until its budget ends.
+/// [`Query::ida`] from one state to another.
 pub fn ida<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
@@ -25,14 +25,11 @@ pub fn ida<P: Puzzle>(
     heuristic: impl Fn(&P::State) -> u64,
     budget: &Budget,
 ) -> Search<P::Move> {
-    let mut search = Deepening::new(false);
-    search.run_on_graph(puzzle, start, goal, heuristic, u64::MAX, budget);
-    Search { outcome: search.outcome(), expanded: search.nodes() }
+    Query::between(puzzle, start, goal).ida(heuristic, budget)
 }
 
 impl<Move: Copy> Deepening<Move> {
-    /// As [`Deepening::run`], for a graph of short cycles: on one thread, with the table of
-    /// [`ida()`], and counting the nodes that it expands.
+    /// [`Query::deepen`] from one state to another.
     pub fn run_on_graph<P: Puzzle<Move = Move>>(
         &mut self,
         puzzle: &P,
@@ -42,37 +39,145 @@ impl<Move: Copy> Deepening<Move> {
         patience: u64,
         budget: &Budget,
     ) -> bool {
+        Query::between(puzzle, start, goal).deepen(self, heuristic, patience, budget)
+    }
+}
+
+impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
+    /// A cheapest path in memory that does not grow with the search. The heuristic must be
+    /// admissible.
+    ///
+    /// A goal that cannot be reached is reported only if the table can hold all the reachable states.
+    /// Otherwise the search runs until its budget ends.
+    pub fn ida(&self, heuristic: impl Fn(&P::State) -> u64, budget: &Budget) -> Search<P::Move> {
+        let mut search = Deepening::new(false);
+        self.deepen(&mut search, heuristic, u64::MAX, budget);
+        let (cost, start) = (search.costs.first().copied(), search.starts.first().copied());
+        Search { outcome: search.outcome(), expanded: search.nodes(), cost, start }
+    }
+
+    /// As [`Deepening::run`], for a graph of short cycles: on one thread, with the table of
+    /// [`Query::ida`], and counting the nodes that it expands.
+    ///
+    /// If all solutions are wanted, it lists the cheapest paths that repeat no state and end at the
+    /// first goal on their way.
+    pub fn deepen(
+        &self,
+        search: &mut Deepening<P::Move>,
+        heuristic: impl Fn(&P::State) -> u64,
+        patience: u64,
+        budget: &Budget,
+    ) -> bool {
         // A hash table is at worst under half full, and is held with its old self while it grows.
-        let entry_bytes = 4 * size_of::<(P::State, Met)>() + puzzle.heap_bytes_per_state();
+        let entry_bytes = 4 * size_of::<(P::State, Visit)>() + self.puzzle.heap_bytes_per_state();
         let capacity = ((budget.memory() / 2).min(MAX_TABLE_BYTES) / entry_bytes as u64) as usize;
-        self.lower_bound = self.lower_bound.max(heuristic(start));
-        let mut walk = Walk { puzzle, goal, heuristic, budget, table: HashMap::new(), capacity };
-        let first = self.iterations.len();
-        while self.forecast(first) < patience {
-            let (bound, started) = (self.lower_bound, Instant::now());
-            let mut tally = Tally { expanded: 0, lower_bound: bound };
-            let next_bound = walk.iterate(start, self, &mut tally);
-            self.iterations.push(Iteration {
-                bound,
-                nodes: tally.expanded,
-                time: started.elapsed(),
-            });
-            self.stopped = next_bound.err();
+        let mut visits = Visits { table: HashMap::new(), capacity, epoch: 0, pass_epoch: 0 };
+        let least = self.starts.iter().map(&heuristic).min();
+        search.lower_bound = search.lower_bound.max(least.unwrap_or(0));
+        let first = search.iterations.len();
+        while search.forecast(first) < patience {
+            let (bound, started) = (search.lower_bound, Instant::now());
+            let mut counters = Counters { expanded: 0, lower_bound: bound };
+            let next_bound = self.pass(search, &heuristic, &mut visits, &mut counters, budget);
+            let (nodes, time) = (counters.expanded, started.elapsed());
+            search.iterations.push(Iteration { bound, nodes, time });
+            search.stopped = next_bound.err();
             match next_bound {
-                Ok(Some(bound)) if self.solutions.is_empty() => self.lower_bound = bound,
+                Ok(Some(bound)) if search.solutions.is_empty() => search.lower_bound = bound,
                 _ => return true,
             }
         }
         false
     }
-}
 
-/// The least depth at which a state has been met, and the bound of the last search below it that
-/// found nothing.
-#[derive(Clone, Copy)]
-struct Met {
-    depth: u64,
-    bound: Option<u64>,
+    /// Searches every path whose estimated cost is within the lower bound, and returns the least
+    /// estimate beyond it.
+    fn pass(
+        &self,
+        search: &mut Deepening<P::Move>,
+        heuristic: &impl Fn(&P::State) -> u64,
+        visits: &mut Visits<P::State>,
+        counters: &mut Counters,
+        budget: &Budget,
+    ) -> Result<Option<u64>, Stop> {
+        let (bound, move_cost) = (counters.lower_bound, self.puzzle.costs());
+        let (mut next_bound, mut has_overflowed) = (None, false);
+        visits.epoch += 1;
+        visits.pass_epoch = visits.epoch;
+        // An explicit stack, because solutions can be millions of moves long.
+        let (mut stack, mut path) = (Vec::new(), Vec::<Pending<P>>::new());
+        // What each state of the path cost to reach. It stays empty if every move costs one.
+        let mut costs = Vec::new();
+        let pending_bytes = 2 * size_of::<Pending<P>>() + self.puzzle.heap_bytes_per_state();
+        // How many states of the path lie on the last solution, and the bytes of all solutions.
+        let (mut solved_depth, mut listed_bytes) = (0, 0);
+        for (start, state) in self.starts.iter().enumerate() {
+            stack.push(Pending::<P> { state: state.clone(), depth: 0, step: None });
+            while let Some(node) = stack.pop() {
+                path.truncate(node.depth);
+                if node.depth < solved_depth {
+                    solved_depth = node.depth;
+                    visits.epoch += 1;
+                }
+                let (mut cost, mut is_free) = (node.depth as u64, false);
+                if let Some(move_cost) = &move_cost {
+                    costs.truncate(node.depth);
+                    if let (Some(parent), Some(step)) = (path.last(), node.step) {
+                        let last = move_cost(&parent.state, step);
+                        let Some(sum) = last.checked_add(costs[node.depth - 1]) else {
+                            has_overflowed = true;
+                            continue;
+                        };
+                        (cost, is_free) = (sum, last == 0);
+                    }
+                    // The table cuts a cycle of free moves only while it remembers the whole path.
+                    if is_free && (solved_depth > 0 || visits.is_full()) {
+                        let mut free = path.iter().zip(&costs).rev().take_while(|n| *n.1 == cost);
+                        if free.any(|(earlier, _)| earlier.state == node.state) {
+                            continue;
+                        }
+                    }
+                    costs.push(cost);
+                }
+                if !visits.enter(&node.state, cost, is_free) {
+                    continue;
+                }
+                let estimate = cost.saturating_add(heuristic(&node.state));
+                if estimate > bound {
+                    next_bound = Some(estimate.min(next_bound.unwrap_or(estimate)));
+                    continue;
+                }
+                if self.goal.is_met(&node.state) {
+                    let solution = path.iter().chain([&node]);
+                    search.solutions.push(solution.clone().filter_map(|node| node.step).collect());
+                    search.starts.push(start);
+                    search.costs.push(cost);
+                    if !search.wants_all {
+                        return Ok(None);
+                    }
+                    // Any other way to these states is another solution.
+                    solution.for_each(|node| visits.expire(&node.state));
+                    solved_depth = node.depth + 1;
+                    listed_bytes += solution_bytes(node.depth as u64);
+                    continue;
+                }
+                counters.count_expansion(budget)?;
+                let pending = 2 * (stack.len() + path.len()) * pending_bytes + 16 * costs.len();
+                budget.check_memory(pending as u64 + 2 * listed_bytes)?;
+                self.puzzle.successors(&node.state, |step, state| {
+                    if path.last().is_none_or(|parent| parent.state != state) {
+                        stack.push(Pending { state, depth: node.depth + 1, step: Some(step) });
+                    }
+                });
+                path.push(node);
+            }
+        }
+        if has_overflowed && next_bound.is_none() && search.solutions.is_empty() {
+            search.lower_bound = u64::MAX;
+            return Err(Stop::Overflow);
+        }
+        Ok(next_bound)
+    }
 }
 
 /// A state that waits on the depth-first stack.
@@ -82,76 +187,49 @@ struct Pending<P: Puzzle> {
     step: Option<P::Move>,
 }
 
-struct Walk<'a, P: Puzzle, H> {
-    puzzle: &'a P,
-    goal: &'a P::State,
-    heuristic: H,
-    budget: &'a Budget,
-    table: HashMap<P::State, Met>,
-    capacity: usize,
+/// The cheapest way to a state so far.
+struct Visit {
+    cost: u64,
+    epoch: u64,
+    /// Whether the search below it need not be repeated in this pass, rather than in this epoch.
+    lasts_the_pass: bool,
 }
 
-impl<P: Puzzle, H: Fn(&P::State) -> u64> Walk<'_, P, H> {
-    /// Searches every path whose estimated length is within the lower bound, and returns the least
-    /// estimate beyond it.
-    fn iterate(
-        &mut self,
-        start: &P::State,
-        search: &mut Deepening<P::Move>,
-        tally: &mut Tally,
-    ) -> Result<Option<u64>, Stop> {
-        let bound = tally.lower_bound;
-        let mut next_bound = None;
-        // An explicit stack, because solutions can be millions of moves long.
-        let mut stack = vec![Pending::<P> { state: start.clone(), depth: 0, step: None }];
-        let mut path: Vec<Pending<P>> = Vec::new();
-        let pending_bytes = 2 * size_of::<Pending<P>>() + self.puzzle.heap_bytes_per_state();
-        while let Some(node) = stack.pop() {
-            path.truncate(node.depth);
-            if self.was_met(&node.state, Met { depth: node.depth as u64, bound: Some(bound) }) {
-                continue;
-            }
-            let estimate = (node.depth as u64).saturating_add((self.heuristic)(&node.state));
-            if estimate > bound {
-                next_bound = Some(next_bound.map_or(estimate, |least: u64| least.min(estimate)));
-                continue;
-            }
-            if node.state == *self.goal {
-                let solution = path.iter().chain([&node]);
-                search.solutions.push(solution.clone().filter_map(|node| node.step).collect());
-                if !search.wants_all {
-                    break;
-                }
-                // Any other way to these states is another solution.
-                for node in solution {
-                    self.table.get_mut(&node.state).into_iter().for_each(|met| met.bound = None);
-                }
-                continue;
-            }
-            tally.count_expansion(self.budget)?;
-            let listed = search.solutions.len() as u64 * solution_bytes(bound.min(1 << 32));
-            let pending = (2 * (stack.len() + path.len()) * pending_bytes) as u64;
-            self.budget.check_memory(pending + 2 * listed)?;
-            self.puzzle.successors(&node.state, |step, state| {
-                if path.last().is_none_or(|parent| parent.state != state) {
-                    stack.push(Pending { state, depth: node.depth + 1, step: Some(step) });
-                }
-            });
-            path.push(node);
-        }
-        Ok(next_bound)
+/// The transposition table.
+///
+/// The search below a state that a free move reached may fail only because its ways out lead back
+/// into the path. They open again once the path gives up a state of a solution, so that begins a new
+/// epoch, as does each pass.
+struct Visits<State> {
+    table: HashMap<State, Visit>,
+    capacity: usize,
+    epoch: u64,
+    /// The first epoch of this pass.
+    pass_epoch: u64,
+}
+
+impl<State: Clone + Eq + std::hash::Hash> Visits<State> {
+    fn is_full(&self) -> bool {
+        self.table.len() >= self.capacity
     }
 
-    /// Whether a shorter way to the state is known, or one as short was tried under this bound.
-    fn was_met(&mut self, state: &P::State, now: Met) -> bool {
-        if let Some(met) = self.table.get_mut(state) {
-            if met.depth < now.depth || (met.depth, met.bound) == (now.depth, now.bound) {
-                return true;
+    /// Notes a visit, unless a cheaper way to the state is known or one as cheap has been tried.
+    fn enter(&mut self, state: &State, cost: u64, is_free: bool) -> bool {
+        let visit = Visit { cost, epoch: self.epoch, lasts_the_pass: !is_free };
+        if let Some(known) = self.table.get_mut(state) {
+            let since = if known.lasts_the_pass { self.pass_epoch } else { self.epoch };
+            if known.cost < cost || (known.cost == cost && known.epoch >= since) {
+                return false;
             }
-            *met = now;
-        } else if self.table.len() < self.capacity {
-            self.table.insert(state.clone(), now);
+            *known = visit;
+        } else if !self.is_full() {
+            self.table.insert(state.clone(), visit);
         }
-        false
+        true
+    }
+
+    /// Lets a state be searched again from the next epoch on.
+    fn expire(&mut self, state: &State) {
+        self.table.get_mut(state).into_iter().for_each(|visit| visit.lasts_the_pass = false);
     }
 }

@@ -61,18 +61,12 @@ fn slurm_memory(variable: impl Fn(&str) -> Option<String>) -> Option<u64> {
     Some(mebibytes.saturating_mul(1 << 20))
 }
 
-fn own_bytes(field: &str) -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix(field))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
-}
-
 /// The most bytes that this process has had resident, where the system tells.
 pub(crate) fn peak_memory() -> Option<u64> {
-    own_bytes("VmHWM:")
+    Some(antipode_system::resident_and_peak_memory()?.1)
 }
 
 /// The bytes that it has resident now.
 pub(crate) fn resident_memory() -> Option<u64> {
-    own_bytes("VmRSS:")
+    Some(antipode_system::resident_and_peak_memory()?.0)
 }

@@ -4,11 +4,13 @@
 use std::fs::File;
 use std::sync::atomic::AtomicU64;
 
+use antipode_system::{prefer_huge_pages, release_freed_memory};
 use memmap2::{Mmap, MmapMut};
 
 use crate::Stop;
 
 const LARGE_BYTES: u64 = 1 << 20;
+const HUGE_PAGE_BYTES: usize = 1 << 21;
 
 /// Zeroed words. A page costs memory only once it is written.
 pub(crate) struct Pages {
@@ -22,16 +24,6 @@ unsafe impl Send for Pages {}
 // SAFETY: shared access is through atomics, or through `as_ptr`, whose users keep writers apart.
 unsafe impl Sync for Pages {}
 
-/// Gives the system back what has been freed. The C library keeps it for small allocations, so it
-/// would stay resident beside the next large table.
-pub(crate) fn release_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it has no preconditions, and touches only memory that is free.
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}
-
 impl Pages {
     pub(crate) fn zeroed(words: u64) -> Result<Self, Stop> {
         let needed = words.saturating_mul(8);
@@ -40,19 +32,10 @@ impl Pages {
         }
         let bytes = usize::try_from(needed).map_err(|_| Stop::Memory { needed })?;
         let mut map = MmapMut::map_anon(bytes.max(8)).map_err(|_| Stop::Memory { needed })?;
-        let first = map.as_mut_ptr().cast();
-        let pages = Pages { map, first, len: bytes / 8 };
-        pages.prefer_huge_pages();
-        Ok(pages)
-    }
-
-    /// Searches jump all over their tables, so small pages would thrash the TLB.
-    fn prefer_huge_pages(&self) {
-        if self.map.len() >= 1 << 21 {
-            // Only a hint: the search is right without it.
-            #[cfg(target_os = "linux")]
-            let _ = self.map.advise(memmap2::Advice::HugePage);
+        if bytes >= HUGE_PAGE_BYTES {
+            prefer_huge_pages(&map);
         }
+        Ok(Pages { first: map.as_mut_ptr().cast(), map, len: bytes / 8 })
     }
 
     pub(crate) fn freeze(self) -> Result<Frozen, Stop> {
@@ -88,8 +71,7 @@ impl Frozen {
     pub(crate) fn map(file: &File) -> std::io::Result<Self> {
         // SAFETY: cached tables are replaced by renaming and never written in place.
         let map = unsafe { Mmap::map(file)? };
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        prefer_huge_pages(&map);
         Ok(Frozen { len: map.len() / 8, map })
     }
 

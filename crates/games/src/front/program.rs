@@ -6,7 +6,7 @@ use std::time::Duration;
 use antipode_search::Budget;
 use hashbrown::HashMap;
 
-use super::process::{Heard, MAX_LINE, Process};
+use super::process::{Dialogue, Heard, MAX_LINE};
 use crate::Fault;
 use crate::audit::{Refusal, Strategy};
 use crate::error::{Error, invalid, quoted, within};
@@ -24,7 +24,7 @@ pub(super) struct Program<'a, F: Family> {
 }
 
 struct State<F: Family> {
-    process: Option<Process>,
+    dialogue: Option<Dialogue>,
     /// No question is asked twice, so even a program that plays at random is one fixed strategy.
     answers: HashMap<String, Answer<F>>,
     bytes: usize,
@@ -44,18 +44,21 @@ impl<'a, F: Family> Program<'a, F> {
             Ok(words) => words,
             Err(error) => invalid!("the command {} has a {error}", quoted(command)),
         };
-        let process = Some(launch(&words)?);
-        let state = State { process, answers: HashMap::new(), bytes: 0, breakdown: None };
+        let dialogue = Some(Dialogue::start(&words).or_else(|error| cannot_run(&words, &error))?);
+        let state = State { dialogue, answers: HashMap::new(), bytes: 0, breakdown: None };
         Ok(Program { game, words, timeout, budget, state: RefCell::new(state) })
     }
 
     /// One line from the program, which is started afresh if it has answered and left.
-    fn hear(&self, slot: &mut Option<Process>, question: &str) -> Result<String, Refusal> {
+    fn hear(&self, slot: &mut Option<Dialogue>, question: &str) -> Result<String, Refusal> {
         loop {
-            let mut process = slot.take().map_or_else(|| launch(&self.words), Ok)?;
-            let (fault, what) = match process.ask(question, self.timeout, self.budget)? {
+            let started = slot.take().map_or_else(|| Dialogue::start(&self.words), Ok);
+            let mut dialogue = started.or_else(|error| cannot_run(&self.words, &error))?;
+            let sent = dialogue.process.send(format!("{question}\n"));
+            sent.or_else(|error| cannot_run(&self.words, &error))?;
+            let (fault, what) = match dialogue.answer(self.timeout, self.budget)? {
                 Heard::Line(line) => {
-                    *slot = Some(process);
+                    *slot = Some(dialogue);
                     return Ok(line);
                 }
                 Heard::Silence => (
@@ -66,8 +69,8 @@ impl<'a, F: Family> Program<'a, F> {
                     Fault::EndlessOutput,
                     format!("wrote {MAX_LINE} bytes without ending the line"),
                 ),
-                Heard::Closed => match process.exit_status() {
-                    Some(status) if status.success() && process.has_answered => continue,
+                Heard::Closed(status) => match status {
+                    Some(status) if status.success() && dialogue.has_answered => continue,
                     Some(status) => (Fault::Crash, format!("ended without an answer ({status})")),
                     None => (Fault::Crash, "closed its output without an answer".to_owned()),
                 },
@@ -85,7 +88,7 @@ impl<'a, F: Family> Program<'a, F> {
         within((moves.len() * longest) as f64, MAX_LINE as f64, "bytes in one question")?;
         let words: Vec<String> =
             moves.iter().map(|choice| self.game.word(position, choice)).collect();
-        let heard = self.hear(&mut state.process, &format!("{situation} {}", words.join(" ")));
+        let heard = self.hear(&mut state.dialogue, &format!("{situation} {}", words.join(" ")));
         let line = heard.inspect_err(|refusal| state.breakdown = Some(refusal.clone()))?;
         let illegal =
             |what| Refusal::Forfeit(Fault::IllegalMove, format!("the program answered {what}"));
@@ -115,8 +118,8 @@ impl<'a, F: Family> Program<'a, F> {
     }
 }
 
-fn launch(words: &[String]) -> Result<Process, Error> {
-    Process::start(words).or_else(|error| invalid!("cannot run {}: {error}", quoted(&words[0])))
+fn cannot_run<T>(words: &[String], error: &std::io::Error) -> Result<T, Error> {
+    invalid!("cannot run {}: {error}", quoted(&words[0]))
 }
 
 impl<F: Family> Strategy<F> for Program<'_, F> {

@@ -7,11 +7,12 @@
 use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use antipode_search::{Budget, Stop};
+use antipode_system::{OnDrop, Process};
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
@@ -43,9 +44,7 @@ pub(super) struct Work<'a> {
 }
 
 struct Running {
-    child: Child,
-    /// Closing it asks the worker to stop.
-    input: Option<ChildStdin>,
+    process: Process,
     share: Share,
     started: Instant,
     /// When to close its input or, once that is done, to kill it.
@@ -58,23 +57,17 @@ struct Running {
 impl Running {
     fn supervise(&mut self, stop: Option<Stop>) {
         let is_due = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if let Some(mut input) = self.input.take_if(|_| stop.is_some() || is_due) {
+        if (stop.is_some() || is_due)
+            && let Some(mut input) = self.process.take_input()
+        {
             if stop.is_none_or(|stop| stop == Stop::Time) {
                 // It fails only if the worker has ended.
                 let _ = input.write_all(b"time\n");
             }
             self.deadline = Some(Instant::now() + GRACE);
         } else if is_due && !self.has_checkpoint {
-            self.was_killed |= self.child.kill().is_ok();
+            self.was_killed |= self.process.kill().is_ok();
         }
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // A worker that has not ended by now ends itself soon after this.
-        self.input = None;
-        let _ = self.child.wait();
     }
 }
 
@@ -126,29 +119,19 @@ impl Work<'_> {
         let cache_size = self.limits.cache_size.unwrap_or(budget.cache_size());
         command.arg(format!("--cache-size={cache_size}"));
         command.args(limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())));
-        let child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let failure = |error| {
-            Error::new(
-                Status::MachineFailed,
-                format!("cannot start {}: {error}", program.display()),
-            )
-        };
-        let (mut child, started) = (child.map_err(failure)?, Instant::now());
+        let process = Process::start(&mut command, Stdio::piped(), OnDrop::CloseInput);
+        let process = process.map_err(|error| {
+            let message = format!("cannot start {}: {error}", program.display());
+            Error::new(Status::MachineFailed, message)
+        })?;
+        let started = Instant::now();
         let deadline = limit.and_then(|limit| started.checked_add(limit.saturating_add(GRACE)));
-        Ok(Running {
-            input: child.stdin.take(),
-            child,
-            share,
-            started,
-            deadline,
-            was_killed: false,
-            has_checkpoint: self.command.iter().any(|word| word.starts_with("--checkpoint=")),
-        })
+        let has_checkpoint = self.command.iter().any(|word| word.starts_with("--checkpoint="));
+        Ok(Running { process, share, started, deadline, was_killed: false, has_checkpoint })
     }
 
     fn record(&self, mut job: Running, (printed, message): Printed, hardware: &Hardware) -> Record {
-        let (exit, most) = (job.child.wait(), most_result_bytes(job.share));
+        let (exit, most) = (job.process.wait(), most_result_bytes(job.share));
         let result = serde_json::from_slice::<IndexMap<String, Box<RawValue>>>(&printed).ok();
         let said = |status: &ExitStatus| match status.code() {
             Some(_) if !message.is_empty() => message.clone(),
@@ -156,18 +139,16 @@ impl Work<'_> {
         };
         let (ending, problem) = match &exit {
             _ if printed.len() as u64 == most => {
-                let limit = format_bytes(most as f64);
+                let (limit, advice) =
+                    (format_bytes(most as f64), "use `length-only` or `max-depth`");
                 (
                     Ending::Stopped,
-                    Some(format!(
-                        "the result is past the limit of {limit}; use `length-only` or `max-depth`"
-                    )),
+                    Some(format!("the result is past the limit of {limit}; {advice}")),
                 )
             }
-            _ if job.was_killed => (
-                Ending::Stopped,
-                Some("killed, since it did not stop when it was told to".to_owned()),
-            ),
+            _ if job.was_killed => {
+                (Ending::Stopped, Some("killed, since it did not stop when it was told to".into()))
+            }
             Ok(status) => match status.code() {
                 Some(0 | 1) if result.is_some() => (Ending::Finished, None),
                 Some(3) => (Ending::Stopped, Some(said(status))),
@@ -221,12 +202,10 @@ pub(super) fn run_all(
             if let Some((number, work)) = waiting.next_if(fits) {
                 let (mut job, sender) =
                     (work.start(program, work.share(whole), budget)?, sender.clone());
-                free = Share {
-                    threads: free.threads - job.share.threads,
-                    memory: free.memory - job.share.memory,
-                };
+                free.threads -= job.share.threads;
+                free.memory -= job.share.memory;
                 let (out, err) =
-                    job.child.stdout.take().zip(job.child.stderr.take()).expect("both are piped");
+                    (job.process.take_output(), job.process.take_errors().expect("it is piped"));
                 let most = most_result_bytes(job.share);
                 running.insert(number, job);
                 scope.spawn(move || sender.send((number, listen(out, err, most, budget))).is_ok());
@@ -234,10 +213,8 @@ pub(super) fn run_all(
                 return Ok(());
             } else if let Ok((number, printed)) = endings.recv_timeout(POLL) {
                 let job = running.remove(&number).expect("it was started");
-                free = Share {
-                    threads: free.threads + job.share.threads,
-                    memory: free.memory + job.share.memory,
-                };
+                free.threads += job.share.threads;
+                free.memory += job.share.memory;
                 keep(number, work[number].record(job, printed, &hardware))?;
                 done += 1;
             }

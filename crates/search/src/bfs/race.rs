@@ -8,13 +8,14 @@
 
 use std::time::{Duration, Instant};
 
+use antipode_system::release_freed_memory;
+
 use super::checkpoint::Journal;
 use super::course::Course;
 use super::hash::HashSearch;
 use super::indexed::{Ready, Request};
 use super::{Census, End, Engine, Failure, Refusal, Tiered};
 use crate::pace::Pace;
-use crate::pages::release_freed_memory;
 use crate::puzzle::branching;
 use crate::{Budget, Stop};
 

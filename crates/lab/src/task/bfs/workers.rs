@@ -2,13 +2,14 @@
 //!
 //! A local worker prints the address at which it listens, and is then sent those of all the others.
 
-use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use antipode_cluster::Cluster;
 use antipode_search::Budget;
+use antipode_system::{OnDrop, Process};
 
 use crate::error::{Error, Status, printable};
 use crate::files::Text;
@@ -40,22 +41,20 @@ pub(super) enum Team {
 
 /// The processes that this one started. They end when this is dropped.
 #[derive(Default)]
-pub(super) struct Followers(Vec<Child>);
+pub(super) struct Followers(Vec<Process>);
 
 impl Drop for Followers {
     fn drop(&mut self) {
-        // Each step fails only if the process has ended by itself.
+        // All at once, since each may take a while to give back its memory.
         self.0.iter_mut().for_each(|child| _ = child.kill());
-        self.0.iter_mut().for_each(|child| _ = child.wait());
     }
 }
 
 impl Followers {
     /// Whether one has ended by itself, refused or stopped.
     pub(super) fn met_a_limit(&mut self) -> bool {
-        self.0
-            .iter_mut()
-            .any(|child| child.wait().is_ok_and(|exit| exit.code() == Some(Status::Stopped as i32)))
+        let stopped = Some(Status::Stopped as i32);
+        self.0.iter_mut().any(|child| child.wait().is_ok_and(|exit| exit.code() == stopped))
     }
 
     /// Ends them, and returns what one that failed by itself had to say.
@@ -63,9 +62,9 @@ impl Followers {
         // One that has dropped its connections is about to say why.
         std::thread::sleep(std::time::Duration::from_millis(100));
         self.0.iter_mut().for_each(|child| _ = child.kill());
-        let said = |child: &mut Child| {
+        let said = |child: &mut Process| {
             let mut text = String::new();
-            child.stderr.take()?.take(4096).read_to_string(&mut text).ok()?;
+            child.take_errors()?.take(4096).read_to_string(&mut text).ok()?;
             Some(printable(text.lines().last()?.strip_prefix("antipode: ")?))
                 .filter(|text| !text.contains(" was lost: "))
         };
@@ -226,35 +225,29 @@ impl Followers {
             std::env::current_exe().map_err(|error| failure("find this program", error))?;
         for rank in 1..count {
             let mut command = Command::new(&program);
+            let (threads, memory) = (rayon::current_num_threads(), resident(budget.memory()));
             command
                 .args(arguments)
                 .args([format!("--processes={count}"), format!("--rank={rank}")]);
-            command.args([
-                format!("--threads={}", rayon::current_num_threads()),
-                format!("--memory={}", resident(budget.memory())),
-            ]);
-            command.args(
-                budget.time_left().map(|left| format!("--time-limit={}", left.as_secs_f64())),
-            );
-            let child =
-                command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+            command.args([format!("--threads={threads}"), format!("--memory={memory}")]);
+            let seconds = budget.time_left().map(|left| left.as_secs_f64());
+            command.args(seconds.map(|seconds| format!("--time-limit={seconds}")));
+            let child = Process::start(&mut command, Stdio::piped(), OnDrop::Kill);
             self.0.push(child.map_err(|error| failure("start a worker", error))?);
         }
-        let heard = |child: &mut Child| {
+        let heard = |child: &mut Process| {
             let mut line = String::new();
-            BufReader::new(child.stdout.take()?).read_line(&mut line).ok()?;
+            child.take_output().read_line(&mut line).ok()?;
             line.trim().parse::<std::net::SocketAddr>().ok().map(|address| address.to_string())
         };
         let Some(addresses) =
             [Some(own)].into_iter().chain(self.0.iter_mut().map(heard)).collect::<Option<Vec<_>>>()
         else {
             budget.check()?;
-            return Err(failure(
-                "start a worker",
-                self.last_words().unwrap_or_else(|| "it ended at once".into()),
-            ));
+            let cause = self.last_words().unwrap_or_else(|| "it ended at once".into());
+            return Err(failure("start a worker", cause));
         };
-        for mut input in self.0.iter_mut().filter_map(|child| child.stdin.take()) {
+        for mut input in self.0.iter_mut().filter_map(Process::take_input) {
             writeln!(input, "{}", addresses.join(" "))
                 .map_err(|error| failure("start a worker", error))?;
         }

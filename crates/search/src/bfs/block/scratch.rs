@@ -61,11 +61,11 @@ impl Extent {
     }
 
     pub(super) fn write(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
-        system::write_at(&self.file, bytes, self.start() + offset)
+        antipode_system::write_at(&self.file, bytes, self.start() + offset)
     }
 
     pub(super) fn read(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-        system::read_at(&self.file, bytes, self.start() + offset)
+        antipode_system::read_at(&self.file, bytes, self.start() + offset)
     }
 }
 
@@ -73,47 +73,8 @@ impl Drop for Extent {
     fn drop(&mut self) {
         // Spares the disk from being sent what nobody will read. Where that cannot be done, the
         // space is used again all the same.
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::fs::{FallocateFlags, fallocate};
-            let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
-            let _ = fallocate(&*self.file, hole, self.start(), self.scratch.extent_bytes);
-        }
+        antipode_system::discard(&self.file, self.start(), self.scratch.extent_bytes);
         self.scratch.ledger().free.insert(self.number);
-    }
-}
-
-#[cfg(unix)]
-mod system {
-    use std::fs::File;
-    use std::io;
-    use std::os::unix::fs::FileExt;
-
-    pub(super) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-        file.read_exact_at(bytes, offset)
-    }
-
-    pub(super) fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-        file.write_all_at(bytes, offset)
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use std::fs::File;
-    use std::io::{self, Read, Seek, SeekFrom, Write};
-    use std::sync::Mutex;
-
-    static CURSORS: Mutex<()> = Mutex::new(());
-
-    pub(super) fn read_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-        let _held = CURSORS.lock();
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes))
-    }
-
-    pub(super) fn write_at(mut file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
-        let _held = CURSORS.lock();
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(bytes))
     }
 }
 

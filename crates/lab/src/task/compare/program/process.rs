@@ -1,18 +1,16 @@
 //! One run of a user's program: some input in, its output back, and nothing left running.
 
-use std::io::{Read, Write};
+use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use antipode_games::Guarded;
 use antipode_search::Budget;
+use antipode_system::{OnDrop, Process};
 
 use crate::error::{Error, printable};
 
 const POLL: Duration = Duration::from_millis(20);
-/// Every system's pipes hold this much, so writing it cannot block.
-const PIPE_BYTES: usize = 512;
 
 pub(super) struct Program {
     words: Vec<String>,
@@ -36,75 +34,51 @@ impl Program {
         }
     }
 
-    fn start(&self) -> Result<Guarded, Error> {
-        let mut command = Command::new(&self.words[0]);
-        command
-            .args(&self.words[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let failure = |error| {
-            Error::bad_input(format!(
-                "--command: cannot start `{}`: {error}",
-                printable(&self.words[0])
-            ))
-        };
-        Guarded::spawn(&mut command).map_err(failure)
-    }
-
     pub(super) fn run(&self, input: &str, most_bytes: u64, budget: &Budget) -> Result<Ran, Error> {
-        let (mut running, started) = (self.start()?, Instant::now());
-        let (mut stdin, stdout) =
-            running.0.stdin.take().zip(running.0.stdout.take()).expect("both are piped");
-        // It need not read its input, so a closed pipe is no fault.
-        let (input, is_short) = (input.to_owned(), input.len() <= PIPE_BYTES);
-        let mut feed = move || drop(stdin.write_all(input.as_bytes()));
-        if is_short {
-            feed();
-            drop(feed);
-        } else {
-            std::thread::spawn(feed);
-        }
-        let (sender, heard) = channel();
-        std::thread::spawn(move || {
-            let mut output = Vec::new();
-            let _ = stdout.take(most_bytes + 1).read_to_end(&mut output);
-            sender.send(output)
+        let failure = |error: io::Error| {
+            let program = printable(&self.words[0]);
+            Error::bad_input(format!("--command: cannot start `{program}`: {error}"))
+        };
+        let mut command = Command::new(&self.words[0]);
+        let process =
+            Process::start(command.args(&self.words[1..]), Stdio::null(), OnDrop::KillGroup);
+        let (mut process, started) = (process.map_err(failure)?, Instant::now());
+        process.send(input.to_owned()).map_err(failure)?;
+        process.take_input();
+        let mut is_read = false;
+        let heard = process.listen(move |pipe| {
+            (!std::mem::replace(&mut is_read, true)).then(|| {
+                let mut output = Vec::new();
+                let _ = pipe.take(most_bytes + 1).read_to_end(&mut output);
+                output
+            })
         });
-        let mut has_ended = false;
+        let (heard, mut has_ended) = (heard.map_err(failure)?, false);
         let output = loop {
             budget.check()?;
             match heard.recv_timeout(POLL) {
+                Ok(output) => break output,
+                Err(RecvTimeoutError::Disconnected) => break Vec::new(),
                 // What it has left behind may hold its output open.
-                Err(RecvTimeoutError::Timeout)
-                    if !has_ended && matches!(running.0.try_wait(), Ok(Some(_))) =>
-                {
-                    running.kill();
+                Err(_) if !has_ended && process.wait_for(Duration::ZERO).is_some() => {
+                    let _ = process.kill();
                     has_ended = true;
                 }
-                Err(RecvTimeoutError::Timeout) if started.elapsed() >= self.timeout => {
-                    return Ok(Ran::TimedOut);
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                output => break output.unwrap_or_default(),
+                Err(_) if started.elapsed() >= self.timeout => return Ok(Ran::TimedOut),
+                Err(_) => {}
             }
         };
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         if output.len() as u64 > most_bytes {
-            return Ok(Ran::Endless(
-                String::from_utf8_lossy(&output[..output.len().min(4096)]).into_owned(),
-            ));
+            return Ok(Ran::Endless(text(&output[..output.len().min(4096)])));
         }
         // Its output closes a moment before it ends.
-        let mut pause = Duration::from_micros(20);
         loop {
-            if let Ok(Some(status)) = running.0.try_wait() {
-                return Ok(Ran::Ended(status, String::from_utf8_lossy(&output).into_owned()));
-            } else if started.elapsed() >= self.timeout {
-                return Ok(Ran::TimedOut);
+            match process.wait_for(POLL.min(self.timeout.saturating_sub(started.elapsed()))) {
+                Some(status) => return Ok(Ran::Ended(status, text(&output))),
+                None if started.elapsed() >= self.timeout => return Ok(Ran::TimedOut),
+                None => budget.check()?,
             }
-            budget.check()?;
-            std::thread::sleep(pause);
-            pause = (2 * pause).min(POLL);
         }
     }
 }

@@ -17,10 +17,12 @@ use timely::dataflow::channels::pact::Exchange;
 use timely::dataflow::operators::generic::operator::Operator;
 use timely::worker::{Config, ProgressMode, Worker};
 
-use crate::watch::Watched;
-use crate::{Batches, Event};
+use crate::monitor::{MonitoredSocket, Round};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
+
+/// What is sent in a round, each with the worker that it is for.
+pub(crate) type Batches = Vec<(usize, Vec<u64>)>;
 
 /// Words that are copied as bytes, not one by one.
 #[derive(Clone)]
@@ -43,9 +45,8 @@ impl<'de> Deserialize<'de> for Words {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Words, E> {
-                Ok(Words(
-                    bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)).collect(),
-                ))
+                let words = bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes);
+                Ok(Words(words.collect()))
             }
         }
         deserializer.deserialize_bytes(Bytes)
@@ -56,10 +57,10 @@ impl<'de> Deserialize<'de> for Words {
 type Message = (u64, u64, Option<Words>);
 
 pub(crate) fn start(
-    sockets: Vec<Option<Watched>>,
+    sockets: Vec<Option<MonitoredSocket>>,
     rank: usize,
     outbox: Receiver<Option<Batches>>,
-    events: Sender<Event>,
+    events: Sender<Round>,
 ) -> io::Result<Thread> {
     let hooks = Hooks::default();
     let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), hooks.spill.clone());
@@ -68,55 +69,49 @@ pub(crate) fn start(
     let thread = std::thread::Builder::new().name("dataflow".into()).spawn(move || {
         let _closed = Closed(events.clone());
         let config = Config::default().progress_mode(ProgressMode::Eager).idle_spin(Duration::ZERO);
-        serve(
-            Worker::new(config, Allocator::Tcp(builder.build()), Some(Instant::now())),
-            &outbox,
-            events,
-        );
+        let worker = Worker::new(config, Allocator::Tcp(builder.build()), Some(Instant::now()));
+        serve(worker, &outbox, events);
         drop(guard);
     })?;
     Ok(thread.thread().clone())
 }
 
 /// Tells the search that the dataflow has ended, in whatever way.
-struct Closed(Sender<Event>);
+struct Closed(Sender<Round>);
 
 impl Drop for Closed {
     fn drop(&mut self) {
-        let _ = self.0.send(Event::Closed);
+        let _ = self.0.send(None);
     }
 }
 
-fn serve(mut worker: Worker, outbox: &Receiver<Option<Batches>>, events: Sender<Event>) {
+fn serve(mut worker: Worker, outbox: &Receiver<Option<Batches>>, events: Sender<Round>) {
     let mut input = InputHandleVec::<u64, Message>::new();
     worker.dataflow(|scope| {
         let (mut arrived, mut next) = (HashMap::<u64, Vec<Vec<u64>>>::new(), 0);
-        input.to_stream(scope).sink(
-            Exchange::new(|message: &Message| message.0),
-            "rounds",
-            move |(input, frontier)| {
-                input.for_each(|_, messages| {
-                    for (_, round, words) in messages.drain(..) {
-                        words
-                            .into_iter()
-                            .for_each(|words| arrived.entry(round).or_default().push(words.0));
+        let route = Exchange::new(|message: &Message| message.0);
+        input.to_stream(scope).sink(route, "rounds", move |(input, frontier)| {
+            input.for_each(|_, messages| {
+                for (_, round, words) in messages.drain(..) {
+                    if let Some(Words(words)) = words {
+                        arrived.entry(round).or_default().push(words);
                     }
-                });
-                while frontier.frontier().first().is_some_and(|&open| next < open) {
-                    let _ = events.send(Event::Round(arrived.remove(&next).unwrap_or_default()));
-                    next += 1;
                 }
-            },
-        );
+            });
+            while frontier.frontier().first().is_some_and(|&open| next < open) {
+                let _ = events.send(Some(arrived.remove(&next).unwrap_or_default()));
+                next += 1;
+            }
+        });
     });
     let mut beaten = Instant::now();
     loop {
         let round = *input.time();
         match outbox.try_recv() {
             Ok(Some(batches)) => {
-                batches
-                    .into_iter()
-                    .for_each(|(to, words)| input.send((to as u64, round, Some(Words(words)))));
+                for (to, words) in batches {
+                    input.send((to as u64, round, Some(Words(words))));
+                }
                 input.advance_to(round + 1);
                 worker.step();
             }

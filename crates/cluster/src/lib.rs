@@ -26,10 +26,9 @@
 //! ```
 
 mod dataflow;
-mod meeting;
-mod watch;
+mod handshake;
+mod monitor;
 
-use std::fmt;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -37,45 +36,15 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::Thread;
 use std::time::Duration;
 
+use antipode_search::Budget;
 use antipode_search::bfs::Peers;
-use antipode_search::{Budget, Stop};
 
-use watch::{Watch, Watched};
+use dataflow::Batches;
+pub use handshake::Error;
+use monitor::{LossMonitor, MonitoredSocket, Round};
 
 /// How long a worker that is done waits for the others to hear of it.
-const FAREWELL: Duration = Duration::from_secs(5);
-
-/// Why the workers did not get together.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Error {
-    /// One runs another version, or another search.
-    Mismatch(String),
-    /// One could not be reached.
-    Network(String),
-    /// The budget ended first.
-    Stopped(Stop),
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Mismatch(cause) | Error::Network(cause) => f.write_str(cause),
-            Error::Stopped(stop) => stop.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
-type Batches = Vec<(usize, Vec<u64>)>;
-
-/// What the network tells the search.
-enum Event {
-    Round(Vec<Vec<u64>>),
-    Lost,
-    Closed,
-}
+const LEAVING_TIME: Duration = Duration::from_secs(5);
 
 /// One worker's connections. After a loss, their threads stay idle until the process ends.
 pub struct Cluster {
@@ -83,9 +52,9 @@ pub struct Cluster {
     count: usize,
     /// Each round, and `None` at the end.
     outbox: Sender<Option<Batches>>,
-    events: Receiver<Event>,
+    events: Receiver<Round>,
     dataflow: Thread,
-    watch: Arc<Watch>,
+    monitor: Arc<LossMonitor>,
 }
 
 impl Cluster {
@@ -98,41 +67,38 @@ impl Cluster {
         search: &str,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let sockets = meeting::meet(&listener, addresses, rank, search, budget)?;
+        let sockets = handshake::connect(&listener, addresses, rank, search, budget)?;
         let ((outbox, rounds), (tell, events)) = (channel(), channel());
-        let watch = Arc::new(Watch::new(tell.clone()));
-        let watched = |(worker, socket): (usize, Option<_>)| {
-            socket
-                .map(|socket| Watched::new(socket, meeting::name(addresses, worker), &watch))
-                .transpose()
+        let monitor = Arc::new(LossMonitor::new(tell.clone()));
+        let monitored = |(worker, socket): (usize, Option<_>)| {
+            let name = handshake::name(addresses, worker);
+            socket.map(|socket| MonitoredSocket::new(socket, name, monitor.clone())).transpose()
         };
-        let sockets = sockets.into_iter().enumerate().map(watched).collect::<Result<_, _>>();
+        let sockets = sockets.into_iter().enumerate().map(monitored).collect::<Result<_, _>>();
         let dataflow = sockets.and_then(|sockets| dataflow::start(sockets, rank, rounds, tell));
         let dataflow = dataflow
             .map_err(|error| Error::Network(format!("cannot use the connections: {error}")))?;
-        Ok(Cluster { rank, count: addresses.len(), outbox, events, dataflow, watch })
+        Ok(Cluster { rank, count: addresses.len(), outbox, events, dataflow, monitor })
     }
 
     /// A flag that is raised when a worker is lost, to end work that no longer has a use.
     pub fn loss_flag(&self) -> Arc<AtomicBool> {
-        self.watch.is_lost.clone()
+        self.monitor.is_lost.clone()
     }
 
     /// Which worker was lost and how, if one was.
     pub fn loss(&self) -> Option<String> {
-        self.watch.cause.get().cloned()
+        self.monitor.cause.get().cloned()
     }
 
     /// Leaves together with the others. A worker that goes without this counts as lost.
     pub fn leave(self) {
         // No other worker closes before it has this last round.
-        self.watch.is_closing.store(true, Relaxed);
+        self.monitor.is_closing.store(true, Relaxed);
         self.post(Vec::new());
-        if self.loss().is_none()
-            && matches!(self.events.recv_timeout(FAREWELL), Ok(Event::Round(_)))
-        {
+        if self.loss().is_none() && matches!(self.events.recv_timeout(LEAVING_TIME), Ok(Some(_))) {
             self.send(None);
-            let _ = self.events.recv_timeout(FAREWELL);
+            let _ = self.events.recv_timeout(LEAVING_TIME);
         }
     }
 
@@ -157,11 +123,7 @@ impl Peers for Cluster {
     }
 
     fn collect(&self) -> Result<Vec<Vec<u64>>, String> {
-        match self.loss().is_none().then(|| self.events.recv()) {
-            Some(Ok(Event::Round(batches))) => Ok(batches),
-            _ => Err(self
-                .loss()
-                .unwrap_or_else(|| "the link to the other workers failed".to_owned())),
-        }
+        let round = if self.loss().is_none() { self.events.recv().ok().flatten() } else { None };
+        round.ok_or_else(|| self.loss().unwrap_or("the link to the other workers failed".into()))
     }
 }

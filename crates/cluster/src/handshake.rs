@@ -3,13 +3,14 @@
 //! A worker calls those before it in the list, and is called by those after. Each side sends one
 //! line: a fixed word, its version, its number, the number of workers, and the search.
 
+use std::fmt;
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use antipode_search::Budget;
+use antipode_search::{Budget, Stop};
 
-use crate::Error;
+use crate::monitor::is_timeout;
 
 const FIRST_WORD: &str = "antipode-worker";
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -17,6 +18,29 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const ATTEMPT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
 const MAX_GREETING: usize = 1 << 16;
+
+/// Why the workers did not get together.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// One runs another version, or another search.
+    Mismatch(String),
+    /// One could not be reached.
+    Network(String),
+    /// The budget ended first.
+    Stopped(Stop),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Mismatch(cause) | Error::Network(cause) => f.write_str(cause),
+            Error::Stopped(stop) => stop.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 struct Greeting {
     /// With the byte order, since blocks are sent as they lie in memory.
@@ -38,33 +62,22 @@ impl Greeting {
 
     /// A byte at a time, since what follows is timely's. `None` if it is no worker that speaks.
     fn hear(mut socket: &TcpStream, goes_on: impl Fn() -> bool) -> Option<Self> {
-        socket
-            .set_nonblocking(false)
-            .and_then(|()| socket.set_read_timeout(Some(20 * PAUSE)))
-            .ok()?;
+        socket.set_nonblocking(false).ok()?;
+        socket.set_read_timeout(Some(20 * PAUSE)).ok()?;
         let (mut line, mut byte) = (Vec::new(), [0]);
         while byte != *b"\n" {
             match socket.read_exact(&mut byte) {
                 _ if line.len() > MAX_GREETING || !goes_on() => return None,
                 Ok(()) => line.push(byte[0]),
-                Err(error)
-                    if [io::ErrorKind::WouldBlock, io::ErrorKind::TimedOut]
-                        .contains(&error.kind()) => {}
+                Err(error) if is_timeout(&error) => {}
                 Err(_) => return None,
             }
         }
         let line = String::from_utf8_lossy(&line[..line.len() - 1]).replace(char::is_control, " ");
-        let [FIRST_WORD, version, rank, count, search] =
-            line.splitn(5, ' ').collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
-        Some(Greeting {
-            version: version.into(),
-            rank: rank.parse().ok()?,
-            count: count.parse().ok()?,
-            search: search.into(),
-        })
+        let words: Vec<_> = line.splitn(5, ' ').collect();
+        let [FIRST_WORD, version, rank, count, search] = words[..] else { return None };
+        let (rank, count) = (rank.parse().ok()?, count.parse().ok()?);
+        Some(Greeting { version: version.into(), rank, count, search: search.into() })
     }
 
     fn accept(&self, other: &Greeting, who: &str, has_its_number: bool) -> Result<(), Error> {
@@ -73,10 +86,8 @@ impl Greeting {
         } else if other.search != self.search {
             format!("runs another search, `{}`, and this is `{}`", other.search, self.search)
         } else if other.count != self.count || !has_its_number {
-            format!(
-                "takes itself for worker {} of {}; give every worker the same list of hosts",
-                other.rank, other.count
-            )
+            let advice = "give every worker the same list of hosts";
+            format!("takes itself for worker {} of {}; {advice}", other.rank, other.count)
         } else {
             return Ok(());
         };
@@ -93,30 +104,22 @@ fn call(address: &str) -> io::Result<TcpStream> {
 }
 
 /// A socket to each other worker.
-pub(crate) fn meet(
+pub(crate) fn connect(
     listener: &TcpListener,
     addresses: &[String],
     rank: usize,
     search: &str,
     budget: &Budget,
 ) -> Result<Vec<Option<TcpStream>>, Error> {
-    let version = format!(
-        "{}{}",
-        env!("CARGO_PKG_VERSION"),
-        if cfg!(target_endian = "big") { "-big-endian" } else { "" }
-    );
-    let own = Greeting {
-        version,
-        rank,
-        count: addresses.len(),
-        search: search.replace(char::is_control, " "),
-    };
-    let (started, mut sockets) =
-        (Instant::now(), addresses.iter().map(|_| None).collect::<Vec<_>>());
+    let byte_order = if cfg!(target_endian = "big") { "-big-endian" } else { "" };
+    let version = format!("{}{byte_order}", env!("CARGO_PKG_VERSION"));
+    let (count, started) = (addresses.len(), Instant::now());
+    let own = Greeting { version, rank, count, search: search.replace(char::is_control, " ") };
+    let mut sockets: Vec<_> = addresses.iter().map(|_| None).collect();
     let goes_on = || started.elapsed() < PATIENCE && budget.check().is_ok();
     let pause = |worker: usize, trouble: String| {
         budget.check().map_err(Error::Stopped)?;
-        budget.report(worker as u64, Some(addresses.len() as u64), "workers", None);
+        budget.report(worker as u64, Some(count as u64), "workers", None);
         std::thread::sleep(PAUSE);
         let (name, seconds) = (name(addresses, worker), PATIENCE.as_secs());
         (started.elapsed() < PATIENCE).then_some(()).ok_or_else(|| {
@@ -137,28 +140,20 @@ pub(crate) fn meet(
             }
         }
     }
-    listener
-        .set_nonblocking(true)
-        .map_err(|error| Error::Network(format!("cannot listen: {error}")))?;
-    while let Some(missing) = (rank + 1..addresses.len()).find(|&worker| sockets[worker].is_none())
-    {
+    let listening = listener.set_nonblocking(true);
+    listening.map_err(|error| Error::Network(format!("cannot listen: {error}")))?;
+    while let Some(missing) = (rank + 1..count).find(|&worker| sockets[worker].is_none()) {
         let called = Instant::now();
-        let heard = |(socket, from)| {
-            Some((Greeting::hear(&socket, || called.elapsed() < ATTEMPT)?, socket, from))
-        };
-        match listener
-            .accept()
-            .ok()
-            .and_then(heard)
-            .filter(|(_, socket, _)| own.send(socket).is_ok())
+        if let Ok((socket, from)) = listener.accept()
+            && let Some(other) = Greeting::hear(&socket, || called.elapsed() < ATTEMPT)
+            && own.send(&socket).is_ok()
         {
-            Some((other, socket, from)) => {
-                let is_awaited =
-                    other.rank > rank && sockets.get(other.rank).is_some_and(Option::is_none);
-                own.accept(&other, &format!("the worker at {}", from.ip()), is_awaited)?;
-                sockets[other.rank] = Some(socket);
-            }
-            None => pause(missing, String::new())?,
+            let is_awaited =
+                (rank + 1..count).contains(&other.rank) && sockets[other.rank].is_none();
+            own.accept(&other, &format!("the worker at {}", from.ip()), is_awaited)?;
+            sockets[other.rank] = Some(socket);
+        } else {
+            pause(missing, String::new())?;
         }
     }
     Ok(sockets)

@@ -9,43 +9,58 @@ use std::time::Duration;
 
 use timely::communication::allocator::zero_copy::stream::Stream;
 
-use crate::Event;
-
 /// Workers send a sign of life every second, whatever they are computing.
 const SILENCE: Duration = Duration::from_secs(20);
 
-pub(crate) struct Watch {
+/// The batches that arrived in a round, or `None` once a worker is lost or the dataflow has ended.
+pub(crate) type Round = Option<Vec<Vec<u64>>>;
+
+pub(crate) struct LossMonitor {
     pub(crate) cause: OnceLock<String>,
     pub(crate) is_lost: Arc<AtomicBool>,
     /// Whether the end of a connection is to be expected.
     pub(crate) is_closing: AtomicBool,
-    events: Sender<Event>,
+    events: Sender<Round>,
 }
 
-impl Watch {
-    pub(crate) fn new(events: Sender<Event>) -> Self {
-        Watch { cause: OnceLock::new(), is_lost: Arc::default(), is_closing: false.into(), events }
+impl LossMonitor {
+    pub(crate) fn new(events: Sender<Round>) -> Self {
+        LossMonitor {
+            cause: OnceLock::new(),
+            is_lost: Arc::default(),
+            is_closing: false.into(),
+            events,
+        }
     }
 }
 
-pub(crate) struct Watched {
-    socket: TcpStream,
-    worker: String,
-    watch: Arc<Watch>,
+/// Systems differ in what they call it.
+pub(crate) fn is_timeout(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut)
 }
 
-impl Watched {
-    pub(crate) fn new(socket: TcpStream, worker: String, watch: &Arc<Watch>) -> io::Result<Self> {
+pub(crate) struct MonitoredSocket {
+    socket: TcpStream,
+    worker: String,
+    monitor: Arc<LossMonitor>,
+}
+
+impl MonitoredSocket {
+    pub(crate) fn new(
+        socket: TcpStream,
+        worker: String,
+        monitor: Arc<LossMonitor>,
+    ) -> io::Result<Self> {
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(SILENCE))?;
-        Ok(Watched { socket, worker, watch: watch.clone() })
+        Ok(MonitoredSocket { socket, worker, monitor })
     }
 
     /// Tells the search, and keeps this thread from going back to timely.
     fn lose(&self, how: impl std::fmt::Display) -> ! {
-        self.watch.cause.get_or_init(|| format!("{} was lost: {how}", self.worker));
-        self.watch.is_lost.store(true, Relaxed);
-        let _ = self.watch.events.send(Event::Lost);
+        self.monitor.cause.get_or_init(|| format!("{} was lost: {how}", self.worker));
+        self.monitor.is_lost.store(true, Relaxed);
+        let _ = self.monitor.events.send(None);
         loop {
             std::thread::park();
         }
@@ -56,9 +71,7 @@ impl Watched {
             match call(&self.socket) {
                 Ok(value) => return value,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error)
-                    if [ErrorKind::WouldBlock, ErrorKind::TimedOut].contains(&error.kind()) =>
-                {
+                Err(error) if is_timeout(&error) => {
                     self.lose(format_args!("it has been silent for {} seconds", SILENCE.as_secs()))
                 }
                 Err(error) => self.lose(error),
@@ -67,16 +80,16 @@ impl Watched {
     }
 }
 
-impl Read for Watched {
+impl Read for MonitoredSocket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.retrying(|mut socket| socket.read(buffer)) {
-            0 if !self.watch.is_closing.load(Relaxed) => self.lose("its connection closed"),
+            0 if !self.monitor.is_closing.load(Relaxed) => self.lose("its connection closed"),
             bytes => Ok(bytes),
         }
     }
 }
 
-impl Write for Watched {
+impl Write for MonitoredSocket {
     fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
         Ok(self.retrying(|mut socket| socket.write(buffer)))
     }
@@ -86,13 +99,10 @@ impl Write for Watched {
     }
 }
 
-impl Stream for Watched {
+impl Stream for MonitoredSocket {
     fn try_clone(&self) -> io::Result<Self> {
-        Ok(Watched {
-            socket: self.socket.try_clone()?,
-            worker: self.worker.clone(),
-            watch: self.watch.clone(),
-        })
+        let (worker, monitor) = (self.worker.clone(), self.monitor.clone());
+        Ok(MonitoredSocket { socket: self.socket.try_clone()?, worker, monitor })
     }
 
     fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {

@@ -1,9 +1,10 @@
 //! How a program tells all its searches that it is about to exit.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::Stop;
+use crate::parallel::locked;
 
 /// Once raised, it stops every search whose [`Budget`](crate::Budget) has it.
 ///
@@ -29,14 +30,10 @@ impl Alarm {
 
     /// How long the program has gone on since then, and since it last held its exit.
     pub fn overrun(&self) -> Duration {
-        match (self.raised.get(), *self.holds()) {
+        match (self.raised.get(), *locked(&self.holds)) {
             (Some(&(_, raised)), (0, released)) => raised.max(released.unwrap_or(raised)).elapsed(),
             _ => Duration::ZERO,
         }
-    }
-
-    fn holds(&self) -> MutexGuard<'_, (usize, Option<Instant>)> {
-        self.holds.lock().expect("no holder panics")
     }
 }
 
@@ -46,14 +43,14 @@ pub struct ExitHold(Option<Arc<Alarm>>);
 
 impl ExitHold {
     pub(crate) fn new(alarm: Option<Arc<Alarm>>) -> Self {
-        alarm.iter().for_each(|alarm| alarm.holds().0 += 1);
+        alarm.iter().for_each(|alarm| locked(&alarm.holds).0 += 1);
         ExitHold(alarm)
     }
 }
 
 impl Drop for ExitHold {
     fn drop(&mut self) {
-        if let Some(mut holds) = self.0.as_deref().map(Alarm::holds) {
+        if let Some(mut holds) = self.0.as_ref().map(|alarm| locked(&alarm.holds)) {
             *holds = (holds.0 - 1, Some(Instant::now()));
         }
     }

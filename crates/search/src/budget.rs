@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::pace::Pace;
+use crate::deadline::EarnedDeadline;
 use crate::{Alarm, ExitHold, Stop};
 
 /// How much more than the free disk the plain blocks may take, since packing shrinks them.
@@ -44,7 +44,7 @@ pub struct Budget {
     cancelled: Arc<AtomicBool>,
     abandoned: Option<Arc<AtomicBool>>,
     alarm: Option<Arc<Alarm>>,
-    pace: Option<Arc<Pace>>,
+    earned_deadline: Option<Arc<EarnedDeadline>>,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     warn: Option<Arc<Warn>>,
 }
@@ -62,7 +62,7 @@ impl Budget {
             cancelled: Arc::default(),
             abandoned: None,
             alarm: None,
-            pace: None,
+            earned_deadline: None,
             observer: None,
             warn: None,
         }
@@ -90,8 +90,8 @@ impl Budget {
         self
     }
 
-    pub(crate) fn with_pace(mut self, pace: Pace) -> Self {
-        self.pace = Some(Arc::new(pace));
+    pub(crate) fn with_earned_deadline(mut self, deadline: EarnedDeadline) -> Self {
+        self.earned_deadline = Some(Arc::new(deadline));
         self
     }
 
@@ -141,7 +141,8 @@ impl Budget {
     #[must_use]
     pub fn with_grace(&self, grace: Duration) -> Self {
         let (cancelled, deadline) = (Arc::default(), Instant::now().checked_add(grace));
-        Budget { cancelled, deadline, abandoned: None, alarm: None, pace: None, ..self.clone() }
+        let (abandoned, alarm, earned_deadline) = (None, None, None);
+        Budget { cancelled, deadline, abandoned, alarm, earned_deadline, ..self.clone() }
     }
 
     /// Calls `observer` as work advances: often, and from any thread.
@@ -200,7 +201,7 @@ impl Budget {
         } else if flags.any(|flag| flag.load(Ordering::Relaxed)) {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || self.pace.as_ref().is_some_and(|pace| pace.is_behind())
+            || self.earned_deadline.as_ref().is_some_and(|deadline| deadline.has_passed())
         {
             Err(Stop::Time)
         } else {
@@ -234,8 +235,8 @@ impl Budget {
 
     /// Tells the observer, if there is one, how far the work has come.
     pub fn report(&self, done: u64, total: Option<u64>, unit: &'static str, depth: Option<u64>) {
-        if let Some(pace) = self.pace.as_ref().filter(|_| unit == "states") {
-            pace.hear(done, depth);
+        if let Some(deadline) = self.earned_deadline.as_ref().filter(|_| unit == "states") {
+            deadline.hear(done, depth);
         }
         if let Some(observer) = &self.observer {
             observer(Progress { done, total, unit, depth });

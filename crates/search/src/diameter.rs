@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use crate::parallel::locked;
 use crate::{Budget, Graph, Stop, Sweep};
 
 /// The greatest distance found between two nodes of a [`Graph`].
@@ -49,7 +50,7 @@ impl<State: Sync> Graph<State> {
                     let lane =
                         (0..batch.len()).find(|&lane| mask.has(lane)).expect("one got there");
                     let found = Diameter { distance, from: batch[lane], to, stopped: None };
-                    let mut best = best.lock().expect("no holder panics");
+                    let mut best = locked(&best);
                     *best = std::cmp::max_by_key(*best, found, preference);
                     let done = done.fetch_add(batch.len() as u64, Relaxed) + batch.len() as u64;
                     budget.report(done, Some(sources.len() as u64), "sources", None);

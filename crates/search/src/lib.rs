@@ -31,6 +31,7 @@
 mod alarm;
 pub mod bfs;
 mod budget;
+mod deadline;
 pub mod deepening;
 mod diameter;
 mod graph;
@@ -39,8 +40,8 @@ mod live_set;
 pub mod lock;
 mod multi_source;
 mod outcome;
-mod pace;
 mod pages;
+mod parallel;
 pub mod path;
 pub mod pattern;
 mod puzzle;

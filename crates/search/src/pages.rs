@@ -38,10 +38,10 @@ impl Pages {
         Ok(Pages { first: map.as_mut_ptr().cast(), map, len: bytes / 8 })
     }
 
-    pub(crate) fn freeze(self) -> Result<Frozen, Stop> {
+    pub(crate) fn freeze(self) -> Result<ReadOnlyPages, Stop> {
         let needed = self.map.len() as u64;
         let map = self.map.make_read_only().map_err(|_| Stop::Memory { needed })?;
-        Ok(Frozen { map, len: self.len })
+        Ok(ReadOnlyPages { map, len: self.len })
     }
 
     pub(crate) fn as_ptr(&self) -> *mut u64 {
@@ -62,17 +62,17 @@ impl Pages {
 }
 
 /// Words that no longer change.
-pub(crate) struct Frozen {
+pub(crate) struct ReadOnlyPages {
     map: Mmap,
     len: usize,
 }
 
-impl Frozen {
+impl ReadOnlyPages {
     pub(crate) fn map(file: &File) -> std::io::Result<Self> {
         // SAFETY: cached tables are replaced by renaming and never written in place.
         let map = unsafe { Mmap::map(file)? };
         prefer_huge_pages(&map);
-        Ok(Frozen { len: map.len() / 8, map })
+        Ok(ReadOnlyPages { len: map.len() / 8, map })
     }
 
     pub(crate) fn truncate(&mut self, words: usize) {

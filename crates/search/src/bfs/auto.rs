@@ -1,162 +1,26 @@
-//! What a caller asks of [`auto()`], and what it gets.
+//! Searching on the best engine, with a checkpoint folder, a scratch folder or other workers.
 
-use std::fmt;
-use std::time::Duration;
+use std::path::PathBuf;
 
-use super::{Facilities, Failure, Layers, Plan, auto_with};
-use crate::{Budget, Puzzle, Stop};
+use super::checkpoint::CheckpointFolder;
+use super::choice::choose_and_run;
+use super::driver::Driver;
+use super::hash::NumberedStates;
+use super::indexed::Planner;
+use super::tiered::{AnyPuzzle, Numbered};
+use super::{Census, Checkpoint, End, Engine, Failure, Layers, Options, Peers, Refusal, Tiered};
+use crate::Budget;
 
-/// The three ways to run a breadth-first search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a search may use besides its budget. The default is nothing.
+#[derive(Clone, Default)]
 #[non_exhaustive]
-pub enum Engine {
-    /// See [`hash()`](super::hash()).
-    Hash,
-    /// See [`bitmap()`](super::bitmap()).
-    Bitmap,
-    /// See [`block()`](super::block()).
-    Block,
-}
-
-impl Engine {
-    pub(super) const FASTEST_FIRST: [Engine; 3] = [Engine::Block, Engine::Bitmap, Engine::Hash];
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Engine::Hash => "hash",
-            Engine::Bitmap => "bitmap",
-            Engine::Block => "block",
-        })
-    }
-}
-
-/// What to search for. The default is the whole space, on the fastest engine that fits.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The engine to use; `None` leaves the choice to [`auto()`].
-    pub engine: Option<Engine>,
-    /// The last depth to count.
-    pub max_depth: Option<u64>,
-    /// Store every block, not one of each symmetry class.
-    pub no_symmetry: bool,
-}
-
-/// Why a search was not started.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The puzzle does not offer what the engine needs.
-    Unsupported,
-    /// The search would not fit in memory.
-    Memory {
-        /// The estimate, as a logarithm because it can be astronomical.
-        log10_bytes: f64,
-    },
-    /// Time ran out, or the search was cancelled, while tables were being built.
-    Stopped(Stop),
-}
-
-impl From<Stop> for Refusal {
-    fn from(stop: Stop) -> Self {
-        match stop {
-            Stop::Memory { needed } => Refusal::Memory { log10_bytes: (needed as f64).log10() },
-            other => Refusal::Stopped(other),
-        }
-    }
-}
-
-/// A puzzle that tells [`auto()`] its size and which of the faster engines it supports.
-pub trait Tiered: Puzzle {
-    /// The base-ten logarithm of the number of states, or of a close upper bound on it.
-    ///
-    /// A puzzle that does not know its size gives 0, and says that it
-    /// [`may_be_much_smaller`](Tiered::may_be_much_smaller).
-    fn log10_states(&self) -> f64;
-
-    /// Whether that bound may be far from close, so that it is no reason to refuse a search.
-    fn may_be_much_smaller(&self) -> bool {
-        false
-    }
-
-    /// A state as a checkpoint stores it. Without this, the hash engine cannot be saved, and the
-    /// checkpoint of a finished search has no antipodes.
-    fn state_to_bytes(&self, _state: &Self::State) -> Option<Vec<u8>> {
-        None
-    }
-
-    /// Undoes [`Tiered::state_to_bytes`].
-    fn state_from_bytes(&self, _bytes: &[u8]) -> Option<Self::State> {
-        None
-    }
-
-    /// Prepares a search from `start` on the bitmap engine.
-    fn bitmap_plan(
-        &self,
-        _start: &Self::State,
-        _budget: &Budget,
-    ) -> Result<Plan<'_, Self::State>, Refusal> {
-        Err(Refusal::Unsupported)
-    }
-
-    /// Prepares a search from `start` on the block engine.
-    fn block_plan(
-        &self,
-        _start: &Self::State,
-        _use_symmetry: bool,
-        _budget: &Budget,
-    ) -> Result<Plan<'_, Self::State>, Refusal> {
-        Err(Refusal::Unsupported)
-    }
-}
-
-/// The layers that [`auto()`] counted, and how.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Census<State> {
-    /// The result.
-    pub layers: Layers<State>,
-    /// The engine that ran.
-    pub engine: Engine,
-    /// The bytes that were set aside. The hash engine has no such figure: it counts as it grows.
-    pub estimated_memory: Option<u64>,
-    /// The depth of the checkpoint that it went on from.
-    pub resumed_from: Option<u64>,
-    /// Whether it started afresh because the folder had only parts of a checkpoint.
-    pub checkpoint_was_incomplete: bool,
-    /// What writing checkpoints took.
-    pub time_saving: Duration,
-}
-
-impl<State> Census<State> {
-    pub(super) fn new(
-        layers: Layers<State>,
-        engine: Engine,
-        estimated_memory: Option<u64>,
-    ) -> Self {
-        Census {
-            layers,
-            engine,
-            estimated_memory,
-            resumed_from: None,
-            checkpoint_was_incomplete: false,
-            time_saving: Duration::ZERO,
-        }
-    }
-
-    /// The same census with its antipodes in another form.
-    pub fn map_antipodes<Other>(self, convert: impl FnMut(State) -> Other) -> Census<Other> {
-        Census {
-            layers: self.layers.map_antipodes(convert),
-            engine: self.engine,
-            estimated_memory: self.estimated_memory,
-            resumed_from: self.resumed_from,
-            checkpoint_was_incomplete: self.checkpoint_was_incomplete,
-            time_saving: self.time_saving,
-        }
-    }
+pub struct Facilities<'a> {
+    /// Where it is saved, and resumed from.
+    pub checkpoint: Option<Checkpoint>,
+    /// With a folder here, a search that does not fit in memory is packed, and spills into it.
+    pub scratch: Option<PathBuf>,
+    /// The workers that share the search. Each must make the same call, and gets the same layers.
+    pub peers: Option<&'a dyn Peers>,
 }
 
 /// Counts the layers around `start` on the engine asked for, or else the fastest that fits.
@@ -169,10 +33,76 @@ pub fn auto<P: Tiered>(
     options: Options,
     budget: &Budget,
 ) -> Result<Census<P::State>, Refusal> {
-    auto_with(puzzle, start, options, &Facilities::default(), budget).map_err(|failure| {
-        match failure {
-            Failure::Refused(refusal) => refusal,
-            _ => unreachable!("it used no disk and no peer"),
+    match auto_with(puzzle, start, options, &Facilities::default(), budget) {
+        Err(Failure::Refused(refusal)) => Err(refusal),
+        outcome => Ok(outcome.unwrap_or_else(|_| unreachable!("it used no disk and no peer"))),
+    }
+}
+
+/// As [`auto()`], with checkpoints, a scratch folder or other workers.
+///
+/// A checkpoint is resumed by the engine that wrote it, with any memory and any number of workers.
+/// Only the hash engine may then be overtaken by another, if the options name none.
+pub fn auto_with<P: Tiered>(
+    puzzle: &P,
+    start: &P::State,
+    options: Options,
+    facilities: &Facilities<'_>,
+    budget: &Budget,
+) -> Result<Census<P::State>, Failure> {
+    let numbered = Numbered { puzzle, states: NumberedStates::new() };
+    numbered.states.add(start.clone());
+    let census = count_layers(&numbered, options, facilities, budget)?;
+    Ok(census.map_antipodes(|number| numbered.states.get(number)))
+}
+
+fn count_layers(
+    puzzle: &dyn AnyPuzzle,
+    mut options: Options,
+    &Facilities { ref checkpoint, ref scratch, peers }: &Facilities<'_>,
+    budget: &Budget,
+) -> Result<Census<u64>, Failure> {
+    let open = |settings| CheckpointFolder::open(settings, peers, budget);
+    let checkpoint = checkpoint.as_ref().map(open).transpose()?;
+    let was_incomplete = checkpoint.as_ref().is_some_and(CheckpointFolder::is_incomplete);
+    let mut stored = None;
+    if let Some((folder, counts)) = checkpoint.as_ref().and_then(|f| Some((f, f.counts()?))) {
+        let (engine, resumed_from) = (folder.engine, Some(counts.len() as u64 - 1));
+        if let Some(layers) = folder.answer(options.max_depth, &|bytes| puzzle.read_state(bytes)) {
+            return Ok(Census { resumed_from, ..Census::new(layers, engine, None) });
+        } else if options.engine.or(peers.map(|_| Engine::Block)).is_some_and(|e| e != engine) {
+            return Err(Failure::Checkpoint(format!(
+                "the checkpoint was written by the {engine} engine, which alone can resume it"
+            )));
         }
-    })
+        options.engine = options.engine.or((engine != Engine::Hash).then_some(engine));
+        stored = Some((engine, counts.to_vec()));
+    }
+    let planner = Planner { puzzle, options, scratch: scratch.as_deref() };
+    let mut driver = Driver { max_depth: options.max_depth, peers, spill: None, checkpoint };
+    let outcome = match peers {
+        Some(_) if options.engine.is_some_and(|engine| engine != Engine::Block) => {
+            return Err(Refusal::Unsupported.into());
+        }
+        Some(peers) => planner.shared(peers, budget).and_then(|plan| plan.run(&mut driver, budget)),
+        None => choose_and_run(planner, &mut driver, budget),
+    };
+    let mut census = match (outcome, &stored) {
+        (Err(Failure::Refused(Refusal::Stopped(stop))), Some((engine, counts))) => {
+            Census::new(Layers::new(counts.clone(), Vec::new(), End::Stopped(stop)), *engine, None)
+        }
+        (outcome, _) => outcome?,
+    };
+    if let Some(folder) = &mut driver.checkpoint {
+        if census.layers.end == End::Exhausted {
+            let _hold = budget.hold_exit();
+            let antipodes = census.layers.antipodes.iter().filter_map(|&s| puzzle.to_bytes(s));
+            folder.conclude(&census.layers.counts, antipodes.collect())?;
+        }
+        let resumed = stored.filter(|(engine, _)| *engine == census.engine);
+        census.resumed_from = resumed.map(|(_, counts)| counts.len() as u64 - 1);
+        census.checkpoint_was_incomplete = was_incomplete;
+        census.time_saving = folder.time_saving;
+    }
+    Ok(census)
 }

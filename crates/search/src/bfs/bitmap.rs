@@ -13,9 +13,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::checkpoint::Part;
-use super::course::{Course, Halt, Stepper, in_memory};
-use super::{ANTIPODES, Failure, Layers};
+use super::driver::Driver;
+use super::failure::Interruption;
+use super::layer_search::{LayerSearch, Recorder};
+use super::layers::ANTIPODES;
+use super::{Engine, Failure, Layers};
 use crate::live_set::LiveSet;
 use crate::pages::Pages;
 use crate::{Budget, Ranked, Stop};
@@ -42,44 +44,81 @@ pub fn bitmap<P: Ranked>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
-    in_memory(run(puzzle, start, Course::to(max_depth), budget))
+    Driver::in_memory(max_depth, |driver| run(puzzle, start, driver, budget))
 }
 
 pub(super) fn run<P: Ranked>(
     puzzle: &P,
     start: &P::State,
-    course: Course<'_>,
+    driver: &mut Driver,
     budget: &Budget,
 ) -> Result<Layers<P::State>, Failure> {
-    let needed = bitmap_memory(puzzle.rank_count());
-    let chunks = puzzle.rank_count().div_ceil(CELLS_PER_CHUNK);
-    let pages = budget
-        .check_memory(needed)
-        .and_then(|()| u32::try_from(chunks).map_err(|_| Stop::Memory { needed }))
-        .and_then(|_| Pages::zeroed(chunks * WORDS_PER_CHUNK as u64));
-    let mut pages = match pages {
-        Ok(pages) => pages,
-        Err(stop) => return Ok(Layers::stopped(stop)),
-    };
-    let search = BitmapSearch {
-        puzzle,
-        cells: pages.atomics(),
-        woken: LiveSet::new(chunks as usize),
-        live: Vec::with_capacity(chunks as usize),
-        frontier_code: 0b01,
-        frontier_size: 1,
-        unseen: puzzle.rank_count() - 1,
-        sample: Vec::new(),
-        start: puzzle.rank(start),
-        is_midway: false,
-        found_earlier: 0,
-    };
-    search.claim(puzzle.rank(start), search.frontier_code);
-    course.run(search, budget)
+    let (ranks, start, mut pages) = (puzzle.rank_count(), puzzle.rank(start), None);
+    let search = BitmapSearch::start(puzzle, ranks, start, &mut pages, budget);
+    Ok(driver.run(Engine::Bitmap, search, budget)?.map_antipodes(|rank| puzzle.unrank(rank)))
 }
 
-struct BitmapSearch<'a, P> {
-    puzzle: &'a P,
+/// The loops that are compiled for each puzzle. Each expansion returns the number of states found.
+trait RankedMoves: Sync {
+    fn expand_forward(&self, search: &BitmapSearch, chunks: &[u32]) -> u64;
+    fn expand_backward(&self, search: &BitmapSearch, chunk: usize) -> u64;
+    fn list_successors(&self, rank: u64, list: &mut Vec<u64>);
+    fn can_go_backward(&self) -> bool;
+}
+
+impl<P: Ranked> RankedMoves for P {
+    fn expand_forward(&self, search: &BitmapSearch, chunks: &[u32]) -> u64 {
+        let mut found = 0;
+        // Gathered first, so that the cache misses of the look-ups overlap.
+        let mut successors = Vec::new();
+        for &chunk in chunks {
+            for word in words_of(chunk as usize) {
+                for rank in ranks(word, search.retire(word)) {
+                    self.list_successors(rank, &mut successors);
+                }
+            }
+            let mut unseen = 0;
+            for index in 0..successors.len() {
+                successors[unseen] = successors[index];
+                unseen += usize::from(search.code(successors[index]) == UNSEEN);
+            }
+            let claim = |&&next: &&u64| search.claim(next, search.frontier_code ^ 0b11);
+            found += successors[..unseen].iter().filter(claim).count() as u64;
+            successors.clear();
+        }
+        found
+    }
+
+    fn expand_backward(&self, search: &BitmapSearch, chunk: usize) -> u64 {
+        let mut found = 0;
+        for word in words_of(chunk) {
+            search.retire(word);
+            let unseen = cells_with(search.cells[word].load(Relaxed), UNSEEN);
+            for rank in ranks(word, unseen).take_while(|&rank| rank < self.rank_count()) {
+                // An expanded neighbour of an unseen state was in the frontier a moment ago.
+                let mut neighbours = 0;
+                self.successor_ranks(rank, |next| neighbours |= search.code(next));
+                if neighbours & search.frontier_code != 0 {
+                    found += u64::from(search.claim(rank, search.frontier_code ^ 0b11));
+                }
+            }
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn list_successors(&self, rank: u64, list: &mut Vec<u64>) {
+        self.successor_ranks(rank, |next| list.push(next));
+    }
+
+    fn can_go_backward(&self) -> bool {
+        self.is_undirected()
+    }
+}
+
+struct BitmapSearch<'a> {
+    puzzle: &'a dyn RankedMoves,
+    rank_count: u64,
     cells: &'a [AtomicU64],
     woken: LiveSet,
     /// The chunks that hold the frontier.
@@ -96,12 +135,14 @@ struct BitmapSearch<'a, P> {
 }
 
 /// The low bit of each cell of `word` that holds `code`.
+#[inline]
 fn cells_with(word: u64, code: u64) -> u64 {
     let difference = word ^ (code * LOW_BITS);
     !(difference | difference >> 1) & LOW_BITS
 }
 
 /// The ranks of the cells that `cells` marks in word number `word`.
+#[inline]
 fn ranks(word: usize, mut cells: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let cell = (cells != 0).then(|| u64::from(cells.trailing_zeros()) / 2)?;
@@ -110,11 +151,41 @@ fn ranks(word: usize, mut cells: u64) -> impl Iterator<Item = u64> {
     })
 }
 
+#[inline]
 fn words_of(chunk: usize) -> std::ops::Range<usize> {
     chunk * WORDS_PER_CHUNK..(chunk + 1) * WORDS_PER_CHUNK
 }
 
-impl<P: Ranked> BitmapSearch<'_, P> {
+impl<'a> BitmapSearch<'a> {
+    /// A search whose cells are put in `pages`.
+    fn start(
+        puzzle: &'a dyn RankedMoves,
+        rank_count: u64,
+        start: u64,
+        pages: &'a mut Option<Pages>,
+        budget: &Budget,
+    ) -> Result<Box<dyn LayerSearch + 'a>, Interruption> {
+        let (needed, chunks) = (bitmap_memory(rank_count), rank_count.div_ceil(CELLS_PER_CHUNK));
+        budget.check_memory(needed)?;
+        u32::try_from(chunks).map_err(|_| Stop::Memory { needed })?;
+        let search = BitmapSearch {
+            puzzle,
+            rank_count,
+            cells: pages.insert(Pages::zeroed(chunks * WORDS_PER_CHUNK as u64)?).atomics(),
+            woken: LiveSet::new(chunks as usize),
+            live: Vec::with_capacity(chunks as usize),
+            frontier_code: 0b01,
+            frontier_size: 1,
+            unseen: rank_count - 1,
+            sample: Vec::new(),
+            start,
+            is_midway: false,
+            found_earlier: 0,
+        };
+        search.claim(start, search.frontier_code);
+        Ok(Box::new(search))
+    }
+
     #[inline]
     fn cell(&self, rank: u64) -> (&AtomicU64, u64) {
         (&self.cells[(rank / CELLS_PER_WORD) as usize], rank % CELLS_PER_WORD * 2)
@@ -143,6 +214,7 @@ impl<P: Ranked> BitmapSearch<'_, P> {
     }
 
     /// Marks the frontier states of a word as expanded, and returns them.
+    #[inline]
     fn retire(&self, word: usize) -> u64 {
         let frontier = cells_with(self.cells[word].load(Relaxed), self.frontier_code);
         if frontier != 0 {
@@ -150,52 +222,11 @@ impl<P: Ranked> BitmapSearch<'_, P> {
         }
         frontier
     }
-
-    fn expand_forward(&self, chunks: &[u32]) -> u64 {
-        let mut found = 0;
-        // Gathered first, so that the cache misses of the look-ups overlap.
-        let mut successors = Vec::new();
-        for &chunk in chunks {
-            for word in words_of(chunk as usize) {
-                for rank in ranks(word, self.retire(word)) {
-                    self.puzzle.successor_ranks(rank, |next| successors.push(next));
-                }
-            }
-            let mut unseen = 0;
-            for index in 0..successors.len() {
-                successors[unseen] = successors[index];
-                unseen += usize::from(self.code(successors[index]) == UNSEEN);
-            }
-            let claim = |&&next: &&u64| self.claim(next, self.frontier_code ^ 0b11);
-            found += successors[..unseen].iter().filter(claim).count() as u64;
-            successors.clear();
-        }
-        found
-    }
-
-    fn expand_backward(&self, chunk: usize) -> u64 {
-        let mut found = 0;
-        for word in words_of(chunk) {
-            self.retire(word);
-            let unseen = cells_with(self.cells[word].load(Relaxed), UNSEEN);
-            for rank in ranks(word, unseen).take_while(|&rank| rank < self.puzzle.rank_count()) {
-                // An expanded neighbour of an unseen state was in the frontier a moment ago.
-                let mut neighbours = 0;
-                self.puzzle.successor_ranks(rank, |next| neighbours |= self.code(next));
-                if neighbours & self.frontier_code != 0 {
-                    found += u64::from(self.claim(rank, self.frontier_code ^ 0b11));
-                }
-            }
-        }
-        found
-    }
 }
 
-impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
-    type State = P::State;
-
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
-        budget.check_memory(bitmap_memory(self.puzzle.rank_count()) + spare)?;
+impl LayerSearch for BitmapSearch<'_> {
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Interruption> {
+        budget.check_memory(bitmap_memory(self.rank_count) + spare)?;
         self.woken.drain_into(&mut self.live);
         let words = self.live.iter().flat_map(|&chunk| words_of(chunk as usize));
         let frontier = words.flat_map(|word| {
@@ -214,14 +245,14 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
         }
 
         let add = |a: u64, b: u64| Ok::<_, Stop>(a + b);
-        let found = if self.puzzle.is_undirected() && self.unseen < self.frontier_size {
+        let found = if self.puzzle.can_go_backward() && self.unseen < self.frontier_size {
             let chunks = (0..self.cells.len() / WORDS_PER_CHUNK).into_par_iter();
-            let counts = chunks.map(|chunk| budget.check().map(|()| self.expand_backward(chunk)));
-            counts.try_reduce(|| 0, add)?
+            let count = |chunk| budget.check().map(|()| self.puzzle.expand_backward(self, chunk));
+            chunks.map(count).try_reduce(|| 0, add)?
         } else {
             let tasks = self.live.par_chunks(CHUNKS_PER_TASK);
-            let counts = tasks.map(|chunks| budget.check().map(|()| self.expand_forward(chunks)));
-            counts.try_reduce(|| 0, add)?
+            let count = |chunks| budget.check().map(|()| self.puzzle.expand_forward(self, chunks));
+            tasks.map(count).try_reduce(|| 0, add)?
         };
         let found = found + std::mem::take(&mut self.found_earlier);
         self.is_midway = false;
@@ -231,17 +262,17 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
         Ok(found)
     }
 
-    fn farthest(&self) -> Vec<P::State> {
-        self.sample.iter().map(|&rank| self.puzzle.unrank(rank)).collect()
+    fn farthest(&self) -> Vec<u64> {
+        self.sample.clone()
     }
 
     /// A hash of the moves among a few ranks.
     fn layout(&self) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::with_seed(self.puzzle.rank_count());
+        let mut hasher = xxhash_rust::xxh3::Xxh3::with_seed(self.rank_count);
         let mut rank = self.start;
         for step in 0..256 {
             let mut successors = vec![rank];
-            self.puzzle.successor_ranks(rank, |next| successors.push(next));
+            self.puzzle.list_successors(rank, &mut successors);
             successors.iter().for_each(|next| hasher.update(&next.to_le_bytes()));
             rank = successors[(hasher.digest() as usize ^ step) % successors.len()];
         }
@@ -250,13 +281,13 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
 
     /// The first record has the counters and the sample. Each other has the cells from the word that
     /// is its tag.
-    fn save(&self, part: &mut Part) -> Result<(), Failure> {
+    fn save(&self, record: &mut Recorder) -> Result<(), Failure> {
         let counters = [self.frontier_code, self.frontier_size, self.unseen, self.is_midway.into()];
-        part.record(COUNTERS, &[&counters, &self.sample[..]].concat())?;
+        record(COUNTERS, &[&counters, &self.sample[..]].concat())?;
         for (cells, first) in self.cells.chunks(RECORD_WORDS).zip((0..).step_by(RECORD_WORDS)) {
             let words: Vec<u64> = cells.iter().map(|word| word.load(Relaxed)).collect();
             if words.iter().any(|&word| word != 0) {
-                part.record(first, &words)?;
+                record(first, &words)?;
             }
         }
         Ok(())
@@ -266,7 +297,7 @@ impl<P: Ranked> Stepper for BitmapSearch<'_, P> {
         self.cell(self.start).0.store(0, Relaxed);
     }
 
-    fn load(&mut self, tag: u64, words: &[u64], _: &Budget) -> Result<(), Halt> {
+    fn load(&mut self, tag: u64, words: &[u64], _: &Budget) -> Result<(), Interruption> {
         if let (COUNTERS, [code, size, unseen, is_midway, sample @ ..]) = (tag, words) {
             (self.frontier_code, self.frontier_size, self.unseen) = (*code, *size, *unseen);
             (self.is_midway, self.sample) = (*is_midway == 1, sample.to_vec());

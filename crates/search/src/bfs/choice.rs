@@ -10,13 +10,10 @@ use std::time::{Duration, Instant};
 
 use antipode_system::release_freed_memory;
 
-use super::checkpoint::Journal;
-use super::course::Course;
-use super::hash::HashSearch;
-use super::indexed::{Ready, Request};
-use super::{Census, End, Engine, Failure, Refusal, Tiered};
-use crate::pace::Pace;
-use crate::puzzle::branching;
+use super::driver::Driver;
+use super::indexed::{Counted, FittedPlan, Planner};
+use super::{Census, End, Engine, Failure, Refusal};
+use crate::deadline::EarnedDeadline;
 use crate::{Budget, Stop};
 
 const FREE_SECONDS: f64 = 0.25;
@@ -33,20 +30,18 @@ const USEFUL_THREADS: usize = 8;
 /// How many layers ahead growth is trusted to go on as it has.
 const FORESEEN_LAYERS: u64 = 2;
 
-type Outcome<P> = Result<Census<<P as crate::Puzzle>::State>, Failure>;
-
 /// What came of a turn of the indexed engines.
-enum Turn<'a, State> {
+enum Attempt<'a> {
     /// The tables are built, for a search that the hash engine cannot finish sooner.
-    Ready(Ready<'a, State>),
-    Finished(Census<State>),
+    Ready(FittedPlan<'a>),
+    Finished(Census<u64>),
     Refused,
     Unfinished,
 }
 
-pub(super) struct Race<'a, 'j, P: Tiered> {
-    request: &'a Request<'a, P>,
-    journal: Option<&'j mut Journal>,
+struct EngineChoice<'a, 'd> {
+    planner: Planner<'a>,
+    driver: &'d mut Driver<'a>,
     /// The moves from the start.
     branching: f64,
     indexed_seconds: f64,
@@ -71,68 +66,51 @@ fn foreseen_states(counts: &[u64], max_depth: Option<u64>) -> f64 {
     states
 }
 
-impl<'a, 'j, P: Tiered> Race<'a, 'j, P> {
-    pub(super) fn new(request: &'a Request<'a, P>, journal: Option<&'j mut Journal>) -> Self {
-        let branching = branching(request.puzzle, request.start) as f64;
-        let deepest = (vec![1], Engine::Hash);
-        Race { request, journal, branching, indexed_seconds: 0.0, hash_seconds: 0.0, deepest }
+/// Runs the search on the engine that the options name, or else on the one that wins.
+pub(super) fn choose_and_run<'a>(
+    planner: Planner<'a>,
+    driver: &mut Driver<'a>,
+    budget: &Budget,
+) -> Counted {
+    let (branching, deepest) = (planner.puzzle.branching() as f64, (vec![1], Engine::Hash));
+    // A checkpoint may be taken deeper later, so its depth is no reason to choose an engine.
+    let is_small = |depth| (branching + 1.0).powf(depth as f64) <= SMALL_SEARCH;
+    let is_small = driver.checkpoint.is_none() && driver.max_depth.is_some_and(is_small);
+    let (indexed_seconds, hash_seconds) = (0.0, 0.0);
+    let mut choice =
+        EngineChoice { planner, driver, branching, indexed_seconds, hash_seconds, deepest };
+    let mut census = match (planner.options.engine, choice.hash_refusal(budget)) {
+        (Some(Engine::Hash), Some(refusal)) => return Err(refusal.into()),
+        (Some(Engine::Hash), None) => choice.hash(false, budget)?,
+        (Some(_), _) => choice.indexed(budget)?,
+        (None, Some(refusal)) => match choice.indexed(budget) {
+            Err(other) if other.leaves_other_engines() => Err(other.or_nearer(refusal.into()))?,
+            settled => settled?,
+        },
+        (None, None) => choice.hash(!is_small, budget)?,
+    };
+    if census.layers.counts.len() < choice.deepest.0.len() {
+        (census.layers.counts, census.engine) = choice.deepest;
     }
+    Ok(census)
+}
 
-    /// Runs the search on the engine that the options name, or else on the one that wins.
-    pub(super) fn run(mut self, budget: &Budget) -> Outcome<P> {
-        let options = self.request.options;
-        // A checkpoint may be taken deeper later, so its depth is no reason to choose an engine.
-        let is_small = |depth| (self.branching + 1.0).powf(depth as f64) <= SMALL_SEARCH;
-        let is_small = self.journal.is_none() && options.max_depth.is_some_and(is_small);
-        let outcome = match (options.engine, self.hash_refusal(budget)) {
-            (Some(Engine::Hash), Some(refusal)) => Err(refusal.into()),
-            (Some(Engine::Hash), None) => self.hash(false, budget),
-            (Some(_), _) => self.indexed(budget),
-            (None, Some(refusal)) => {
-                self.indexed(budget).map_err(|other| match other.leaves_other_engines() {
-                    true => other.or_nearer(refusal.into()),
-                    false => other,
-                })
-            }
-            (None, None) => self.hash(!is_small, budget),
-        };
-        let (counts, engine) = self.deepest;
-        match outcome {
-            Ok(mut census) if census.layers.counts.len() < counts.len() => {
-                (census.layers.counts, census.engine) = (counts, engine);
-                Ok(census)
-            }
-            other => other,
-        }
-    }
-
+impl<'a> EngineChoice<'a, '_> {
     fn hash_refusal(&self, budget: &Budget) -> Option<Refusal> {
-        let Request { puzzle, start, options, .. } = self.request;
-        let bytes = 2 * (size_of::<P::State>() + 1) + puzzle.heap_bytes_per_state();
-        let log10_bytes = puzzle.log10_states() + (bytes as f64).log10();
-        let share = if puzzle.is_undirected() { LEAST_FRONTIER_SHARE } else { 1.0 };
-        let is_hopeless = log10_bytes + share.log10() > (budget.memory() as f64).log10();
-        if is_hopeless && !puzzle.may_be_much_smaller() && options.max_depth.is_none() {
-            return Some(Refusal::Memory { log10_bytes });
+        let puzzle = self.planner.puzzle;
+        if let (None, Some(log10_states)) = (self.driver.max_depth, puzzle.known_log10_states()) {
+            let log10_bytes = log10_states + (puzzle.hashed_state_bytes() as f64).log10();
+            let share = if puzzle.is_undirected() { LEAST_FRONTIER_SHARE } else { 1.0 };
+            if log10_bytes + share.log10() > (budget.memory() as f64).log10() {
+                return Some(Refusal::Memory { log10_bytes });
+            }
         }
-        (self.journal.is_some() && puzzle.state_to_bytes(start).is_none())
-            .then_some(Refusal::Unsupported)
+        let cannot_save = self.driver.checkpoint.is_some() && puzzle.to_bytes(0).is_none();
+        cannot_save.then_some(Refusal::Unsupported)
     }
 
-    fn indexed(&mut self, budget: &Budget) -> Outcome<P> {
-        self.start(self.request.fastest(budget)?, budget)
-    }
-
-    fn start(&mut self, ready: Ready<'_, P::State>, budget: &Budget) -> Outcome<P> {
-        ready.run(self.request.options.max_depth, self.journal.as_deref_mut(), budget)
-    }
-
-    fn course(&mut self) -> Course<'_> {
-        self.journal.iter_mut().for_each(|journal| journal.engine = Engine::Hash);
-        Course {
-            journal: self.journal.as_deref_mut(),
-            ..Course::to(self.request.options.max_depth)
-        }
+    fn indexed(&mut self, budget: &Budget) -> Counted {
+        self.planner.fastest(budget)?.run(self.driver, budget)
     }
 
     fn remember(&mut self, counts: &[u64], engine: Engine) {
@@ -142,89 +120,90 @@ impl<'a, 'j, P: Tiered> Race<'a, 'j, P> {
     }
 
     /// `counts` are the layers of the hash engine so far.
-    fn indexed_turn(
-        &mut self,
-        counts: &[u64],
-        budget: &Budget,
-    ) -> Result<Turn<'a, P::State>, Failure> {
-        let (max_depth, started) = (self.request.options.max_depth, Instant::now());
+    fn indexed_turn(&mut self, counts: &[u64], budget: &Budget) -> Result<Attempt<'a>, Failure> {
+        let (max_depth, started) = (self.driver.max_depth, Instant::now());
         let seconds = match max_depth {
             None => self.branching * SECONDS_PER_SUCCESSOR,
             Some(_) => SECONDS_PER_NEW_STATE,
         };
         let per_state = seconds / rayon::current_num_threads().min(USEFUL_THREADS) as f64;
         let earned = (self.hash_seconds / 2.0).max(foreseen_states(counts, max_depth) * per_state);
-        let owed = self.indexed_seconds - FREE_SECONDS;
-        let pace = Pace::new([earned - owed, owed], per_state, max_depth.is_none());
-        let paced = budget.clone().with_pace(pace);
-        let turn = match self.request.fastest(&paced) {
-            Ok(ready) if max_depth.is_none() || self.journal.is_some() => Turn::Ready(ready),
+        let owed_seconds = self.indexed_seconds - FREE_SECONDS;
+        let budget = &budget.clone().with_earned_deadline(EarnedDeadline {
+            started,
+            granted_seconds: earned - owed_seconds,
+            owed_seconds,
+            seconds_per_state: per_state,
+            counts_any_depth: max_depth.is_none(),
+            states: 0.into(),
+        });
+        let attempt = match self.planner.fastest(budget) {
+            Ok(plan) if max_depth.is_none() || self.driver.checkpoint.is_some() => {
+                Attempt::Ready(plan)
+            }
             // The first layers of a large space can cost more in blocks than in a table.
-            Ok(ready) => match self.start(ready, &paced)? {
-                census if !matches!(census.layers.end, End::Stopped(_)) => Turn::Finished(census),
-                census => {
-                    self.remember(&census.layers.counts, census.engine);
-                    let is_time = census.layers.end == End::Stopped(Stop::Time);
-                    if is_time { Turn::Unfinished } else { Turn::Refused }
-                }
-            },
-            Err(Failure::Refused(Refusal::Stopped(_))) => Turn::Unfinished,
-            Err(refusal) if refusal.leaves_other_engines() => Turn::Refused,
+            Ok(plan) => {
+                let census = plan.run(self.driver, budget)?;
+                let End::Stopped(stop) = census.layers.end else {
+                    return Ok(Attempt::Finished(census));
+                };
+                self.remember(&census.layers.counts, census.engine);
+                if stop == Stop::Time { Attempt::Unfinished } else { Attempt::Refused }
+            }
+            Err(Failure::Refused(Refusal::Stopped(_))) => Attempt::Unfinished,
+            Err(refusal) if refusal.leaves_other_engines() => Attempt::Refused,
             Err(failure) => return Err(failure),
         };
         self.indexed_seconds += started.elapsed().as_secs_f64();
-        Ok(turn)
+        Ok(attempt)
     }
 
     /// The search on the hash engine, unless it `has_rivals` and one of them overtakes it.
-    fn hash(&mut self, mut has_rivals: bool, budget: &Budget) -> Outcome<P> {
-        let Request { puzzle, start, options, .. } = *self.request;
-        let _hold = self.course().hold_exit(budget);
-        let is_resumed = self.journal.as_ref().is_some_and(|journal| journal.counts().is_some());
+    fn hash(&mut self, mut has_rivals: bool, budget: &Budget) -> Counted {
+        let _hold = self.driver.hold_exit(budget);
+        let is_out_of_memory = |end| matches!(end, End::Stopped(Stop::Memory { .. }));
         // Whether the rivals have yet to be refused with all the memory to themselves.
-        let mut may_fit = options.engine.is_none();
-        if has_rivals && !is_resumed {
+        let mut may_fit = self.planner.options.engine.is_none();
+        if has_rivals && self.driver.saved_counts().is_none() {
             match self.indexed_turn(&[1], budget)? {
-                Turn::Ready(ready) => {
-                    let census = self.start(ready, budget)?;
-                    let is_saved = self.journal.as_ref().is_some_and(|j| j.counts().is_some());
+                Attempt::Ready(plan) => {
+                    let census = plan.run(self.driver, budget)?;
                     // The budget may allow an index that the system cannot allocate.
-                    match (census.layers.end, census.layers.counts.len()) {
-                        (End::Stopped(Stop::Memory { .. }), 1) if !is_saved => {}
-                        _ => return Ok(census),
+                    if census.layers.counts.len() > 1 || !is_out_of_memory(census.layers.end) {
+                        return Ok(census);
                     }
                     (has_rivals, may_fit) = (false, false);
                 }
-                Turn::Finished(census) => return Ok(census),
-                Turn::Refused => (has_rivals, may_fit) = (false, false),
-                Turn::Unfinished => {}
+                Attempt::Finished(census) => return Ok(census),
+                Attempt::Refused => (has_rivals, may_fit) = (false, false),
+                Attempt::Unfinished => {}
             }
         }
         release_freed_memory();
-        let mut search = HashSearch::new(puzzle, Some(puzzle), std::slice::from_ref(start), budget);
-        let mut counts = self.course().begin(&mut search, budget)?;
+        let mut search = self.planner.puzzle.hash_search(budget);
+        let mut counts = self.driver.begin(Engine::Hash, &mut *search, budget)?;
         let end = loop {
             let length = Duration::from_secs_f64(self.hash_seconds.max(2.0 * FREE_SECONDS));
             let (own, started) = (budget.clone(), Instant::now());
             let own = if has_rivals { own.with_time_limit(length) } else { own };
-            let end = self.course().advance(&mut search, &mut counts, &own)?;
+            let end = self.driver.advance(&mut *search, &mut counts, &own)?;
             if end != End::Stopped(Stop::Time) || budget.check().is_err() {
                 break end;
             }
             self.hash_seconds += started.elapsed().as_secs_f64();
             self.remember(&counts, Engine::Hash);
             match self.indexed_turn(&counts, &budget.less(search.bytes(budget)))? {
-                Turn::Ready(ready) => {
+                Attempt::Ready(plan) => {
                     drop(search);
-                    return self.start(ready, budget);
+                    return plan.run(self.driver, budget);
                 }
-                Turn::Finished(census) => return Ok(census),
-                Turn::Refused => has_rivals = false,
-                Turn::Unfinished => {}
+                Attempt::Finished(census) => return Ok(census),
+                Attempt::Refused => has_rivals = false,
+                Attempt::Unfinished => {}
             }
         };
-        let census = Census::new(self.course().finish(search, counts, end)?, Engine::Hash, None);
-        if may_fit && matches!(end, End::Stopped(Stop::Memory { .. })) {
+        let census = Census::new(self.driver.finish(search, counts, end)?, Engine::Hash, None);
+        if may_fit && is_out_of_memory(end) {
             self.remember(&census.layers.counts, Engine::Hash);
             release_freed_memory();
             match self.indexed(budget) {

@@ -47,29 +47,30 @@ pub fn forecast<P: Tiered>(
     let room = budget.memory().saturating_mul(BLOCK_BYTES_PER_TABLE_BYTE);
     let plan =
         puzzle.block_plan(start, use_symmetry, &budget.clone().with_room_for_blocks(room))?;
-    let (shape, tables) = (plan.shape.ok_or(Refusal::Unsupported)?, plan.table_bytes);
+    let (profile, tables) = (plan.profile.ok_or(Refusal::Unsupported)?, plan.table_bytes);
     let memory =
-        tables + if machines > 1 { shape.share_bytes(machines) } else { plan.engine_bytes };
+        tables + if machines > 1 { profile.share_bytes(machines) } else { plan.engine_bytes };
     let (fits, all_layers) =
-        (memory <= budget.memory(), shape.costs.passes * shape.plain_bytes() as f64);
-    let least = shape.paging(0).err().unwrap_or(0);
-    let paging = shape
+        (memory <= budget.memory(), profile.costs.passes * profile.plain_bytes() as f64);
+    let least = profile.paging(0).err().unwrap_or(0);
+    let paging = profile
         .paging(budget.memory().saturating_sub(tables).max(least))
         .ok()
         .filter(|_| !fits && machines <= 1);
-    let packed = paging.map_or(0.0, |paging| all_layers * (1.0 + shape.readings(paging)));
-    let disk = paging.map_or(0, |paging| shape.packed_bytes().saturating_sub(paging.shelf_bytes));
-    let sent = if machines > 1 { all_layers * shape.copies_sent(machines) } else { 0.0 };
+    let packed = paging.map_or(0.0, |paging| all_layers * (1.0 + profile.readings(paging)));
+    let disk =
+        paging.map_or(0, |paging| profile.packed_bytes().saturating_sub(paging.segment_memory));
+    let sent = if machines > 1 { all_layers * profile.copies_sent(machines) } else { 0.0 };
     Ok(Forecast {
-        blocks: shape.blocks(),
+        blocks: profile.blocks(),
         memory,
         fits,
         least_memory: tables + least,
         disk,
-        disk_traffic: (packed * disk as f64 / shape.packed_bytes() as f64) as u64,
-        checkpoint: shape.packed_bytes() / 2,
+        disk_traffic: (packed * disk as f64 / profile.packed_bytes() as f64) as u64,
+        checkpoint: profile.packed_bytes() / 2,
         network_traffic: sent as u64,
-        core_seconds: shape.costs.seconds_per_block * shape.blocks() as f64
+        core_seconds: profile.costs.seconds_per_block * profile.blocks() as f64
             + sent * SECONDS_PER_BYTE_SENT
             + packed * SECONDS_PER_BYTE_PACKED,
     })

@@ -5,15 +5,19 @@
 //! in cache. In an undirected graph a successor lies in the previous, the current or the next
 //! layer, so older ones are dropped (Korf et al., *Frontier Search*, 2005).
 
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::DefaultHashBuilder;
-use rayon::prelude::*;
 
-use super::checkpoint::Part;
-use super::course::{Course, Halt, Stepper, in_memory};
-use super::{ANTIPODES, Failure, Layers, Tiered};
+use super::driver::Driver;
+use super::failure::Interruption;
+use super::layer_search::{LayerSearch, Recorder};
+use super::layers::ANTIPODES;
+use super::{Engine, Failure, Layers};
+use crate::parallel::share;
 use crate::puzzle::{branching, state_bytes};
 use crate::state_table::StateTable;
 use crate::{Budget, Puzzle, Stop};
@@ -42,28 +46,39 @@ pub fn hash_from<P: Puzzle>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
-    let mut search = HashSearch::new(puzzle, None, starts, budget);
-    let (mut course, mut counts) = (Course::to(max_depth), vec![search.most_states() as u64]);
-    let end = course.advance(&mut search, &mut counts, budget);
-    in_memory(end.and_then(|end| course.finish(search, counts, end)))
+    let antipodes = NumberedStates::new();
+    let search = Box::new(HashSearch::new(puzzle, starts, &antipodes, budget));
+    let layers =
+        Driver::in_memory(max_depth, |driver| driver.run(Engine::Hash, Ok(search), budget));
+    layers.map_antipodes(|number| antipodes.get(number))
 }
 
-/// How states are written in a checkpoint.
-pub(super) trait Codec<State>: Sync {
-    fn write(&self, state: &State) -> Option<Vec<u8>>;
-    fn read(&self, bytes: &[u8]) -> Option<State>;
-}
+/// The few states that pass through code which knows them only by number.
+pub(super) struct NumberedStates<State>(RefCell<Vec<State>>);
 
-impl<P: Tiered> Codec<P::State> for P {
-    fn write(&self, state: &P::State) -> Option<Vec<u8>> {
-        self.state_to_bytes(state)
+impl<State: Clone> NumberedStates<State> {
+    pub(super) fn new() -> Self {
+        NumberedStates(RefCell::default())
     }
 
-    fn read(&self, bytes: &[u8]) -> Option<P::State> {
-        self.state_from_bytes(bytes)
+    pub(super) fn add(&self, state: State) -> u64 {
+        self.0.borrow_mut().push(state);
+        self.0.borrow().len() as u64 - 1
+    }
+
+    pub(super) fn get(&self, number: u64) -> State {
+        self.0.borrow()[number as usize].clone()
     }
 }
 
+/// A search that keeps its memory after a stop, and goes on where it left off.
+pub(super) trait PausableSearch: LayerSearch {
+    /// The memory that it holds, on the safe side.
+    fn bytes(&self, budget: &Budget) -> u64;
+}
+
+/// Aligned so that threads which fill neighbouring shards share no cache line.
+#[repr(align(128))]
 struct Shard<State> {
     /// Older layers, the frontier, and the next layer so far, in that order.
     table: StateTable<State>,
@@ -76,16 +91,16 @@ struct Shard<State> {
     most: usize,
 }
 
-/// Some states for each shard.
-type Buckets<P> = Vec<Vec<<P as Puzzle>::State>>;
-
 pub(super) struct HashSearch<'a, P: Puzzle> {
     puzzle: &'a P,
-    codec: Option<&'a dyn Codec<P::State>>,
+    /// How a checkpoint stores a state.
+    pub(super) to_bytes: fn(&P, &P::State) -> Option<Vec<u8>>,
+    pub(super) from_bytes: fn(&P, &[u8]) -> Option<P::State>,
+    antipodes: &'a NumberedStates<P::State>,
     hasher: DefaultHashBuilder,
     shards: Vec<Shard<P::State>>,
-    /// Successors not yet looked up, for each worker.
-    buckets: Vec<Buckets<P>>,
+    /// Successors not yet looked up, for each worker and each shard.
+    buckets: Vec<Vec<Vec<P::State>>>,
     /// How many successors there were when the buckets were last filled, until all are looked up.
     waiting: usize,
     /// The bytes of one state's successors, by which a worker may pass its batch.
@@ -102,8 +117,8 @@ impl<State> Shard<State> {
 impl<'a, P: Puzzle> HashSearch<'a, P> {
     pub(super) fn new(
         puzzle: &'a P,
-        codec: Option<&'a dyn Codec<P::State>>,
         starts: &[P::State],
+        antipodes: &'a NumberedStates<P::State>,
         budget: &Budget,
     ) -> Self {
         let shard = |_| Shard {
@@ -116,20 +131,26 @@ impl<'a, P: Puzzle> HashSearch<'a, P> {
         let workers = rayon::current_num_threads().min(SHARDS);
         let mut search = HashSearch {
             puzzle,
-            codec,
+            to_bytes: |_, _| None,
+            from_bytes: |_, _| None,
+            antipodes,
             hasher: DefaultHashBuilder::default(),
             shards: (0..SHARDS).map(shard).collect(),
             buckets: vec![vec![Vec::new(); SHARDS]; workers],
             waiting: 0,
             overshoot: state_bytes(puzzle, starts.first().map_or(0, |s| branching(puzzle, s))),
         };
-        for start in starts {
-            let shard = &mut search.shards[search.hasher.hash_one(start) as usize % SHARDS];
-            shard.table.add_if_new(start.clone());
-            shard.most = shard.table.len();
-            shard.frontier = 0..shard.most;
-        }
+        starts.iter().for_each(|start| search.add_known(start.clone(), true));
         search
+    }
+
+    /// Adds a state of the frontier or, before all of those, of an older layer.
+    fn add_known(&mut self, state: P::State, is_frontier: bool) {
+        let shard = &mut self.shards[self.hasher.hash_one(&state) as usize % SHARDS];
+        shard.table.add_if_new(state);
+        shard.most = shard.table.len();
+        shard.unexpanded = if is_frontier { shard.unexpanded } else { shard.most };
+        shard.frontier = shard.unexpanded..shard.most;
     }
 
     /// The most states that it has held, and those that wait in the buckets.
@@ -142,98 +163,108 @@ impl<'a, P: Puzzle> HashSearch<'a, P> {
         (budget.memory() / 32 / self.buckets.len() as u64).min(MAX_BUCKET_BYTES)
     }
 
-    /// The memory that it holds, on the safe side.
-    pub(super) fn bytes(&self, budget: &Budget) -> u64 {
-        // Each bucket's capacity may be twice its length.
-        self.buckets.len() as u64 * (2 * self.bucket_bytes(budget) + self.overshoot)
-            + self.most_states() as u64 * self.shards[0].table.bytes_per_state()
-    }
-
     /// Has each worker expand its shards until it has `batch` successors. Returns their total.
-    fn expand(&mut self, workers: usize, batch: usize) -> usize {
-        let (puzzle, hasher) = (self.puzzle, &self.hasher);
-        let work = self.shards.par_chunks_mut(SHARDS.div_ceil(workers)).zip(&mut self.buckets);
-        let expand = |(shards, buckets): (&mut [Shard<P::State>], &mut Buckets<P>)| {
-            let (buckets, mut generated) = (&mut buckets[..SHARDS], 0);
-            for shard in shards {
-                while shard.unexpanded < shard.frontier.end && generated < batch {
-                    puzzle.successors(shard.table.state(shard.unexpanded as u32), |_, next| {
-                        buckets[hasher.hash_one(&next) as usize % SHARDS].push(next);
-                        generated += 1;
-                    });
-                    shard.unexpanded += 1;
+    fn expand(&mut self, workers: usize, batch: usize) -> Result<usize, Stop> {
+        let (puzzle, hasher, total) = (self.puzzle, &self.hasher, AtomicUsize::new(0));
+        let tasks = self.shards.chunks_mut(SHARDS.div_ceil(workers)).zip(&mut self.buckets);
+        share(&mut vec![(); workers], tasks, |(), tasks| {
+            for (shards, buckets) in tasks {
+                let (buckets, mut generated) = (&mut buckets[..SHARDS], 0);
+                for shard in shards {
+                    while shard.unexpanded < shard.frontier.end && generated < batch {
+                        puzzle.successors(shard.table.state(shard.unexpanded as u32), |_, next| {
+                            buckets[hasher.hash_one(&next) as usize % SHARDS].push(next);
+                            generated += 1;
+                        });
+                        shard.unexpanded += 1;
+                    }
                 }
+                total.fetch_add(generated, Relaxed);
             }
-            generated
-        };
-        work.map(expand).sum()
+            Ok(())
+        })
+        .map(|()| total.into_inner())
     }
 
     /// Empties the buckets into the shards. Those all grow at about the same time, so this can be
     /// long, and a stop leaves the rest in the buckets.
-    fn admit(
-        &mut self,
-        workers: usize,
-        shards_per_task: usize,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
+    fn admit(&mut self, workers: usize, budget: &Budget) -> Result<(), Stop> {
         let mut inboxes: Vec<Vec<_>> = (0..SHARDS).map(|_| Vec::new()).collect();
         for buckets in &mut self.buckets[..workers] {
             let full = inboxes.iter_mut().zip(buckets).filter(|(_, bucket)| !bucket.is_empty());
             full.for_each(|(inbox, bucket)| inbox.push(bucket));
         }
-        let is_flat = self.puzzle.heap_bytes_per_state() == 0;
-        let work = self.shards.par_iter_mut().zip(inboxes).with_min_len(shards_per_task);
-        work.try_for_each(|(shard, inbox)| {
-            shard.check(budget)?;
-            let look_ups: usize = inbox.iter().map(|bucket| bucket.len()).sum();
-            if is_flat && shard.table.len() < 8 * look_ups {
-                shard.table.preload();
+        let (is_flat, size) = (self.puzzle.heap_bytes_per_state() == 0, shards_per_task(workers));
+        let tasks = self.shards.chunks_mut(size).zip(inboxes.chunks_mut(size));
+        share(&mut vec![(); workers], tasks, |(), tasks| {
+            for (shards, inboxes) in tasks {
+                for (shard, inbox) in shards.iter_mut().zip(inboxes) {
+                    shard.check(budget)?;
+                    let look_ups: usize = inbox.iter().map(|bucket| bucket.len()).sum();
+                    if is_flat && shard.table.len() < 8 * look_ups {
+                        shard.table.preload();
+                    }
+                    for bucket in inbox {
+                        bucket.drain(..).for_each(|state| shard.table.add_if_new(state));
+                    }
+                    shard.most = shard.most.max(shard.table.len());
+                }
             }
-            for bucket in inbox {
-                bucket.drain(..).for_each(|state| shard.table.add_if_new(state));
-            }
-            shard.most = shard.most.max(shard.table.len());
             Ok(())
         })
     }
 
-    fn forget_obsolete(&mut self, shards_per_task: usize, budget: &Budget) -> Result<(), Stop> {
-        self.shards.par_iter_mut().with_min_len(shards_per_task).try_for_each(|shard| {
-            shard.check(budget)?;
-            let count = std::mem::take(&mut shard.obsolete);
-            shard.table.forget_first(count);
-            shard.frontier = shard.frontier.start - count..shard.frontier.end - count;
-            shard.unexpanded -= count;
-            Ok(())
+    fn forget_obsolete(&mut self, workers: usize, budget: &Budget) -> Result<(), Stop> {
+        let tasks = self.shards.chunks_mut(shards_per_task(workers));
+        share(&mut vec![(); workers], tasks, |(), tasks| {
+            tasks.flatten().try_for_each(|shard| {
+                shard.check(budget)?;
+                let count = std::mem::take(&mut shard.obsolete);
+                shard.table.forget_first(count);
+                shard.frontier = shard.frontier.start - count..shard.frontier.end - count;
+                shard.unexpanded -= count;
+                Ok(())
+            })
         })
     }
 }
 
-impl<P: Puzzle> Stepper for HashSearch<'_, P> {
-    type State = P::State;
+/// Several workers take many small tasks, so that they finish together.
+fn shards_per_task(workers: usize) -> usize {
+    if workers == 1 { SHARDS } else { SHARDS.div_ceil(32 * workers) }
+}
 
-    /// After a stop, another call goes on where this one left off.
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
-        let is_large =
-            self.shards.iter().map(|shard| shard.frontier.len()).sum::<usize>() >= PARALLEL_LAYER;
-        let (workers, shards_per_task) =
-            if is_large { (self.buckets.len(), 1) } else { (1, SHARDS) };
+impl<P: Puzzle> PausableSearch for HashSearch<'_, P> {
+    fn bytes(&self, budget: &Budget) -> u64 {
+        // Each bucket's capacity may be twice its length.
+        self.buckets.len() as u64 * (2 * self.bucket_bytes(budget) + self.overshoot)
+            + self.most_states() as u64 * self.shards[0].table.bytes_per_state()
+    }
+}
+
+impl<P: Puzzle> LayerSearch for HashSearch<'_, P> {
+    fn start_count(&self) -> u64 {
+        self.most_states() as u64
+    }
+
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Interruption> {
+        let frontier: usize = self.shards.iter().map(|shard| shard.frontier.len()).sum();
+        let workers = if frontier >= PARALLEL_LAYER { self.buckets.len() } else { 1 };
         let batch = (self.bucket_bytes(budget) / state_bytes(self.puzzle, 1)).max(1) as usize;
 
-        self.forget_obsolete(shards_per_task, budget)?;
+        self.forget_obsolete(workers, budget)?;
         while self.waiting > 0 || self.shards.iter().any(|s| s.unexpanded < s.frontier.end) {
             budget.check()?;
             if self.waiting == 0 {
                 budget.check_memory(spare + self.bytes(budget))?;
-                self.waiting = self.expand(workers, batch);
+                self.waiting = self.expand(workers, batch)?;
             }
             let needed = spare + self.bytes(budget);
             budget.check_memory(needed)?;
             // A table numbers its states in 32 bits.
             u32::try_from(self.most_states() / (SHARDS / 2))
                 .map_err(|_| Stop::Memory { needed })?;
-            self.admit(workers, shards_per_task, budget)?;
+            self.admit(workers, budget)?;
             self.waiting = 0;
         }
 
@@ -249,7 +280,7 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
         Ok(found as u64)
     }
 
-    fn farthest(&self) -> Vec<P::State> {
+    fn farthest(&self) -> Vec<u64> {
         // The least ones, because the order of the shards changes from run to run.
         let mut least: Vec<&P::State> = Vec::new();
         for shard in &self.shards {
@@ -258,33 +289,21 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
                 least.truncate(ANTIPODES);
             }
         }
-        least.into_iter().cloned().collect()
+        least.into_iter().map(|state| self.antipodes.add(state.clone())).collect()
     }
 
     fn layout(&self) -> u64 {
         0
     }
 
-    /// Records with tag 0 hold the older layers, and then those with tag 1 the frontier. Each state
-    /// is its length in bytes, and those bytes in whole words.
-    fn save(&self, part: &mut Part) -> Result<(), Failure> {
-        let mut words = Vec::new();
-        for (tag, shard) in (0..2).flat_map(|tag| self.shards.iter().map(move |shard| (tag, shard)))
-        {
-            let older = shard.obsolete..shard.frontier.start;
-            for id in if tag == 0 { older } else { shard.frontier.clone() } {
-                let bytes = self.codec.and_then(|codec| codec.write(shard.table.state(id as u32)));
-                let mut bytes =
-                    bytes.ok_or_else(|| Failure::Checkpoint("a state cannot be stored".into()))?;
-                words.push(bytes.len() as u64);
-                bytes.resize(bytes.len().next_multiple_of(8), 0);
-                words.extend(bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)));
-                if words.len() >= RECORD_WORDS {
-                    part.record(tag, &std::mem::take(&mut words))?;
-                }
-            }
-            if !words.is_empty() {
-                part.record(tag, &std::mem::take(&mut words))?;
+    /// Records with tag 0 hold the older layers, and then those with tag 1 the frontier.
+    fn save(&self, record: &mut Recorder) -> Result<(), Failure> {
+        for tag in 0..2 {
+            for shard in &self.shards {
+                let older = shard.obsolete..shard.frontier.start;
+                let ids = if tag == 0 { older } else { shard.frontier.clone() };
+                let to_bytes = |id| (self.to_bytes)(self.puzzle, shard.table.state(id as u32));
+                write_states(tag, &mut ids.map(to_bytes), record)?;
             }
         }
         Ok(())
@@ -297,22 +316,38 @@ impl<P: Puzzle> Stepper for HashSearch<'_, P> {
         }
     }
 
-    fn load(&mut self, tag: u64, mut words: &[u64], budget: &Budget) -> Result<(), Halt> {
-        while let [length, rest @ ..] = words {
-            let own;
-            (own, words) = rest.split_at((*length as usize).div_ceil(8));
-            let bytes: Vec<u8> =
-                own.iter().flat_map(|word| word.to_le_bytes()).take(*length as usize).collect();
-            let state = self.codec.and_then(|codec| codec.read(&bytes));
-            let state = state.ok_or_else(|| {
-                Failure::Checkpoint("the checkpoint holds a state of another puzzle".into())
-            })?;
-            let shard = &mut self.shards[self.hasher.hash_one(&state) as usize % SHARDS];
-            shard.table.add_if_new(state);
-            shard.most = shard.table.len();
-            shard.unexpanded = if tag == 0 { shard.most } else { shard.unexpanded };
-            shard.frontier = shard.unexpanded..shard.most;
+    fn load(&mut self, tag: u64, mut words: &[u64], budget: &Budget) -> Result<(), Interruption> {
+        while let Some(bytes) = read_state(&mut words) {
+            let foreign =
+                || Failure::Checkpoint("the checkpoint holds a state of another puzzle".into());
+            self.add_known((self.from_bytes)(self.puzzle, &bytes).ok_or_else(foreign)?, tag != 0);
         }
         Ok(budget.check_memory(self.shards.iter().map(|shard| shard.table.bytes()).sum())?)
     }
+}
+
+/// Each state is its length in bytes, and those bytes in whole words.
+fn write_states(
+    tag: u64,
+    states: &mut dyn Iterator<Item = Option<Vec<u8>>>,
+    record: &mut Recorder,
+) -> Result<(), Failure> {
+    let mut words = Vec::new();
+    for bytes in states {
+        let mut bytes =
+            bytes.ok_or_else(|| Failure::Checkpoint("a state cannot be stored".into()))?;
+        words.push(bytes.len() as u64);
+        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        words.extend(bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)));
+        if words.len() >= RECORD_WORDS {
+            record(tag, &std::mem::take(&mut words))?;
+        }
+    }
+    if words.is_empty() { Ok(()) } else { record(tag, &words) }
+}
+
+fn read_state(words: &mut &[u64]) -> Option<Vec<u8>> {
+    let (length, own) = (*words.split_off_first()? as usize, *words);
+    *words = &own[length.div_ceil(8)..];
+    Some(own.iter().flat_map(|word| word.to_le_bytes()).take(length).collect())
 }

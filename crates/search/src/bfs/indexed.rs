@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::checkpoint::{Journal, cannot};
-use super::course::{Course, Home};
-use super::{Census, Engine, Failure, Options, Peers, Plan, Refusal, Tiered};
+use super::driver::Driver;
+use super::failure::cannot;
+use super::tiered::{AnyPuzzle, Planned};
+use super::{Census, Engine, Failure, Peers, Plan, Refusal};
 use crate::Budget;
 use crate::budget::BEST_PACKING;
 
@@ -15,37 +16,45 @@ const MOST_DISK: f64 = 1e15;
 /// More than any puzzle here has.
 const MOST_SYMMETRIES: f64 = 1e5;
 
+/// What to search for. The default is the whole space, on the fastest engine that fits.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The engine to use; `None` leaves the choice to [`auto()`](super::auto()).
+    pub engine: Option<Engine>,
+    /// The last depth to count.
+    pub max_depth: Option<u64>,
+    /// Store every block, not one of each symmetry class.
+    pub no_symmetry: bool,
+}
+
 /// A search, before its engine is chosen.
-pub(super) struct Request<'a, P: Tiered> {
-    pub(super) puzzle: &'a P,
-    pub(super) start: &'a P::State,
+#[derive(Clone, Copy)]
+pub(super) struct Planner<'a> {
+    pub(super) puzzle: &'a dyn AnyPuzzle,
     pub(super) options: Options,
     pub(super) scratch: Option<&'a Path>,
 }
 
 /// A search that is known to fit.
-pub(super) struct Ready<'a, State> {
-    plan: Plan<'a, State>,
+pub(super) struct FittedPlan<'a> {
+    plan: Plan<'a, u64>,
     engine: Engine,
-    home: Home<'a>,
+    /// As [`Driver::spill`].
+    spill: Option<(&'a Path, u64)>,
     /// The bytes that it will hold.
     estimate: u64,
 }
 
-impl<State> Ready<'_, State> {
-    pub(super) fn run(
-        self,
-        max_depth: Option<u64>,
-        mut journal: Option<&mut Journal>,
-        budget: &Budget,
-    ) -> Result<Census<State>, Failure> {
-        let Ready { plan, engine, home, estimate } = self;
-        journal.iter_mut().for_each(|journal| journal.engine = engine);
-        let layers =
-            (plan.run)(Course { max_depth, home, journal }, &budget.less(plan.table_bytes));
-        Ok(Census::new(layers?, engine, Some(estimate)))
+impl<'a> FittedPlan<'a> {
+    pub(super) fn run(self, driver: &mut Driver<'a>, budget: &Budget) -> Counted {
+        driver.spill = self.spill;
+        let layers = (self.plan.run)(driver, &budget.less(self.plan.table_bytes))?;
+        Ok(Census::new(layers, self.engine, Some(self.estimate)))
     }
 }
+
+pub(super) type Counted = Result<Census<u64>, Failure>;
 
 /// The room in a folder, which need not exist yet.
 fn free_bytes(folder: &Path) -> u64 {
@@ -54,48 +63,26 @@ fn free_bytes(folder: &Path) -> u64 {
     free.unwrap_or(0).saturating_sub(DISK_MARGIN)
 }
 
-impl Failure {
-    /// Whether another engine may yet take the search.
-    pub(super) fn leaves_other_engines(&self) -> bool {
-        matches!(
-            self,
-            Failure::Refused(Refusal::Unsupported | Refusal::Memory { .. })
-                | Failure::NoDisk { .. }
-        )
+type Prepared<'a> = Result<FittedPlan<'a>, Failure>;
+
+impl<'a> Planner<'a> {
+    /// A plan whose blocks may take `room` bytes outside the memory.
+    fn divided(&self, room: u64, budget: &Budget) -> Planned<'a> {
+        let budget = budget.clone().with_room_for_blocks(room);
+        self.puzzle.plan(Engine::Block, !self.options.no_symmetry, &budget)
     }
 
-    /// Of the refusals of two engines, the one that is nearest to being met.
-    pub(super) fn or_nearer(self, other: Failure) -> Failure {
-        let distance = |failure: &Failure| match failure {
-            Failure::NoDisk { .. } => f64::NEG_INFINITY,
-            Failure::Refused(Refusal::Memory { log10_bytes }) => *log10_bytes,
-            _ => f64::INFINITY,
-        };
-        if distance(&other) < distance(&self) { other } else { self }
-    }
-}
-
-type Prepared<'a, P> = Result<Ready<'a, <P as crate::Puzzle>::State>, Failure>;
-
-impl<'a, P: Tiered> Request<'a, P> {
-    fn block_plan(&self, budget: &Budget) -> Result<Plan<'a, P::State>, Refusal> {
-        self.puzzle.block_plan(self.start, !self.options.no_symmetry, budget)
-    }
-
-    fn in_memory(&self, engine: Engine, budget: &Budget) -> Prepared<'a, P> {
-        let plan = match engine {
-            Engine::Block => self.block_plan(budget)?,
-            _ => self.puzzle.bitmap_plan(self.start, budget)?,
-        };
+    fn in_memory(&self, engine: Engine, budget: &Budget) -> Prepared<'a> {
+        let plan = self.puzzle.plan(engine, !self.options.no_symmetry, budget)?;
         let estimate = plan.table_bytes.saturating_add(plan.engine_bytes);
         budget.check_memory(estimate)?;
-        Ok(Ready { plan, engine, home: Home::Memory, estimate })
+        Ok(FittedPlan { plan, engine, spill: None, estimate })
     }
 
-    fn packed(&self, folder: &'a Path, budget: &Budget) -> Prepared<'a, P> {
+    fn packed(&self, folder: &'a Path, budget: &Budget) -> Prepared<'a> {
         let free = free_bytes(folder);
         let room = free.saturating_add(budget.memory());
-        let plan = match self.block_plan(&budget.clone().with_room_for_blocks(room)) {
+        let plan = match self.divided(room, budget) {
             Err(Refusal::Memory { log10_bytes })
                 if (room as f64..MOST_DISK).contains(&10_f64.powf(log10_bytes)) =>
             {
@@ -104,37 +91,35 @@ impl<'a, P: Tiered> Request<'a, P> {
             }
             plan => plan?,
         };
-        let (shape, left) =
-            (plan.shape.as_ref().ok_or(Refusal::Unsupported)?, budget.less(plan.table_bytes));
-        let paging = shape.paging(left.memory()).map_err(|least| left.out_of_memory(least))?;
-        let needed = shape.packed_bytes().saturating_sub(paging.shelf_bytes);
+        let profile = plan.profile.as_ref().ok_or(Refusal::Unsupported)?;
+        let left = budget.less(plan.table_bytes);
+        let paging = profile.paging(left.memory()).map_err(|least| left.out_of_memory(least))?;
+        let needed = profile.packed_bytes().saturating_sub(paging.segment_memory);
         // How much the first layers take is not known beforehand. They stop if the disk fills.
         if needed > free && self.options.max_depth.is_none() {
             return Err(Failure::NoDisk { needed, free });
         }
         std::fs::create_dir_all(folder).map_err(|error| cannot("make", folder, &error))?;
-        let estimate = budget
-            .memory()
-            .min((budget.memory() - paging.shelf_bytes).saturating_add(shape.packed_bytes()));
-        Ok(Ready { plan, engine: Engine::Block, home: Home::Packed(folder, free), estimate })
+        let estimate =
+            budget.memory() - paging.segment_memory.saturating_sub(profile.packed_bytes());
+        Ok(FittedPlan { plan, engine: Engine::Block, spill: Some((folder, free)), estimate })
     }
 
-    pub(super) fn shared(&self, peers: &'a dyn Peers, budget: &Budget) -> Prepared<'a, P> {
+    pub(super) fn shared(&self, peers: &dyn Peers, budget: &Budget) -> Prepared<'a> {
         let room = budget.memory().saturating_mul(peers.count() as u64);
-        let plan = self.block_plan(&budget.clone().with_room_for_blocks(room))?;
+        let plan = self.divided(room, budget)?;
         let estimate = plan.table_bytes
-            + plan.shape.as_ref().ok_or(Refusal::Unsupported)?.share_bytes(peers.count());
+            + plan.profile.as_ref().ok_or(Refusal::Unsupported)?.share_bytes(peers.count());
         budget.check_memory(estimate)?;
-        Ok(Ready { plan, engine: Engine::Block, home: Home::Shared(peers), estimate })
+        Ok(FittedPlan { plan, engine: Engine::Block, spill: None, estimate })
     }
 
     /// The fastest way that fits and that the options allow: blocks, a bitmap, or packed blocks.
-    pub(super) fn fastest(&self, budget: &Budget) -> Prepared<'a, P> {
+    pub(super) fn fastest(&self, budget: &Budget) -> Prepared<'a> {
         let allows = |engine: &Engine| self.options.engine.is_none_or(|asked| asked == *engine);
         // Building tables only to be refused takes seconds.
-        let least_bytes = 10_f64.powf(self.puzzle.log10_states()) / 4.0 / MOST_SYMMETRIES;
-        let is_hopeless =
-            |room: u64| least_bytes > room as f64 && !self.puzzle.may_be_much_smaller();
+        let states = self.puzzle.known_log10_states().map_or(0.0, |log10| 10_f64.powf(log10));
+        let is_hopeless = |room: u64| states / 4.0 / MOST_SYMMETRIES > room as f64;
         let scratch = self.scratch.filter(|folder| {
             let room = free_bytes(folder).saturating_add(budget.memory());
             allows(&Engine::Block) && !is_hopeless(room.saturating_mul(BEST_PACKING))

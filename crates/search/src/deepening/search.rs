@@ -1,63 +1,12 @@
-//! Parallel iterative-deepening A* (Korf, 1985) over a [`Tree`].
-//!
-//! A node carries whatever lets its children's estimates be updated rather than recomputed, and
-//! whatever says which moves are worth trying. Nodes are expanded a batch at a time, so that the
-//! cache misses of their table look-ups overlap, into buffers that are reused.
-//!
-//! The first solution is the first in the order of the tree, whatever the number of threads.
-
-mod children;
-mod move_order;
-mod walk;
+//! The passes of a search, and what they have proved.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-pub use children::Children;
-pub use move_order::MoveOrder;
-
+use super::Tree;
+use super::pass::{Pass, solution_bytes};
 use crate::outcome::{Outcome, Search};
 use crate::{Budget, Stop};
-
-/// The sequences of moves from a start, with an admissible estimate at each. Moves are numbers.
-pub trait Tree: Sync {
-    /// Where a sequence has led.
-    type Node: Clone + Send + Sync;
-    /// Buffers that one thread reuses from batch to batch.
-    type Scratch: Default;
-
-    /// Adds, in order, each child of `parents` whose estimate is at most `moves_left`.
-    fn expand(
-        &self,
-        parents: &[Self::Node],
-        moves_left: u32,
-        children: &mut Children<Self::Node>,
-        scratch: &mut Self::Scratch,
-    );
-
-    /// Whether a node, whose estimate is zero, is a goal.
-    fn is_goal(&self, node: &Self::Node) -> bool;
-
-    /// 2 if every solution from a root has the parity of that root's estimate, and otherwise 1.
-    fn stride(&self) -> u32 {
-        1
-    }
-
-    /// The solution that a path stands for, if that is not the path itself.
-    fn spell(&self, path: Vec<u16>) -> Vec<u16> {
-        path
-    }
-
-    /// The other pairs of moves that do what `pair` does, if the tree keeps only one of them.
-    fn equivalents(&self, _pair: [u16; 2]) -> &[[u16; 2]] {
-        &[]
-    }
-
-    /// The bytes that one node owns on the heap, so that memory budgets can count them.
-    fn heap_bytes_per_node(&self) -> usize {
-        0
-    }
-}
 
 /// One pass over the paths whose estimated length is within a bound.
 #[derive(Clone, Copy, Debug)]
@@ -94,15 +43,8 @@ pub struct Deepening<Move> {
 impl<Move: Copy> Deepening<Move> {
     /// A search that knows nothing yet.
     pub fn new(wants_all: bool) -> Self {
-        Deepening {
-            wants_all,
-            lower_bound: 0,
-            iterations: vec![],
-            solutions: vec![],
-            starts: vec![],
-            costs: vec![],
-            stopped: None,
-        }
+        let (iterations, solutions, starts, costs) = Default::default();
+        Deepening { wants_all, lower_bound: 0, iterations, solutions, starts, costs, stopped: None }
     }
 
     /// The nodes generated so far.
@@ -169,21 +111,26 @@ impl Deepening<u16> {
         budget: &Budget,
     ) -> bool {
         let first = self.iterations.len();
-        while let Some(bound) = roots.iter().map(|root| self.next_bound(tree, root.1)).min() {
+        let next_bound = |lower_bound: u64, &(_, estimate): &(T::Node, u32)| {
+            let excess = lower_bound.saturating_sub(estimate.into());
+            u64::from(estimate) + excess.next_multiple_of(tree.stride().into())
+        };
+        while let Some(bound) = roots.iter().map(|root| next_bound(self.lower_bound, root)).min() {
             self.lower_bound = bound;
             if self.forecast(first) >= patience {
                 return false;
             }
-            let is_due = |root: &&(T::Node, u32)| self.next_bound(tree, root.1) == bound;
-            let due = roots.iter().filter(is_due).map(|root| root.0.clone()).collect();
-            let started = Instant::now();
-            let pass = walk::Pass::new(tree, bound as u32, self.wants_all, self.nodes(), budget);
-            let (paths, nodes, stopped) = pass.run(due);
+            let due = roots.iter().filter(|root| next_bound(bound, root) == bound);
+            let (due, started) = (due.map(|root| root.0.clone()).collect(), Instant::now());
+            let pass = Pass::new(bound as u32, self.wants_all, self.nodes(), budget);
+            let stopped = pass.run(tree, due).err();
+            let (paths, nodes) = pass.finish();
             self.iterations.push(Iteration { bound, nodes, time: started.elapsed() });
             self.solutions = paths.into_iter().map(|path| tree.spell(path)).collect();
             self.stopped = stopped.filter(|_| self.wants_all || self.solutions.is_empty());
             if self.wants_all {
-                self.stopped = self.add_equivalents(tree, budget).err().or(self.stopped);
+                let added = self.add_equivalents(&|pair| tree.equivalents(pair), budget);
+                self.stopped = added.err().or(self.stopped);
             }
             if self.stopped.is_some() || !self.solutions.is_empty() {
                 break;
@@ -193,19 +140,18 @@ impl Deepening<u16> {
         true
     }
 
-    fn next_bound(&self, tree: &impl Tree, estimate: u32) -> u64 {
-        let excess = self.lower_bound.saturating_sub(estimate.into());
-        u64::from(estimate) + excess.next_multiple_of(tree.stride().into())
-    }
-
     /// Restores the solutions that the tree's order of moves left out.
-    fn add_equivalents(&mut self, tree: &impl Tree, budget: &Budget) -> Result<(), Stop> {
+    fn add_equivalents<'a>(
+        &mut self,
+        equivalents: &dyn Fn([u16; 2]) -> &'a [[u16; 2]],
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let mut pending = std::mem::take(&mut self.solutions);
         let mut known: BTreeSet<Vec<u16>> = pending.iter().cloned().collect();
         let mut outcome = Ok(());
         while let (Some(path), Ok(())) = (pending.pop(), outcome) {
             for (index, pair) in path.windows(2).enumerate() {
-                for other in tree.equivalents([pair[0], pair[1]]) {
+                for other in equivalents([pair[0], pair[1]]) {
                     let mut path = path.clone();
                     path[index..index + 2].copy_from_slice(other);
                     if known.insert(path.clone()) {
@@ -219,9 +165,4 @@ impl Deepening<u16> {
         self.solutions = known.into_iter().collect();
         outcome
     }
-}
-
-/// What a listed solution holds, with room for the forms that a caller turns it into.
-pub(crate) fn solution_bytes(length: u64) -> u64 {
-    256 + 96 * length
 }

@@ -4,10 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::query::{PathTree, Query};
-use crate::budget::Budget;
 use crate::outcome::Search;
-use crate::puzzle::{Goal, Puzzle};
-use crate::stop::Stop;
+use crate::{Budget, Goal, Puzzle, Stop};
 
 /// Ordered so that the least bound comes first, and among equals the state that cost most to reach.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

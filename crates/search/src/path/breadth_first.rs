@@ -1,10 +1,8 @@
 //! Paths with the fewest moves: from one end, or from both.
 
 use super::query::{Counters, PathTree, Query};
-use crate::budget::Budget;
 use crate::outcome::Search;
-use crate::puzzle::{Goal, Puzzle, Reversible};
-use crate::stop::Stop;
+use crate::{Budget, Goal, Puzzle, Reversible, Stop};
 
 /// [`Query::bfs`] from one state to another.
 pub fn bfs<P: Puzzle>(

@@ -8,11 +8,9 @@ use std::time::Instant;
 use hashbrown::HashMap;
 
 use super::query::{Counters, Query};
-use crate::budget::Budget;
 use crate::deepening::{Deepening, Iteration, solution_bytes};
 use crate::outcome::Search;
-use crate::puzzle::{Goal, Puzzle};
-use crate::stop::Stop;
+use crate::{Budget, Goal, Puzzle, Stop};
 
 /// Past this, a table costs more in cache misses than it saves.
 const MAX_TABLE_BYTES: u64 = 256 << 20;

@@ -2,11 +2,10 @@
 
 use std::slice::from_ref;
 
-use crate::budget::Budget;
 use crate::outcome::{Outcome, Search};
-use crate::puzzle::{Puzzle, less_successors};
+use crate::puzzle::less_successors;
 use crate::state_table::StateTable;
-use crate::stop::Stop;
+use crate::{Budget, Puzzle, Stop};
 
 /// A puzzle, the states that a path may leave from, and the [`Goal`](crate::Goal) that ends it.
 ///
@@ -66,7 +65,7 @@ impl<'a, P: Puzzle, G: ?Sized> Query<'a, P, G> {
     pub(super) fn run(
         &self,
         budget: &Budget,
-        search: impl FnOnce(&mut Counters, &Budget) -> Result<Option<Solution<P::Move>>, Stop>,
+        search: impl FnOnce(&mut Counters, &Budget) -> Result<Option<FoundPath<P::Move>>, Stop>,
     ) -> Search<P::Move> {
         let mut counters = Counters::default();
         let found = self.starts.first().map_or(Ok(None), |start| {
@@ -74,7 +73,7 @@ impl<'a, P: Puzzle, G: ?Sized> Query<'a, P, G> {
         });
         let Counters { expanded, lower_bound } = counters;
         let (outcome, cost, start) = match found {
-            Ok(Some(Solution { moves, cost, start })) => (Outcome::Solved(moves), cost, start),
+            Ok(Some(FoundPath { moves, cost, start })) => (Outcome::Solved(moves), cost, start),
             Ok(None) => (Outcome::Unsolvable, None, None),
             Err(stop) => (Outcome::Stopped { stop, lower_bound }, None, None),
         };
@@ -82,8 +81,8 @@ impl<'a, P: Puzzle, G: ?Sized> Query<'a, P, G> {
     }
 
     /// The path from a start to state `id` of a tree that grew from the starts.
-    pub(super) fn solution(&self, tree: &PathTree<P>, id: u32) -> Solution<P::Move> {
-        let mut solution = Solution { moves: Vec::new(), cost: Some(0), start: None };
+    pub(super) fn solution(&self, tree: &PathTree<P>, id: u32) -> FoundPath<P::Move> {
+        let mut solution = FoundPath { moves: Vec::new(), cost: Some(0), start: None };
         let mut root = id;
         while let Some((parent, step)) = tree.parents[root as usize] {
             solution.add(self.puzzle, tree.table.state(parent), step);
@@ -96,13 +95,13 @@ impl<'a, P: Puzzle, G: ?Sized> Query<'a, P, G> {
 }
 
 /// The parts of a [`Search`] that only a solved one has.
-pub(super) struct Solution<Move> {
+pub(super) struct FoundPath<Move> {
     moves: Vec<Move>,
     cost: Option<u64>,
     start: Option<usize>,
 }
 
-impl<Move: Copy> Solution<Move> {
+impl<Move: Copy> FoundPath<Move> {
     pub(super) fn add<P: Puzzle<Move = Move>>(&mut self, puzzle: &P, from: &P::State, step: Move) {
         let cost = puzzle.costs().map_or(1, |cost| cost(from, step));
         self.cost = self.cost.and_then(|sum| sum.checked_add(cost));

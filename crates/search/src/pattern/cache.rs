@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Table;
 use crate::lock::{self, Access};
-use crate::pages::Frozen;
+use crate::pages::ReadOnlyPages;
 use crate::{Budget, Stop};
 
 /// In the machine's byte order, so that a file from another kind of machine is not taken.
@@ -86,6 +86,16 @@ impl Cache {
         budget: &Budget,
         build: impl FnOnce() -> Result<Table, Stop>,
     ) -> Result<Table, Stop> {
+        self.open_or_build(name, fingerprint, budget, Box::new(build))
+    }
+
+    fn open_or_build(
+        &self,
+        name: &str,
+        fingerprint: u64,
+        budget: &Budget,
+        build: Box<dyn FnOnce() -> Result<Table, Stop> + '_>,
+    ) -> Result<Table, Stop> {
         let Some(path) = self.path(name) else { return build() };
         if let Some(table) = open(&path, fingerprint, budget)? {
             return Ok(table);
@@ -134,7 +144,7 @@ impl Cache {
 fn open(path: &Path, fingerprint: u64, budget: &Budget) -> Result<Option<Table>, Stop> {
     let fits = |file: &File| file.metadata().is_ok_and(|facts| facts.len() <= budget.memory());
     let Some(file) = File::open(path).ok().filter(fits) else { return Ok(None) };
-    let Ok(mut words) = Frozen::map(&file) else { return Ok(None) };
+    let Ok(mut words) = ReadOnlyPages::map(&file) else { return Ok(None) };
     let Some((body, trailer @ &[MAGIC, FORMAT_VERSION, found, groups, base, sum])) =
         words.get().split_last_chunk::<TRAILER_WORDS>()
     else {
@@ -182,11 +192,8 @@ fn make_room(folder: &Path, most: u64) -> io::Result<()> {
     // Another process may remove a file at any moment.
     let table = |entry: fs::DirEntry| {
         let (path, facts) = (entry.path(), entry.metadata().ok()?);
-        path.to_string_lossy().ends_with(&ending).then_some((
-            facts.modified().ok()?,
-            facts.len(),
-            path,
-        ))
+        let is_table = path.to_string_lossy().ends_with(&ending);
+        is_table.then_some((facts.modified().ok()?, facts.len(), path))
     };
     let mut tables: Vec<_> = folder.read_dir()?.flatten().filter_map(table).collect();
     tables.sort();

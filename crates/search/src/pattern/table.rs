@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{Abstraction, Encoding};
-use crate::bfs::{block_memory, each_layer};
-use crate::pages::{Frozen, Pages};
+use crate::bfs::{AnySpace, each_layer};
+use crate::pages::{Pages, ReadOnlyPages};
 use crate::{Budget, Stop};
 
 /// The window opens at the first depth that holds this share of the states. With growth by ten or
@@ -17,7 +17,7 @@ const STATES_PER_FLOOR: usize = 256;
 
 /// A distance for each state of an [`Abstraction`].
 pub struct Table {
-    pub(super) words: Frozen,
+    pub(super) words: ReadOnlyPages,
     /// The number of 64-state words.
     pub(super) groups: usize,
     /// For [`Encoding::Window`], the last distance that is not told apart from lesser ones.
@@ -42,19 +42,30 @@ fn include(word: &AtomicU64, bits: u64) {
 impl Table {
     /// Searches the whole abstraction, or as much as its encoding can tell apart.
     pub fn build<A: Abstraction>(space: &A, budget: &Budget) -> Result<Self, Stop> {
-        let (encoding, planes, width) = (A::ENCODING, A::ENCODING.planes(), space.state_words());
-        let groups = space.block_count() * width;
+        Self::fill(space, A::ENCODING, space.state_words(), space.other_goals(), budget)
+    }
+
+    /// The first `width` words of each block hold its states.
+    fn fill(
+        space: &dyn AnySpace,
+        encoding: Encoding,
+        width: usize,
+        other_goals: &[(usize, usize)],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let (geometry, planes) = (space.geometry(false), encoding.planes());
+        let groups = geometry.blocks * width;
         let bytes = encoding.bytes(groups as u64);
-        let search_bytes = block_memory(space.block_count() as u64, space.block_words() as u64);
-        budget.check_memory(bytes.saturating_add(search_bytes))?;
+        budget.check_memory(bytes.saturating_add(geometry.resident_bytes()))?;
         let mut pages = Pages::zeroed(bytes / 8)?;
         let (codes, floors) = pages.atomics().split_at(groups * planes);
 
-        let weights: u64 = (0..space.block_count()).map(|block| space.weight(block)).sum();
-        let window_opens = weights as f64 * f64::from(space.block_states()) * WINDOW_SHARE;
+        let weights: u64 = (0..geometry.blocks).map(|block| space.class_size(block)).sum();
+        let window_opens = weights as f64 * f64::from(geometry.full) * WINDOW_SHARE;
         let (mut base, mut last) = (None, 0);
-        each_layer(space, space.other_goals(), &budget.less(bytes), |distance, states, grown| {
+        each_layer(space, other_goals, &budget.less(bytes), |distance, states, grown| {
             let code = code(encoding, distance, base);
+            let set_planes = Vec::from_iter((0..planes).filter(|plane| code >> plane & 1 == 1));
             let has_floor = encoding == Encoding::Window && base.is_none();
             grown.par_iter().with_min_len(4096 / width + 1).for_each(|&(block, before, after)| {
                 for (index, (old, new)) in before.iter().zip(&after[..width]).enumerate() {
@@ -62,7 +73,7 @@ impl Table {
                     if gained == 0 {
                         continue;
                     }
-                    for plane in (0..planes).filter(|plane| code >> plane & 1 == 1) {
+                    for plane in &set_planes {
                         include(&codes[group * planes + plane], gained);
                     }
                     let run = group * 64 / STATES_PER_FLOOR;

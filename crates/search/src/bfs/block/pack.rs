@@ -17,6 +17,7 @@ pub(super) struct Packing {
     by_line: bool,
 }
 
+#[inline]
 fn ones(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
@@ -26,6 +27,7 @@ fn ones(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
 }
 
 impl Packing {
+    #[inline]
     pub(super) fn new(by_line: bool, block_words: usize) -> Self {
         Packing { by_line: by_line && block_words.is_multiple_of(LINE) }
     }
@@ -47,10 +49,8 @@ impl Packing {
     ) -> Option<impl Iterator<Item = (usize, u64)> + Clone> {
         let (present, rest) =
             packed.split_at_checked(block_words.div_ceil(64 * 64)).filter(|_| !self.by_line)?;
-        let groups = present
-            .iter()
-            .enumerate()
-            .flat_map(|(index, &mask)| ones(mask).map(move |bit| 64 * index + bit));
+        let masks = present.iter().enumerate();
+        let groups = masks.flat_map(|(index, &mask)| ones(mask).map(move |bit| 64 * index + bit));
         let groups = groups.scan(rest, |rest, group| {
             let (full, mixed) = (rest[0], rest[1]);
             let words;
@@ -62,16 +62,14 @@ impl Packing {
         (packed.len() < block_words / 4).then(|| groups.flatten())
     }
 
-    /// Overwrites all of `words`.
+    /// Overwrites all of `words`, unless the block has no packed form.
     pub(super) fn unpack(self, packed: &[u64], words: &mut [u64]) {
         with_wide_registers(
             #[inline(always)]
-            || {
-                if self.by_line {
-                    unpack::<LINE>(packed, words)
-                } else {
-                    unpack::<1>(packed, words)
-                }
+            || match (packed, self.by_line) {
+                ([], _) => {}
+                (_, true) => unpack::<LINE>(packed, words),
+                (_, false) => unpack::<1>(packed, words),
             },
         );
     }

@@ -1,166 +1,167 @@
 //! The block engine with its blocks, or one worker's share of them, unpacked in memory.
 
-use super::sample::{self, Sample};
-use super::segment::Cut;
-use super::store::Store;
-use super::{Block, BlockSpace, Divisible, Sources, block_memory};
-use crate::bfs::checkpoint::Part;
-use crate::bfs::course::{Halt, Stepper};
-use crate::bfs::{Failure, Layers};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::kernel::{AnyDivisible, AnySpace};
+use super::sample::{self, AntipodeSample};
+use super::shared::Exchange;
+use super::store::{BlockStore, Updates};
+use crate::bfs::failure::Interruption;
+use crate::bfs::layer_search::{LayerSearch, Recorder};
+use crate::bfs::peers::gather;
+use crate::bfs::{Failure, Layers, Peers};
 use crate::live_set::LiveSet;
 use crate::{Budget, Stop};
 
-pub(super) struct BlockSearch<'a, S> {
-    pub(super) space: &'a S,
-    pub(super) cut: Cut,
-    pub(super) store: Store,
-    pub(super) woken: LiveSet,
-    pub(super) sample: Sample,
-    /// Works out the space's own layout, which only a checkpoint or another worker asks for.
-    own_layout: fn(&S) -> u64,
+pub(super) struct ResidentSearch<'a> {
+    space: &'a dyn AnySpace,
+    /// The same space, if it has a layout of its own.
+    divisible: Option<&'a dyn AnyDivisible>,
+    exchange: Option<Exchange<'a>>,
+    pub(super) store: BlockStore,
+    woken: LiveSet,
+    sample: AntipodeSample,
 }
 
-impl<'a, S: Divisible> BlockSearch<'a, S> {
-    pub(super) fn of_share(space: &'a S, is_own: impl Fn(usize) -> bool) -> Result<Self, Stop> {
-        let store = Store::of_share(space.block_count(), space.block_words(), is_own)?;
-        Ok(Self::seeded(space, store, &[]).divisible())
-    }
-
-    pub(super) fn divisible(self) -> Self {
-        BlockSearch { cut: Cut::new(self.space, S::PACKS_BY_LINE), own_layout: S::layout, ..self }
-    }
-}
-
-impl<'a, S: BlockSpace> BlockSearch<'a, S> {
-    fn memory(space: &S) -> u64 {
-        block_memory(space.block_count() as u64, space.block_words() as u64)
-    }
-
+impl<'a> ResidentSearch<'a> {
     /// A search from the start and from `others`, each a block and a bit.
     pub(super) fn new(
-        space: &'a S,
+        space: &'a dyn AnySpace,
         others: &[(usize, usize)],
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        budget.check_memory(Self::memory(space))?;
-        Ok(Self::seeded(space, Store::new(space.block_count(), space.block_words())?, others))
+        let geometry = space.geometry(false);
+        budget.check_memory(geometry.resident_bytes())?;
+        Ok(Self::seeded(space, BlockStore::new(geometry, None)?, others))
     }
 
-    fn seeded(space: &'a S, store: Store, others: &[(usize, usize)]) -> Self {
-        let (cut, woken) = (Cut::new(space, false), LiveSet::new(space.block_count()));
-        let mut search =
-            BlockSearch { space, cut, store, woken, sample: Sample::default(), own_layout: |_| 0 };
-        search.woken.insert(space.start_block());
-        others.iter().for_each(|&(block, _)| search.woken.insert(block));
-        let seed =
-            |_: &S, block, _: Block<'_>, _: &Sources<'_>, after: &mut [u64], _: &mut S::Scratch| {
-                let mut states = u32::from(block == space.start_block());
-                if states == 1 {
-                    space.write_start(after);
+    /// A search whose checkpoints suit every form of the engine, alone or with `peers`.
+    pub(super) fn divisible(
+        space: &'a dyn AnyDivisible,
+        peers: Option<&'a dyn Peers>,
+        budget: &Budget,
+    ) -> Result<Self, Interruption> {
+        let exchange = peers.map(|peers| Exchange::new(space, peers)).transpose()?;
+        let geometry = space.packed_geometry();
+        let store = match &exchange {
+            Some(exchange) => BlockStore::new(geometry, Some(&|block| exchange.has(block)))?,
+            None => {
+                budget.check_memory(geometry.resident_bytes())?;
+                BlockStore::new(geometry, None)?
+            }
+        };
+        let search = Self { divisible: Some(space), exchange, ..Self::seeded(space, store, &[]) };
+        let layout = Vec::from_iter(peers.map(|_| search.layout()));
+        if gather(peers, &layout)?.iter().any(|other| *other != layout) {
+            Err(Failure::Machine("the workers number the states in different ways".into()))?;
+        }
+        Ok(search)
+    }
+
+    fn seeded(space: &'a dyn AnySpace, mut store: BlockStore, others: &[(usize, usize)]) -> Self {
+        let (start, mut woken) = (store.geometry.start_block, LiveSet::new(store.geometry.blocks));
+        woken.insert(start);
+        others.iter().for_each(|&(block, _)| woken.insert(block));
+        let seed = |updates: Updates, woken: &LiveSet| {
+            updates.each(|block, before, _, after| {
+                let mut states = u32::from(block == start);
+                if block == start {
+                    space.seed(after);
                 }
                 for (_, bit) in others.iter().filter(|other| other.0 == block) {
                     states += u32::from(after[bit / 64] >> (bit % 64) & 1 == 0);
                     after[bit / 64] |= 1 << (bit % 64);
                 }
+                space.wake(block, before.words, after, &mut |other| woken.insert(other));
                 states
-            };
-        search.compute(seed, &Budget::unlimited()).expect("there is no limit");
-        search.store.commit();
-        search.sample = Sample::of(search.store.grown());
-        search
-    }
-
-    /// Writes the next ball of each woken block into its spare copy.
-    #[inline]
-    pub(super) fn compute(
-        &mut self,
-        grow: impl Fn(&S, usize, Block<'_>, &Sources<'_>, &mut [u64], &mut S::Scratch) -> u32 + Sync,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
-        self.store.schedule(&mut self.woken);
-        let (space, woken) = (self.space, &self.woken);
-        let visit = |block,
-                     before: Block<'_>,
-                     sources: &Sources<'_>,
-                     after: &mut [u64],
-                     scratch: &mut S::Scratch| {
-            let states = grow(space, block, before, sources, after, scratch);
-            if states > before.states {
-                space.dependents(block, before.words, after, |other| woken.insert(other));
-            }
-            states
+            });
+            0
         };
-        self.store.compute(space.block_states(), || space.scratch(), visit, budget)
+        store.compute(&mut woken, &seed, &Budget::unlimited()).expect("there is no limit");
+        store.commit();
+        let sample = AntipodeSample::of(store.grown());
+        ResidentSearch { space, divisible: None, exchange: None, store, woken, sample }
     }
 
-    /// Finds the next layer and returns its size.
+    /// Finds the next layer without other workers, and returns its size.
     pub(super) fn step(&mut self, budget: &Budget) -> Result<u64, Stop> {
-        self.compute(S::grow, budget)?;
-        let found = self.store.gained(|block| self.space.weight(block));
+        let space = self.space;
+        let grow = |updates: Updates, woken: &LiveSet| space.grow_all(updates, woken);
+        self.store.compute(&mut self.woken, &grow, budget).inspect(|&found| self.commit(found))
+    }
+
+    fn commit(&mut self, found: u64) {
         self.store.commit();
         if found > 0 {
-            self.sample = Sample::of(self.store.grown());
+            self.sample = AntipodeSample::of(self.store.grown());
         }
-        Ok(found)
     }
 }
 
-impl<S: BlockSpace> Stepper for BlockSearch<'_, S> {
-    type State = S::State;
-
-    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Halt> {
-        budget.check_memory(Self::memory(self.space) + spare)?;
-        Ok(self.step(budget)?)
+impl LayerSearch for ResidentSearch<'_> {
+    fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Interruption> {
+        let Some(exchange) = &mut self.exchange else {
+            budget.check_memory(self.store.geometry.resident_bytes() + spare)?;
+            return Ok(self.step(budget)?);
+        };
+        let found = exchange.compute(&mut self.store, &mut self.woken, budget)?;
+        if found == 0 {
+            let samples = gather(Some(exchange.peers), &self.sample.words(self.space))?;
+            self.sample = AntipodeSample::default();
+            samples.iter().for_each(|words| self.sample.add(words));
+        }
+        self.commit(found);
+        Ok(found)
     }
 
-    fn farthest(&self) -> Vec<S::State> {
-        self.sample.states(self.space)
+    fn farthest(&self) -> Vec<u64> {
+        self.sample.numbers(self.space)
     }
 
     fn layout(&self) -> u64 {
-        self.cut.layout((self.own_layout)(self.space))
+        self.store.geometry.layout(self.divisible.map_or(0, AnyDivisible::own_layout))
     }
 
-    fn save(&self, part: &mut Part) -> Result<(), Failure> {
-        let (cut, store, mut segment) = (self.cut, &self.store, Vec::new());
-        for number in (0..cut.segments()).filter(|number| store.has(number * cut.span)) {
-            if cut.blocks_of(number).any(|block| store.current(block).states > 0) {
-                cut.begin(&mut segment);
-                cut.blocks_of(number).for_each(|block| {
-                    cut.add(&mut segment, block, store.current(block), store.just_grew(block))
-                });
-                part.record(number as u64, &segment)?;
+    fn save(&self, record: &mut Recorder) -> Result<(), Failure> {
+        let (geometry, store, mut segment) = (self.store.geometry, &self.store, Vec::new());
+        for number in (0..geometry.segments()).filter(|number| store.has(number * geometry.span)) {
+            if geometry.blocks_of(number).any(|block| store.current(block).states > 0) {
+                for block in geometry.blocks_of(number) {
+                    geometry.add(&mut segment, block, store.current(block), store.just_grew(block));
+                }
+                record(number as u64, &segment)?;
             }
         }
-        part.record(sample::TAG, &self.sample.words(self.space))
+        record(sample::TAG, &self.sample.words(self.space))
     }
 
     fn clear(&mut self) {
         self.store.forget_growth();
-        self.sample = Sample::default();
+        self.sample = AntipodeSample::default();
     }
 
-    fn load(&mut self, tag: u64, words: &[u64], _: &Budget) -> Result<(), Halt> {
+    fn load(&mut self, tag: u64, words: &[u64], _: &Budget) -> Result<(), Interruption> {
+        let geometry = self.store.geometry;
         if tag == sample::TAG {
             self.sample.add(words);
-        } else if self.store.has(tag as usize * self.cut.span) {
-            let empty = vec![0; self.cut.block_words];
-            for block in self.cut.blocks_of(tag as usize) {
-                let packed = self.cut.get(words, block);
+        } else if self.store.has(tag as usize * geometry.span) {
+            let empty = vec![0; geometry.block_words];
+            for block in geometry.blocks_of(tag as usize) {
+                let packed = geometry.get(words, block);
                 let plain = self.store.overwrite(block, packed.states, packed.just_grew);
-                if !packed.words.is_empty() {
-                    self.cut.packing.unpack(packed.words, plain);
-                }
+                geometry.packing.unpack(packed.words, plain);
                 if packed.just_grew {
-                    self.space.dependents(block, &empty, plain, |other| self.woken.insert(other));
+                    self.space.wake(block, &empty, plain, &mut |other| self.woken.insert(other));
                 }
             }
         }
         Ok(())
     }
 
-    fn account(&self, layers: &mut Layers<S::State>) {
-        layers.traffic =
-            Some(8 * self.store.words_moved.load(std::sync::atomic::Ordering::Relaxed));
+    fn account(&self, layers: &mut Layers<u64>) {
+        match &self.exchange {
+            Some(exchange) => layers.network_traffic = Some(exchange.all_bytes_sent),
+            None => layers.traffic = Some(8 * self.store.words_moved.load(Relaxed)),
+        }
     }
 }

@@ -1,55 +1,50 @@
 //! A few states of the latest layer, kept because the step that finds nothing forgets it.
 
-use super::{BlockSpace, Grown};
-use crate::bfs::ANTIPODES;
+use super::kernel::AnySpace;
+use super::store::Grown;
+use crate::bfs::layers::ANTIPODES;
 
 /// The tag of its record in a checkpoint. A segment's is its number.
 pub(super) const TAG: u64 = u64::MAX;
 
 /// The first blocks that gained states, each with the bits gained.
 #[derive(Default)]
-pub(super) struct Sample(Vec<(usize, Vec<u64>)>);
+pub(super) struct AntipodeSample(Vec<(usize, Vec<u64>)>);
 
-impl Sample {
+impl AntipodeSample {
     pub(super) fn of<'a>(grown: impl Iterator<Item = Grown<'a>>) -> Self {
         let gained = |(block, before, after): Grown| {
             (block, before.iter().zip(after).map(|(old, new)| new & !old).collect())
         };
-        Sample(grown.take(ANTIPODES).map(gained).collect())
+        AntipodeSample(grown.take(ANTIPODES).map(gained).collect())
     }
 
     /// The block and the bit of each state, one after another.
-    pub(super) fn words(&self, space: &impl BlockSpace) -> Vec<u64> {
+    pub(super) fn words(&self, space: &dyn AnySpace) -> Vec<u64> {
         let states = self.0.iter().flat_map(|(block, gained)| {
             let bits = (0..gained.len() * 64).filter(|bit| gained[bit / 64] >> (bit % 64) & 1 == 1);
-            bits.filter(|&bit| space.state(*block, bit).is_some())
-                .map(|bit| [*block as u64, bit as u64])
+            bits.filter(|&bit| space.has_state(*block, bit)).map(|bit| [*block as u64, bit as u64])
         });
         states.take(ANTIPODES).flatten().collect()
     }
 
-    /// Takes in what [`Sample::words`] gave.
+    /// Takes in what [`AntipodeSample::words`] gave.
     pub(super) fn add(&mut self, words: &[u64]) {
         for &[block, bit] in words.as_chunks().0 {
             let (block, word) = (block as usize, bit as usize / 64);
-            let place =
-                self.0.binary_search_by_key(&block, |known| known.0).unwrap_or_else(|place| {
-                    self.0.insert(place, (block, Vec::new()));
-                    place
-                });
+            let place = self.0.partition_point(|known| known.0 < block);
+            if self.0.get(place).is_none_or(|known| known.0 != block) {
+                self.0.insert(place, (block, Vec::new()));
+            }
             let gained = &mut self.0[place].1;
             gained.resize(gained.len().max(word + 1), 0);
             gained[word] |= 1 << (bit % 64);
         }
     }
 
-    pub(super) fn states<S: BlockSpace>(&self, space: &S) -> Vec<S::State> {
-        let words = self.words(space);
-        words
-            .as_chunks()
-            .0
-            .iter()
-            .filter_map(|&[block, bit]| space.state(block as usize, bit as usize))
-            .collect()
+    /// The place of each state among the bits of all blocks.
+    pub(super) fn numbers(&self, space: &dyn AnySpace) -> Vec<u64> {
+        let bits = 64 * space.geometry(false).block_words as u64;
+        self.words(space).chunks(2).map(|state| state[0] * bits + state[1]).collect()
     }
 }

@@ -7,20 +7,22 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
+
+use crate::parallel::locked;
 
 /// Writes to one file wait for each other, so there are several.
 const FILES: u64 = 4;
 
-pub(super) struct Scratch {
+pub(super) struct ScratchFiles {
     pub(super) folder: PathBuf,
     pub(super) extent_bytes: u64,
-    ledger: Mutex<Ledger>,
+    extents: Mutex<ExtentList>,
 }
 
 /// Extent `n` is in file `n % FILES`.
 #[derive(Default)]
-struct Ledger {
+struct ExtentList {
     files: Vec<Arc<File>>,
     /// The extents that have ever been used, and those of them that are free again.
     used: u64,
@@ -29,28 +31,28 @@ struct Ledger {
 
 /// A stretch of a file. It is given back when this is dropped.
 pub(super) struct Extent {
-    scratch: Arc<Scratch>,
+    scratch: Arc<ScratchFiles>,
     file: Arc<File>,
     number: u64,
 }
 
-impl Scratch {
+impl ScratchFiles {
     pub(super) fn new(folder: &Path, extent_bytes: u64) -> Arc<Self> {
-        Arc::new(Scratch { folder: folder.to_owned(), extent_bytes, ledger: Mutex::default() })
-    }
-
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().expect("no holder panics")
+        Arc::new(ScratchFiles {
+            folder: folder.to_owned(),
+            extent_bytes,
+            extents: Mutex::default(),
+        })
     }
 
     pub(super) fn extent(self: &Arc<Self>) -> io::Result<Extent> {
-        let mut ledger = self.ledger();
-        let number = ledger.free.pop_first().unwrap_or(ledger.used);
-        if number == ledger.files.len() as u64 && number < FILES {
-            ledger.files.push(Arc::new(tempfile::tempfile_in(&self.folder)?));
+        let mut extents = locked(&self.extents);
+        let number = extents.free.pop_first().unwrap_or(extents.used);
+        if number == extents.files.len() as u64 && number < FILES {
+            extents.files.push(Arc::new(tempfile::tempfile_in(&self.folder)?));
         }
-        ledger.used = ledger.used.max(number + 1);
-        let file = ledger.files[(number % FILES) as usize].clone();
+        extents.used = extents.used.max(number + 1);
+        let file = extents.files[(number % FILES) as usize].clone();
         Ok(Extent { scratch: self.clone(), file, number })
     }
 }
@@ -74,7 +76,7 @@ impl Drop for Extent {
         // Spares the disk from being sent what nobody will read. Where that cannot be done, the
         // space is used again all the same.
         antipode_system::discard(&self.file, self.start(), self.scratch.extent_bytes);
-        self.scratch.ledger().free.insert(self.number);
+        locked(&self.scratch.extents).free.insert(self.number);
     }
 }
 
@@ -84,7 +86,7 @@ mod tests {
 
     #[test]
     fn thousands_of_extents_share_four_files_and_are_used_again() {
-        let scratch = Scratch::new(&std::env::temp_dir(), 16);
+        let scratch = ScratchFiles::new(&std::env::temp_dir(), 16);
         let filled = |label: u64| {
             let extent = scratch.extent().unwrap();
             extent.write(&label.to_le_bytes(), 8).unwrap();
@@ -98,7 +100,7 @@ mod tests {
             extent.read(&mut bytes, 8).unwrap();
             assert_eq!(u64::from_le_bytes(bytes), *label);
         }
-        let ledger = scratch.ledger();
-        assert_eq!((ledger.files.len(), ledger.used), (4, 5000));
+        let extents = locked(&scratch.extents);
+        assert_eq!((extents.files.len(), extents.used), (4, 5000));
     }
 }

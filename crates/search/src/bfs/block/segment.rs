@@ -11,18 +11,20 @@
 use std::ops::Range;
 
 use super::pack::Packing;
-use super::{Block, BlockSpace};
+use super::{Block, block_memory};
 
 /// The plain words of a segment, unless one block has more.
 const WORDS: usize = 1 << 15;
 const MAX_BLOCKS: usize = 512;
 
-/// How a space's blocks are cut into segments.
+/// The number and the size of a space's blocks, and how they are cut into segments.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
-    pub(super) blocks: usize,
+pub(crate) struct Geometry {
+    pub(crate) blocks: usize,
     pub(super) block_words: usize,
-    pub(super) full: u32,
+    /// The states in a full block.
+    pub(crate) full: u32,
+    pub(super) start_block: usize,
     /// The blocks in every segment but the last.
     pub(super) span: usize,
     pub(super) packing: Packing,
@@ -30,18 +32,17 @@ pub(super) struct Cut {
 
 /// A block of a segment.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Packed<'a> {
+pub(super) struct PackedBlock<'a> {
     pub(super) states: u32,
     pub(super) just_grew: bool,
     pub(super) words: &'a [u64],
 }
 
-impl Cut {
-    pub(super) fn new(space: &impl BlockSpace, by_line: bool) -> Self {
-        let (blocks, block_words, full) =
-            (space.block_count(), space.block_words(), space.block_states());
-        let span = (WORDS / block_words.max(1)).clamp(1, MAX_BLOCKS);
-        Cut { blocks, block_words, full, span, packing: Packing::new(by_line, block_words) }
+impl Geometry {
+    pub(super) fn new(blocks: usize, words: usize, full: u32, start: usize, by_line: bool) -> Self {
+        let span = (WORDS / words.max(1)).clamp(1, MAX_BLOCKS);
+        let packing = Packing::new(by_line, words);
+        Geometry { blocks, block_words: words, full, start_block: start, span, packing }
     }
 
     pub(super) fn segments(&self) -> usize {
@@ -61,7 +62,11 @@ impl Cut {
         8 * self.block_words as u64
     }
 
-    /// A hash of the cut and of the space's own layout.
+    pub(crate) fn resident_bytes(&self) -> u64 {
+        block_memory(self.blocks as u64, self.block_words as u64)
+    }
+
+    /// A hash of these numbers and of the space's own layout.
     pub(super) fn layout(&self, own: u64) -> u64 {
         let facts =
             [self.blocks as u64, self.block_words as u64, self.full.into(), self.span as u64, own];
@@ -69,31 +74,27 @@ impl Cut {
     }
 
     /// One block of a segment. A segment of no words has only empty blocks.
-    pub(super) fn get<'a>(&self, segment: &'a [u64], block: usize) -> Packed<'a> {
+    pub(super) fn get<'a>(&self, segment: &'a [u64], block: usize) -> PackedBlock<'a> {
         let place = block % self.span;
-        let Some(&word) = segment.get(place) else { return Packed::default() };
+        let Some(&word) = segment.get(place) else { return PackedBlock::default() };
         let end = |word: u64| (word << 1 >> 33) as usize;
         let start = place.checked_sub(1).map_or(self.span, |earlier| end(segment[earlier]));
-        Packed {
-            states: word as u32,
-            just_grew: word >> 63 == 1,
-            words: &segment[start..end(word)],
-        }
+        let words = &segment[start..end(word)];
+        PackedBlock { states: word as u32, just_grew: word >> 63 == 1, words }
     }
 
-    /// Starts a segment, to which each of its blocks must then be added in order.
-    pub(super) fn begin(&self, segment: &mut Vec<u64>) {
-        segment.clear();
-        segment.resize(self.span, 0);
-    }
-
+    /// Adds a block to its segment. All must be added in order, and the first begins it afresh.
     pub(super) fn add(
         &self,
         segment: &mut Vec<u64>,
         block: usize,
-        content: Block<'_>,
+        content: Block,
         just_grew: bool,
     ) {
+        if block.is_multiple_of(self.span) {
+            segment.clear();
+            segment.resize(self.span, 0);
+        }
         if content.states > 0 && (content.states < self.full || just_grew) {
             self.packing.pack(content.words, segment);
         }

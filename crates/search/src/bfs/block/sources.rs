@@ -2,17 +2,7 @@
 
 use std::cell::Cell;
 
-use super::store::Copies;
-
-/// The states of one block.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Block<'a> {
-    /// Its bits.
-    pub words: &'a [u64],
-    /// How many states they hold.
-    pub states: u32,
-}
+use super::copies::{Block, Copies};
 
 pub(super) enum View<'a> {
     Copies(&'a Copies),
@@ -32,6 +22,7 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
+    #[inline]
     pub(super) fn new(view: View<'a>) -> Self {
         Sources { view, words_moved: Cell::new(0) }
     }

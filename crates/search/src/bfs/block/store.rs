@@ -1,228 +1,158 @@
-//! Two copies of every block, so that a layer reads one and writes the other.
+//! The blocks in memory, and the threads that update them.
 //!
-//! Each block says for itself which copy is current, so one that does not change is never
-//! touched. During [`Store::compute`] current copies are only read, and the spare copy of a block
-//! is written by the one task that was given that block. A spare copy only ever holds states that
-//! are within the next depth, so a kernel may add to it rather than overwrite it.
+//! During [`BlockStore::compute`] current copies are only read, and the spare copy of a block is
+//! written by the one task that was given that block. A spare copy only ever holds states that are
+//! within the next depth, so a kernel may add to it rather than overwrite it.
 #![allow(unsafe_code)]
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::sources::{Block, Sources, View};
+use super::copies::{Block, Copies, Entry};
+use super::segment::Geometry;
+use super::sources::{Sources, View};
 use crate::live_set::LiveSet;
-use crate::pages::Pages;
+use crate::parallel::{locked, on_threads};
 use crate::{Budget, Stop};
 
 /// The words that a thread takes on at a time: enough to hide the cost of asking for more.
 const WORDS_PER_TASK: usize = 4096;
-
 /// The locks that guard the spare copies while states flow in.
 const LOCKS: usize = 1024;
 
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    states: u32,
-    second_is_current: bool,
-    just_grew: bool,
+/// A block that has just grown, with its words before and after.
+pub(super) type Grown<'a> = (usize, &'a [u64], &'a [u64]);
+
+/// Some blocks, and places for their numbers of states.
+type Task<'a> = (&'a [u32], &'a mut [u32]);
+
+/// One thread's part of a layer.
+pub(crate) struct Updates<'a> {
+    copies: &'a Copies,
+    full: u32,
+    next_task: &'a dyn Fn() -> Option<Task<'a>>,
+    words_moved: &'a AtomicU64,
 }
 
-pub(super) struct Copies {
-    pages: Pages,
-    block_words: usize,
-    /// By seat.
-    entries: Vec<Entry>,
-    /// The seat of each block, which is past the entries for those of other workers. If this is
-    /// empty, every block has the seat of its own number.
-    seats: Vec<u32>,
-}
-
-impl Copies {
+impl Updates<'_> {
+    /// Has `grow` write the spare copy of each block that is not full, and count its states.
     #[inline]
-    fn seat(&self, block: usize) -> usize {
-        self.seats.get(block).map_or(block, |&seat| seat as usize)
-    }
-
-    /// Where a copy of a block starts: always `block_words` words inside `pages`.
-    #[inline]
-    fn start(&self, seat: usize, current: bool) -> *mut u64 {
-        let second = self.entries[seat].second_is_current == current;
-        self.pages.as_ptr().wrapping_add((2 * seat + usize::from(second)) * self.block_words)
-    }
-
-    #[inline]
-    fn current(&self, seat: usize) -> Block<'_> {
-        // SAFETY: the range is inside `pages`, and a current copy is written, or becomes the spare
-        // one, only through `&mut self`, which ends this borrow.
-        let words = unsafe { std::slice::from_raw_parts(self.start(seat, true), self.block_words) };
-        Block { words, states: self.entries[seat].states }
-    }
-
-    #[inline]
-    pub(super) fn grown(&self, block: usize) -> Option<Block<'_>> {
-        let seat = self.seat(block);
-        self.entries.get(seat)?.just_grew.then(|| self.current(seat))
+    pub(super) fn each(self, mut grow: impl FnMut(usize, Block, &Sources, &mut [u64]) -> u32) {
+        let (copies, sources) = (self.copies, Sources::new(View::Copies(self.copies)));
+        while let Some((blocks, updated)) = (self.next_task)() {
+            for (&block, states) in blocks.iter().zip(updated) {
+                let slot = copies.slot(block as usize);
+                let before = copies.current(slot);
+                *states = before.states;
+                if before.states < self.full {
+                    // SAFETY: no reader is given a spare copy, and the scheduled blocks come from a
+                    // set, so no other task has this one.
+                    let after = unsafe { &mut *copies.copy(slot, false) };
+                    *states = grow(block as usize, before, &sources, after);
+                    sources.count_read(2 * before.words.len());
+                }
+            }
+        }
+        self.words_moved.fetch_add(sources.words_moved.get(), Relaxed);
     }
 }
 
 /// Lets any thread add to any spare copy.
-pub(super) struct Inlet<'a> {
-    copies: &'a Copies,
+pub(super) struct SpareCopies<'a> {
+    store: &'a BlockStore,
     locks: [Mutex<()>; LOCKS],
 }
 
-impl Inlet<'_> {
-    /// Calls `add` with both copies of a block, if it is here and has fewer than `full` states.
-    pub(super) fn with(&self, block: usize, full: u32, add: impl FnOnce(Block<'_>, &mut [u64])) {
-        let (copies, seat) = (self.copies, self.copies.seat(block));
-        if copies.entries.get(seat).is_some_and(|entry| entry.states < full) {
-            let _held = self.locks[seat % LOCKS].lock().expect("no holder panics");
-            // SAFETY: the range is inside `pages`. An inlet borrows the store exclusively, and
-            // the lock keeps its other users from this copy.
-            let spare = unsafe {
-                std::slice::from_raw_parts_mut(copies.start(seat, false), copies.block_words)
-            };
-            add(copies.current(seat), spare);
+impl SpareCopies<'_> {
+    /// Calls `add` with both copies of a block, if it is here and not full.
+    pub(super) fn with(&self, block: usize, add: impl FnOnce(Block<'_>, &mut [u64])) {
+        let (copies, slot) = (&self.store.copies, self.store.copies.slot(block));
+        if copies.entry(block).is_some_and(|entry| entry.states < self.store.geometry.full) {
+            let _held = locked(&self.locks[slot % LOCKS]);
+            // SAFETY: this value borrows the store exclusively, and the lock keeps its other users
+            // from this copy.
+            add(copies.current(slot), unsafe { &mut *copies.copy(slot, false) });
         }
     }
 }
 
-pub(super) struct Store {
+pub(super) struct BlockStore {
+    pub(super) geometry: Geometry,
     copies: Copies,
-    /// The blocks of the next or the last update, each once.
+    /// The blocks of the last update, each once, and the states in each after it.
     scheduled: Vec<u32>,
-    /// The states in each scheduled block after its update.
     updated: Vec<u32>,
     /// The blocks that grew in the last update.
-    grown: Vec<u32>,
+    pub(super) grown: Vec<u32>,
     pub(super) words_moved: AtomicU64,
 }
 
-impl Store {
-    pub(super) fn new(block_count: usize, block_words: usize) -> Result<Self, Stop> {
-        let words = (block_count as u64).saturating_mul(block_words as u64).saturating_mul(2);
-        u32::try_from(block_count).map_err(|_| Stop::Memory { needed: words.saturating_mul(8) })?;
-        let pages = Pages::zeroed(words)?;
-        let copies = Copies {
-            pages,
-            block_words,
-            entries: vec![Entry::default(); block_count],
-            seats: Vec::new(),
-        };
-        let list = || Vec::with_capacity(block_count);
-        Ok(Store {
-            copies,
-            scheduled: list(),
-            updated: list(),
-            grown: list(),
-            words_moved: AtomicU64::new(0),
-        })
-    }
-
-    /// A store for one worker's blocks.
-    pub(super) fn of_share(
-        block_count: usize,
-        block_words: usize,
-        is_own: impl Fn(usize) -> bool,
+impl BlockStore {
+    /// A store for all blocks, or for those of one worker.
+    pub(super) fn new(
+        geometry: Geometry,
+        is_own: Option<&dyn Fn(usize) -> bool>,
     ) -> Result<Self, Stop> {
-        let mut free = 0..;
-        let seat = |block| {
-            if is_own(block) { free.next().expect("the range is endless") } else { u32::MAX }
-        };
-        let seats = (0..block_count).map(seat).collect();
-        let mut store = Store::new(free.start as usize, block_words)?;
-        store.copies.seats = seats;
-        Ok(store)
-    }
-
-    /// Chooses the blocks of the next update, emptying `blocks`.
-    pub(super) fn schedule(&mut self, blocks: &mut LiveSet) {
-        blocks.drain_into(&mut self.scheduled);
-        if !self.copies.seats.is_empty() {
-            self.scheduled.retain(|&block| self.copies.seats[block as usize] != u32::MAX);
+        let (mut count, mut slots) = (geometry.blocks, Vec::new());
+        if let Some(is_own) = is_own {
+            (count, slots) = (0, vec![u32::MAX; geometry.blocks]);
+            for block in (0..geometry.blocks).filter(|&block| is_own(block)) {
+                (slots[block], count) = (count as u32, count + 1);
+            }
         }
+        let copies = Copies::new(count, geometry.block_words, slots)?;
+        let [scheduled, updated, grown] = [(); 3].map(|()| Vec::with_capacity(count));
+        Ok(BlockStore { geometry, copies, scheduled, updated, grown, words_moved: 0.into() })
     }
 
-    /// Writes the spare copy of each scheduled block that has fewer than `full` states.
-    pub(super) fn compute<Scratch>(
+    /// Updates the blocks that are `woken`, which is emptied first. Each thread calls `work` once.
+    /// Returns the sum of what that returns.
+    pub(super) fn compute(
         &mut self,
-        full: u32,
-        scratch: impl Fn() -> Scratch + Sync,
-        grow: impl Fn(usize, Block<'_>, &Sources<'_>, &mut [u64], &mut Scratch) -> u32 + Sync,
+        woken: &mut LiveSet,
+        work: &(dyn Fn(Updates, &LiveSet) -> u64 + Sync),
         budget: &Budget,
-    ) -> Result<(), Stop> {
-        let copies = &self.copies;
+    ) -> Result<u64, Stop> {
+        let (copies, full, words_moved) = (&self.copies, self.geometry.full, &self.words_moved);
+        woken.drain_into(&mut self.scheduled);
+        if !copies.slots.is_empty() {
+            self.scheduled.retain(|&block| copies.entry(block as usize).is_some());
+        }
         self.updated.resize(self.scheduled.len(), 0);
-        let per_task = (WORDS_PER_TASK / copies.block_words.max(1)).clamp(1, 256);
+        let per_task = (WORDS_PER_TASK / self.geometry.block_words.max(1)).clamp(1, 256);
         let task_count = self.scheduled.len().div_ceil(per_task);
         let threads = rayon::current_num_threads().min(task_count).max(1);
         // Each thread has a run of neighbouring blocks, much the same from layer to layer, so
         // they stay in its cache. When that is done it helps the others from their far ends.
         let run = task_count.div_ceil(threads).max(1) * per_task;
         let runs = self.scheduled.chunks(run).zip(self.updated.chunks_mut(run));
-        let queues: Vec<_> = runs
-            .map(|(blocks, updated)| {
-                Mutex::new(blocks.chunks(per_task).zip(updated.chunks_mut(per_task)))
-            })
-            .collect();
-        let queue = |index: usize| queues[index % queues.len()].lock().expect("no holder panics");
+        let tasks = runs.map(|run| run.0.chunks(per_task).zip(run.1.chunks_mut(per_task)));
+        let queues: Vec<_> = tasks.map(Mutex::new).collect();
         let next_task = |thread: usize| {
-            let take = |step| {
-                if step == 0 { queue(thread).next() } else { queue(thread + step).next_back() }
-            };
-            (0..queues.len()).find_map(take)
+            (0..queues.len()).find_map(|step| {
+                let mut queue = locked(&queues[(thread + step) % queues.len()]);
+                if step == 0 { queue.next() } else { queue.next_back() }
+            })
         };
-        let work = |thread: usize| {
-            let (mut scratch, sources) = (scratch(), Sources::new(View::Copies(copies)));
-            while let Some((blocks, updated)) = budget.check().ok().and_then(|()| next_task(thread))
-            {
-                for (&block, states) in blocks.iter().zip(updated) {
-                    let (block, seat) = (block as usize, copies.seat(block as usize));
-                    let before = copies.current(seat);
-                    *states = before.states;
-                    if before.states < full {
-                        let spare = copies.start(seat, false);
-                        // SAFETY: the range is inside `pages`. No reader is given a spare copy,
-                        // and `scheduled` comes from a set, so no other task has this block.
-                        let after =
-                            unsafe { std::slice::from_raw_parts_mut(spare, copies.block_words) };
-                        *states = grow(block, before, &sources, after, &mut scratch);
-                        sources.count_read(2 * copies.block_words);
-                    }
-                }
-            }
-            self.words_moved.fetch_add(sources.words_moved.get(), Relaxed);
-        };
-        rayon::in_place_scope(|scope| {
-            let work = &work;
-            (1..queues.len()).for_each(|thread| scope.spawn(move |_| work(thread)));
-            work(0);
+        let found = AtomicU64::new(0);
+        on_threads(queues.len(), &|thread| {
+            let next_task = &|| budget.check().ok().and_then(|()| next_task(thread));
+            found.fetch_add(work(Updates { copies, full, next_task, words_moved }, woken), Relaxed);
         });
-        if next_task(0).is_some() {
-            return Err(budget.check().err().unwrap_or(Stop::Cancelled));
+        match next_task(0) {
+            Some(_) => Err(budget.check().err().unwrap_or(Stop::Cancelled)),
+            None => Ok(found.into_inner()),
         }
-        Ok(())
-    }
-
-    /// The weighted number of states that the last computation found.
-    pub(super) fn gained(&self, weight: impl Fn(usize) -> u64) -> u64 {
-        let gain =
-            |(&block, &states): (&u32, &u32)| match states - self.current(block as usize).states {
-                0 => 0,
-                gain => u64::from(gain) * weight(block as usize),
-            };
-        self.scheduled.iter().zip(&self.updated).map(gain).sum()
     }
 
     /// Makes the new copy of each block that grew its current one.
     pub(super) fn commit(&mut self) {
         self.forget_growth();
         for (&block, &states) in self.scheduled.iter().zip(&self.updated) {
-            let seat = self.copies.seat(block as usize);
-            let entry = &mut self.copies.entries[seat];
+            let entry = self.copies.entry_mut(block as usize);
             if states > entry.states {
-                *entry =
-                    Entry { states, second_is_current: !entry.second_is_current, just_grew: true };
+                let second_is_current = !entry.second_is_current;
+                *entry = Entry { states, second_is_current, just_grew: true };
                 self.grown.push(block);
             }
         }
@@ -230,49 +160,39 @@ impl Store {
 
     pub(super) fn forget_growth(&mut self) {
         for block in self.grown.drain(..) {
-            let seat = self.copies.seat(block as usize);
-            self.copies.entries[seat].just_grew = false;
+            self.copies.entry_mut(block as usize).just_grew = false;
         }
     }
 
     pub(super) fn has(&self, block: usize) -> bool {
-        self.copies.seat(block) < self.copies.entries.len()
+        self.copies.entry(block).is_some()
     }
 
     pub(super) fn current(&self, block: usize) -> Block<'_> {
-        self.copies.current(self.copies.seat(block))
+        self.copies.current(self.copies.slot(block))
     }
 
     pub(super) fn just_grew(&self, block: usize) -> bool {
         self.copies.grown(block).is_some()
     }
 
-    /// Sets what is known of a block, and returns its current copy to be written.
+    /// As [`Copies::overwrite`].
     pub(super) fn overwrite(&mut self, block: usize, states: u32, just_grew: bool) -> &mut [u64] {
-        let (seat, words) = (self.copies.seat(block), self.copies.block_words);
-        self.copies.entries[seat] = Entry { states, second_is_current: false, just_grew };
         self.grown.extend(just_grew.then_some(block as u32));
-        &mut self.copies.pages.words()[2 * seat * words..][..words]
+        self.copies.overwrite(block, states, just_grew)
     }
 
-    pub(super) fn inlet(&mut self) -> Inlet<'_> {
-        Inlet { copies: &self.copies, locks: [const { Mutex::new(()) }; LOCKS] }
+    pub(super) fn spare_copies(&mut self) -> SpareCopies<'_> {
+        SpareCopies { store: self, locks: [const { Mutex::new(()) }; LOCKS] }
     }
 
-    pub(super) fn grown_blocks(&self) -> &[u32] {
-        &self.grown
-    }
-
-    /// Each block that grew in the last layer, with its words before and after.
-    pub(super) fn grown(&self) -> impl Iterator<Item = (usize, &[u64], &[u64])> {
-        let copies = &self.copies;
-        self.grown.iter().map(move |&block| {
-            let seat = copies.seat(block as usize);
-            // SAFETY: the range is inside `pages`, and whatever writes to it needs `&mut self`.
-            let before = unsafe {
-                std::slice::from_raw_parts(copies.start(seat, false), copies.block_words)
-            };
-            (block as usize, before, copies.current(seat).words)
+    /// Each block that grew in the last layer.
+    pub(super) fn grown(&self) -> impl Iterator<Item = Grown<'_>> {
+        self.grown.iter().map(|&block| {
+            let slot = self.copies.slot(block as usize);
+            // SAFETY: whatever writes to a spare copy needs `&mut self`.
+            let before = unsafe { &*self.copies.copy(slot, false) };
+            (block as usize, before, self.copies.current(slot).words)
         })
     }
 }

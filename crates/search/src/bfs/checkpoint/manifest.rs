@@ -5,11 +5,11 @@ use std::fmt::Write;
 use xxhash_rust::xxh3::xxh3_64;
 
 const FIRST_WORD: &str = "antipode-checkpoint";
-const FORMAT_VERSION: &str = "1";
+const FORMAT_VERSION: u32 = 1;
 
-/// A worker's file of records.
+/// The length and the last checksum of a worker's file of records.
 #[derive(Clone, Copy)]
-pub(super) struct Seal {
+pub(super) struct PartSummary {
     pub(super) bytes: u64,
     pub(super) checksum: u64,
 }
@@ -21,22 +21,18 @@ pub(super) struct Manifest {
     pub(super) layout: u64,
     pub(super) counts: Vec<u64>,
     /// None once the search is finished.
-    pub(super) parts: Vec<Seal>,
+    pub(super) parts: Vec<PartSummary>,
     pub(super) antipodes: Vec<Vec<u8>>,
 }
 
 impl Manifest {
-    pub(super) fn depth(&self) -> u64 {
-        self.counts.len() as u64 - 1
-    }
-
     pub(super) fn text(&self) -> String {
         let Manifest { search, engine, layout, .. } = self;
         let mut text = format!(
             "{FIRST_WORD} {FORMAT_VERSION}\nsearch {search}\nengine {engine}\nlayout {layout:016x}\nlayers"
         );
         self.counts.iter().for_each(|count| _ = write!(text, " {count}"));
-        for Seal { bytes, checksum } in &self.parts {
+        for PartSummary { bytes, checksum } in &self.parts {
             _ = write!(text, "\npart {bytes} {checksum:016x}");
         }
         for state in &self.antipodes {
@@ -49,11 +45,9 @@ impl Manifest {
     /// Fails with what is wrong with the file.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-        let version = text
-            .lines()
-            .next()
-            .and_then(|line| line.strip_prefix(FIRST_WORD)?.trim().parse::<u32>().ok());
-        if let Some(version) = version.filter(|version| version.to_string() != FORMAT_VERSION) {
+        let version = text.lines().next().and_then(|line| line.strip_prefix(FIRST_WORD));
+        let version = version.and_then(|digits| digits.trim().parse::<u32>().ok());
+        if let Some(version) = version.filter(|&version| version != FORMAT_VERSION) {
             return Err(format!(
                 "has format version {version}, and this Antipode reads version {FORMAT_VERSION}"
             ));
@@ -76,12 +70,10 @@ impl Manifest {
                 ("layout", digits) => manifest.layout = hexadecimal(digits)?,
                 ("layers", counts) => manifest.counts = numbers(counts)?,
                 ("antipode", bytes) => manifest.antipodes.push(numbers(bytes)?),
-                ("part", seal) => {
-                    let (bytes, checksum) = seal.split_once(' ')?;
-                    manifest.parts.push(Seal {
-                        bytes: bytes.parse().ok()?,
-                        checksum: hexadecimal(checksum)?,
-                    });
+                ("part", summary) => {
+                    let (bytes, checksum) = summary.split_once(' ')?;
+                    let (bytes, checksum) = (bytes.parse().ok()?, hexadecimal(checksum)?);
+                    manifest.parts.push(PartSummary { bytes, checksum });
                 }
                 _ => return None,
             }

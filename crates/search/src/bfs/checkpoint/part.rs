@@ -8,77 +8,63 @@
 //! altered, out of place or from another search.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
 
-use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::manifest::Seal;
-use super::{cannot, draft, unusable};
-use crate::bfs::Failure;
-use crate::bfs::course::Halt;
+use super::files::{draft, publish, unusable};
+use super::manifest::PartSummary;
+use crate::bfs::failure::{Failure, Interruption, cannot};
+use crate::bfs::layer_search::LayerSearch;
 
-pub(in crate::bfs) struct Part {
-    file: BufWriter<NamedTempFile>,
-    path: PathBuf,
-    seal: Seal,
-}
-
-impl Part {
-    pub(super) fn create(path: PathBuf, seed: u64) -> Result<Self, Failure> {
-        let file = BufWriter::with_capacity(1 << 17, draft(&path)?);
-        Ok(Part { file, path, seal: Seal { bytes: 0, checksum: seed } })
-    }
-
-    pub(in crate::bfs) fn record(&mut self, tag: u64, words: &[u64]) -> Result<(), Failure> {
-        let written = self.summed(&[tag, words.len() as u64]).and_then(|()| self.summed(words));
-        written.map_err(|error| cannot("write", &self.path, &error))
-    }
-
-    fn summed(&mut self, words: &[u64]) -> io::Result<()> {
+/// Saves a search as a part.
+pub(super) fn write(
+    path: &Path,
+    seed: u64,
+    search: &dyn LayerSearch,
+) -> Result<PartSummary, Failure> {
+    let (mut file, mut summary) = (draft(path)?, PartSummary { bytes: 0, checksum: seed });
+    let mut summed = |words: &[u64]| {
         #[cfg(target_endian = "big")]
         let words = &words.iter().map(|word| word.to_le()).collect::<Vec<_>>()[..];
         let bytes: &[u8] = bytemuck::cast_slice(words);
-        self.seal.checksum = xxh3_64_with_seed(bytes, self.seal.checksum);
-        self.seal.bytes += bytes.len() as u64 + 8;
-        self.file.write_all(bytes)?;
-        self.file.write_all(&self.seal.checksum.to_le_bytes())
-    }
-
-    pub(super) fn finish(self) -> Result<Seal, Failure> {
-        let file =
-            self.file.into_inner().map_err(|error| cannot("write", &self.path, error.error()))?;
-        super::publish(file, &self.path).map(|()| self.seal)
-    }
+        summary.checksum = xxh3_64_with_seed(bytes, summary.checksum);
+        summary.bytes += bytes.len() as u64 + 8;
+        file.write_all(bytes)?;
+        file.write_all(&summary.checksum.to_le_bytes())
+    };
+    let failure = |error| cannot("write", path, &error);
+    search.save(&mut |tag, words| {
+        summed(&[tag, words.len() as u64]).and_then(|()| summed(words)).map_err(failure)
+    })?;
+    publish(file, path).map(|()| summary).map_err(failure)
 }
 
 /// Gives `take` each record of a part.
 pub(super) fn read(
     path: &Path,
-    (seed, seal): (u64, Seal),
-    mut take: impl FnMut(u64, &[u64]) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    seed: u64,
+    summary: PartSummary,
+    mut take: impl FnMut(u64, &[u64]) -> Result<(), Interruption>,
+) -> Result<(), Interruption> {
+    let failure = |error| cannot("read", path, &error);
     let file = File::open(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => unusable(path, "is missing"),
-        _ => cannot("read", path, &error),
+        _ => failure(error),
     })?;
-    let bytes = file.metadata().map_err(|error| cannot("read", path, &error))?.len();
-    if bytes != seal.bytes {
-        return Err(unusable(
-            path,
-            &format!("is damaged: it has {bytes} bytes, not {}", seal.bytes),
-        )
-        .into());
+    let bytes = file.metadata().map_err(failure)?.len();
+    if bytes != summary.bytes {
+        let fault = format!("is damaged: it has {bytes} bytes, not {}", summary.bytes);
+        return Err(unusable(path, &fault).into());
     }
     let damaged = || unusable(path, "is damaged: its checksum does not match");
-    let (mut file, mut left, mut checksum) =
-        (BufReader::with_capacity(1 << 17, file), bytes / 8, seed);
+    let mut file = BufReader::with_capacity(1 << 17, file);
+    let (mut left, mut checksum) = (bytes / 8, seed);
     let mut summed = |words: &mut Vec<u64>, length: u64| {
         left = left.checked_sub(length.saturating_add(1)).ok_or_else(damaged)?;
         words.resize(length as usize + 1, 0);
-        file.read_exact(bytemuck::cast_slice_mut(words))
-            .map_err(|error| cannot("read", path, &error))?;
+        file.read_exact(bytemuck::cast_slice_mut(words)).map_err(failure)?;
         let stated = words.pop().map(u64::from_le);
         checksum = xxh3_64_with_seed(bytemuck::cast_slice(words), checksum);
         words.iter_mut().for_each(|word| *word = u64::from_le(*word));
@@ -90,5 +76,5 @@ pub(super) fn read(
         after = summed(&mut words, head[1])?;
         take(head[0], &words)?;
     }
-    if after.1 == seal.checksum { Ok(()) } else { Err(damaged().into()) }
+    if after.1 == summary.checksum { Ok(()) } else { Err(damaged().into()) }
 }

@@ -1,7 +1,7 @@
 //! Exact single-agent search that knows no puzzle.
 //!
-//! Implement [`Puzzle`] and every algorithm here applies: layer counts in [`bfs`], shortest
-//! paths in [`path`], and all-pairs questions on a [`Graph`]. The further traits [`Reversible`],
+//! Implement [`Puzzle`] and every algorithm here applies: layer counts in [`bfs`], cheapest
+//! paths to a [`Goal`] in [`path`], and all-pairs questions on a [`Graph`]. The further traits [`Reversible`],
 //! [`Ranked`] and [`bfs::BlockSpace`] each unlock a faster algorithm. Spaces too large
 //! to enumerate are for [`deepening`], guided by the tables of [`pattern`].
 //!

@@ -33,7 +33,9 @@ impl Weighted {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut below = |end: u32| rng.random_range(0..end);
         let (edges, dearest) = (nodes + below(3 * nodes), [1, 2, 3, 20][seed as usize % 4]);
-        let edges = (0..edges).map(|_| (below(nodes), below(nodes), below(dearest).into()));
+        let unit = if seed.is_multiple_of(5) { 3 << 29 } else { 1 };
+        let edges =
+            (0..edges).map(|_| (below(nodes), below(nodes), unit * u64::from(below(dearest))));
         let puzzle = Weighted::new(nodes, edges);
         let starts = (0..below(4)).map(|_| below(nodes)).collect();
         (puzzle, starts, (0..below(4)).map(|_| below(nodes)).collect())

@@ -1,7 +1,7 @@
 //! Exact single-agent search that knows no puzzle.
 //!
-//! Implement [`Puzzle`] and every algorithm here applies: layer counts in [`bfs`], shortest
-//! paths in [`path`], and all-pairs questions on a [`Graph`]. The further traits [`Reversible`],
+//! Implement [`Puzzle`] and every algorithm here applies: layer counts in [`bfs`], cheapest
+//! paths to a [`Goal`] in [`path`], and all-pairs questions on a [`Graph`]. The further traits [`Reversible`],
 //! [`Ranked`] and [`bfs::BlockSpace`] each unlock a faster algorithm. Spaces too large
 //! to enumerate are for [`deepening`], guided by the tables of [`pattern`].
 //!
@@ -31,6 +31,7 @@
 mod alarm;
 pub mod bfs;
 mod budget;
+mod deadline;
 pub mod deepening;
 mod diameter;
 mod graph;
@@ -38,8 +39,9 @@ mod live_set;
 #[doc(hidden)]
 pub mod lock;
 mod multi_source;
-mod pace;
+mod outcome;
 mod pages;
+mod parallel;
 pub mod path;
 pub mod pattern;
 mod puzzle;
@@ -54,5 +56,5 @@ pub use budget::{Budget, Progress};
 pub use diameter::Diameter;
 pub use graph::Graph;
 pub use multi_source::Sweep;
-pub use puzzle::{Puzzle, Ranked, Reversible};
+pub use puzzle::{Goal, Puzzle, Ranked, Reversible};
 pub use stop::Stop;

@@ -1,10 +1,11 @@
 //! The state of a puzzle that is a row of slots.
 
+use antipode_search::bfs::{Plan, Refusal};
 use antipode_search::wording::counted;
 use smallvec::SmallVec;
 
-use crate::Error;
-use crate::error::{invalid, quoted};
+use crate::messages::quoted;
+use crate::{Error, invalid};
 
 /// The most slots that need no allocation.
 const INLINE: usize = 24;
@@ -24,14 +25,23 @@ impl Arrangement {
         Arrangement(SmallVec::from_vec(slots))
     }
 
+    /// Each number in its own slot.
+    pub(crate) fn identity(slots: usize) -> Self {
+        Arrangement((0..slots).map(|slot| slot as u8).collect())
+    }
+
     /// What the allocator takes for a state of so many slots.
     pub(crate) fn heap_bytes(slots: usize) -> usize {
         if slots > INLINE { (slots + 8).next_multiple_of(16) } else { 0 }
     }
 }
 
-/// The methods of `Tiered` that store a state, for a puzzle whose states are arrangements.
-macro_rules! stored_as_slots {
+/// A search over arrangements that is ready to run, or why there is none.
+pub(crate) type Planned<'a> = Result<Plan<'a, Arrangement>, Refusal>;
+
+/// The methods of `Tiered` for a puzzle whose states are arrangements, and whose method `plan`
+/// hands it to the permutation kernel.
+macro_rules! permutation_engines {
     () => {
         fn state_to_bytes(&self, state: &Arrangement) -> Option<Vec<u8>> {
             Some(state.0.to_vec())
@@ -40,9 +50,23 @@ macro_rules! stored_as_slots {
         fn state_from_bytes(&self, bytes: &[u8]) -> Option<Arrangement> {
             Some(Arrangement::from_slice(bytes))
         }
+
+        fn bitmap_plan(&self, start: &Arrangement, budget: &Budget) -> Planned<'_> {
+            self.plan(start, PlanKind::Bitmap, budget)
+        }
+
+        fn block_plan(
+            &self,
+            start: &Arrangement,
+            use_symmetry: bool,
+            budget: &Budget,
+        ) -> Planned<'_> {
+            let kind = if use_symmetry { PlanKind::SymmetricBlocks } else { PlanKind::Blocks };
+            self.plan(start, kind, budget)
+        }
     };
 }
-pub(crate) use stored_as_slots;
+pub(crate) use permutation_engines;
 
 /// The words of a list that spaces or commas separate.
 pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
@@ -69,11 +93,8 @@ pub(crate) fn parse_permutation<'a>(
         values.push(value as u8);
     }
     if let Some(missing) = (0..count).find(|&value| !values.contains(&(value as u8))) {
-        invalid!(
-            "{noun} {} is missing: found {} of {count}",
-            missing + first,
-            counted(values.len(), "entry")
-        );
+        let found = counted(values.len(), "entry");
+        invalid!("{noun} {} is missing: found {found} of {count}", missing + first);
     }
     Ok(values)
 }

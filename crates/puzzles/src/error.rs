@@ -36,16 +36,3 @@ impl From<Stop> for Error {
         Error::Stopped(stop)
     }
 }
-
-/// Returns [`Error::Invalid`] with a formatted message.
-macro_rules! invalid {
-    ($($message:tt)*) => { return Err($crate::Error::Invalid(format!($($message)*))) };
-}
-pub(crate) use invalid;
-
-/// A user's word as a message quotes it: short, and with no control characters.
-pub(crate) fn quoted(word: &str) -> String {
-    let shown: String =
-        word.chars().take(24).map(|c| if c.is_control() { '?' } else { c }).collect();
-    format!("`{shown}{}`", if word.chars().nth(24).is_some() { "…" } else { "" })
-}

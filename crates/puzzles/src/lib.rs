@@ -13,26 +13,19 @@
 //! ```
 
 mod arrangement;
-mod bit_matrix;
 pub mod cuboid;
 mod error;
 pub mod file;
 pub mod hanoi;
+#[doc(hidden)]
+pub mod messages;
 pub mod optimal;
 pub mod pancake;
-mod permutation;
 mod rubik;
-mod simd;
 pub mod tiles;
-mod twisty;
+mod translated;
 
+#[doc(hidden)]
+pub use antipode_groups as groups;
 pub use arrangement::Arrangement;
 pub use error::Error;
-
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
-/// A generator that gives the same stream for a seed on every machine.
-fn seeded(seed: u64) -> ChaCha8Rng {
-    ChaCha8Rng::seed_from_u64(seed)
-}

@@ -7,6 +7,8 @@
 
 use std::ops::Range;
 
+use antipode_groups::number_of;
+
 /// A sticker's centre, or a cubie's.
 pub type Point = [i32; 3];
 
@@ -176,10 +178,8 @@ impl Shape {
         let mut visited = 0;
         while let Some(&rotation) = group.get(visited) {
             for axis in (0..3).filter(|&axis| is_used(axis)) {
-                let next = rotation.then(Rotation::about(axis, 2 - u8::from(self.is_square(axis))));
-                if !group.contains(&next) {
-                    group.push(next);
-                }
+                let turn = Rotation::about(axis, 2 - u8::from(self.is_square(axis)));
+                number_of(&mut group, rotation.then(turn));
             }
             visited += 1;
         }

@@ -2,14 +2,14 @@
 //! `2-3Rw` for a range, `M E S` for middle slices and `x y z` for the whole puzzle.
 
 use super::geometry::{FACE_LETTERS, face_towards, outward};
-use super::{Cuboid, Turn};
-use crate::Error;
-use crate::error::{invalid, quoted};
+use super::puzzle::{Cuboid, Turn};
+use crate::messages::quoted;
+use crate::{Error, invalid};
 
 const SYNTAX: &str = "write turns such as R, U', F2, 3R2 or 3Rw, with spaces between them";
 
 /// A turn as written. Depths count from 1 at the face.
-struct Written {
+struct WrittenTurn {
     face: usize,
     slices: Slices,
     quarters: u8,
@@ -21,7 +21,7 @@ enum Slices {
     All,
 }
 
-fn read(text: &str) -> Option<Written> {
+fn read(text: &str) -> Option<WrittenTurn> {
     let (prefix, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
     let (letter, rest) = (rest.chars().next()?, &rest[1..]);
     let (is_wide, amount) = rest.strip_prefix('w').map_or((false, rest), |amount| (true, amount));
@@ -49,14 +49,14 @@ fn read(text: &str) -> Option<Written> {
             (face(letter.to_ascii_uppercase())?, Slices::Depths(first, last))
         }
     };
-    Some(Written { face, slices, quarters })
+    Some(WrittenTurn { face, slices, quarters })
 }
 
 impl Cuboid {
     /// Reads one turn. Any turn that the shape allows is accepted, whatever the metric.
     pub fn parse_turn(&self, text: &str) -> Result<Turn, Error> {
         let word = quoted(text);
-        let Some(Written { face, slices, quarters }) = read(text) else {
+        let Some(WrittenTurn { face, slices, quarters }) = read(text) else {
             invalid!("{word} is not a turn: {SYNTAX}");
         };
         let (axis, sign) = outward(face);

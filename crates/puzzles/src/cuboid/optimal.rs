@@ -2,21 +2,22 @@
 
 use std::collections::HashMap;
 
+use antipode_groups::{MAX_POINTS, Model, Permutation, Reachability};
 use antipode_search::{Budget, Puzzle};
 
-use super::StateGraph;
-use crate::cuboid::pieces::{Look, Pieces};
-use crate::cuboid::{Cuboid, Turn};
+use super::pieces::{Look, Pieces};
+use super::puzzle::{Cuboid, Turn};
+use super::state_graph::StateGraph;
 use crate::optimal::{Optimal, Settings};
 use crate::rubik::AxialTurn;
-use crate::twisty::{self, MAX_POINTS, Model, Points, Reach, Translation, identity};
-use crate::{Arrangement, Error};
+use crate::translated::Translation;
+use crate::{Arrangement, Error, too_large, translated};
 
 /// Past this, a cuboid's group takes more than a few seconds.
 const MAX_GROUP_STICKERS: usize = 400;
 
 /// The moves of a model, and how to colour its points.
-struct Frame {
+struct ModelMoves {
     graph: StateGraph,
     /// What each move of the model does. The 3×3×3 is held by its centres, which gives it all its
     /// symmetries; every other cuboid by a corner, as its graph is.
@@ -46,7 +47,7 @@ impl Cuboid {
     }
 }
 
-impl Frame {
+impl ModelMoves {
     fn new(cuboid: Cuboid, goal: &Arrangement, budget: &Budget) -> Result<(Model, Self), Error> {
         let graph = StateGraph::new(cuboid, budget)?;
         let moves = if cuboid.is_rubiks_cube() {
@@ -56,20 +57,20 @@ impl Frame {
         } else {
             graph.moves.iter().map(|&(turn, _)| vec![cuboid.sparing_corner(turn)]).collect()
         };
-        let mut frame = Frame { graph, moves, names: HashMap::new() };
-        frame.names = frame.sticker_names(goal).into_iter().zip(0..).collect();
-        let gather = |turns: &Vec<Turn>| {
-            let mut gather = identity(goal.0.len());
-            turns
-                .iter()
-                .flat_map(|&turn| cuboid.carried(turn))
-                .for_each(|(from, to)| gather[to] = from as u16);
-            gather
+        let mut model_moves = ModelMoves { graph, moves, names: HashMap::new() };
+        model_moves.names = model_moves.sticker_names(goal).into_iter().zip(0..).collect();
+        let permutation = |turns: &Vec<Turn>| {
+            let carried = turns.iter().flat_map(|&turn| cuboid.carried(turn));
+            Permutation::from_moves(goal.0.len(), carried)
         };
-        let gathers: Vec<Points> = frame.moves.iter().map(gather).collect();
-        let cubies: Vec<Points> =
-            frame.graph.pieces.cubies().map(|c| c.iter().map(|&s| s as u16).collect()).collect();
-        Ok((Model::new(&cubies, &gathers, &frame.colours(goal)), frame))
+        let permutations: Vec<_> = model_moves.moves.iter().map(permutation).collect();
+        let cubies: Vec<_> = model_moves
+            .graph
+            .pieces
+            .cubies()
+            .map(|c| c.iter().map(|&s| s as u16).collect())
+            .collect();
+        Ok((Model::new(&cubies, &permutations, &model_moves.colours(goal)), model_moves))
     }
 
     fn sticker_names(&self, state: &Arrangement) -> Vec<(Look, usize, u8)> {
@@ -81,15 +82,12 @@ impl Frame {
     }
 }
 
-impl Translation for Frame {
-    type State = Arrangement;
+impl Translation for ModelMoves {
     type Move = Turn;
 
     fn colours(&self, state: &Arrangement) -> Vec<u32> {
-        self.sticker_names(state)
-            .iter()
-            .map(|name| self.names.get(name).copied().unwrap_or(u32::MAX))
-            .collect()
+        let number = |name| self.names.get(name).copied().unwrap_or(u32::MAX);
+        self.sticker_names(state).iter().map(number).collect()
     }
 
     fn moves(&self, start: &Arrangement, path: Vec<u16>) -> Vec<Turn> {
@@ -120,11 +118,9 @@ impl StateGraph {
         budget: &Budget,
     ) -> Result<Optimal<Arrangement, Turn>, Error> {
         if goal.0.len() > MAX_POINTS {
-            return Err(Error::TooLarge(format!(
-                "IDA* is limited to cuboids of {MAX_POINTS} stickers; try another solver"
-            )));
+            too_large!("IDA* is limited to cuboids of {MAX_POINTS} stickers; try another solver");
         }
-        twisty::optimal(Frame::new(self.cuboid, goal, budget)?, &[], settings, budget)
+        translated::optimal(ModelMoves::new(self.cuboid, goal, budget)?, &[], settings, budget)
     }
 
     /// False only if no moves lead from one state to the other. A cuboid of more than 400 stickers
@@ -138,7 +134,7 @@ impl StateGraph {
         if to.0.len() > MAX_GROUP_STICKERS {
             return Ok(true);
         }
-        let (model, frame) = Frame::new(self.cuboid, to, budget)?;
-        Ok(Reach::new(model, budget)?.connects(&frame.colours(from)) != Some(false))
+        let (model, model_moves) = ModelMoves::new(self.cuboid, to, budget)?;
+        Ok(Reachability::new(model, budget)?.connects(&model_moves.colours(from)) != Some(false))
     }
 }

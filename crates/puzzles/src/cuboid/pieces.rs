@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Cuboid;
-use super::geometry::{FACE_LETTERS, Point};
-use crate::error::invalid;
-use crate::permutation::{Description, Gather, Generator, Label, classes, log10_factorial};
-use crate::{Arrangement, Error};
+use antipode_groups::{Description, Generator, Label, Permutation, classes, log10_factorial};
+
+use super::geometry::Point;
+use super::puzzle::{Cuboid, Metric};
+use crate::Arrangement;
 
 /// What a cubie looks like: the orbit and the colour of each of its stickers, sorted. The orbits
 /// tell apart mirror-image cubies that have the same colours.
@@ -27,7 +27,7 @@ impl Pieces {
 
     pub(super) fn new(cuboid: Cuboid) -> Self {
         // Every metric reaches the same positions, and slices are the cheapest moves to follow.
-        let by_slices = Cuboid { metric: super::Metric::SliceQuarter, ..cuboid };
+        let by_slices = Cuboid { metric: Metric::SliceQuarter, ..cuboid };
         let turns = by_slices.turns().into_iter().filter(|turn| turn.first > 0);
         let links = turns.flat_map(|turn| cuboid.carried(turn));
         let sticker_orbits = classes(cuboid.shape.sticker_count(), links);
@@ -107,32 +107,24 @@ impl Pieces {
         self.orbits.iter().flatten()
     }
 
-    /// Checks that each orbit of an upright state holds the cubies that it holds when solved.
-    pub(super) fn check(&self, state: &Arrangement) -> Result<(), Error> {
+    /// Whether each orbit of an upright state holds the cubies that it holds when solved.
+    #[cfg(test)]
+    pub(super) fn has_solved_cubies(&self, state: &Arrangement) -> bool {
         let solved = self.cuboid.solved();
-        for orbit in &self.orbits {
-            let (found, expected) = (self.census(orbit, state), self.census(orbit, &solved));
-            if let Some((look, _)) = found.iter().find(|(look, n)| expected.get(*look) < Some(n)) {
-                let colours: String =
-                    look.iter().map(|&(_, c)| FACE_LETTERS[usize::from(c)]).collect();
-                invalid!(
-                    "a cubie coloured {colours} is repeated, or lies where no turn can take one"
-                );
-            }
-        }
-        Ok(())
+        self.orbits.iter().all(|orbit| self.census(orbit, state) == self.census(orbit, &solved))
     }
 
     /// Numbers the stickers of every cubie alike, by carrying one cubie's numbers round its orbit.
-    fn facets(&self, gathers: &[Gather]) -> Vec<usize> {
+    fn facets(&self, moves: &[Permutation]) -> Vec<usize> {
         let mut facets = vec![None; self.sticker_orbits.len()];
         for orbit in &self.orbits {
             let mut pending = vec![orbit[0].clone()];
             while let Some(cubie) = pending.pop() {
                 if facets[cubie[0]].is_none() {
                     cubie.iter().enumerate().for_each(|(facet, &s)| facets[s] = Some(facet));
-                    let moved = |g: &Gather| cubie.iter().map(|&s| usize::from(g[s])).collect();
-                    pending.extend(gathers.iter().map(moved));
+                    let moved =
+                        |step: &Permutation| cubie.iter().map(|&s| step[s].into()).collect();
+                    pending.extend(moves.iter().map(moved));
                 }
             }
         }
@@ -143,10 +135,9 @@ impl Pieces {
     pub(super) fn describe(
         &self,
         start: &Arrangement,
-        gathers: impl Iterator<Item = Gather>,
+        moves: Vec<Permutation>,
     ) -> (Description, Vec<u8>) {
-        let gathers: Vec<Gather> = gathers.collect();
-        let facets = self.facets(&gathers);
+        let facets = self.facets(&moves);
         let (mut labels, mut colours, mut slots) = (Vec::new(), Vec::new(), vec![0; facets.len()]);
         let mut kinds: BTreeMap<Look, usize> = BTreeMap::new();
         let mut known: BTreeMap<(usize, usize, u8), u8> = BTreeMap::new();
@@ -169,10 +160,7 @@ impl Pieces {
             start: slots,
             labels,
             twists: self.orbits.iter().map(|orbit| self.twists(orbit)).collect(),
-            generators: gathers
-                .into_iter()
-                .map(|gather| Generator { gather, needs: None })
-                .collect(),
+            generators: moves.into_iter().map(Generator::unconditional).collect(),
             symmetry_candidates: self.symmetry_candidates(),
             ..Description::default()
         };
@@ -181,10 +169,10 @@ impl Pieces {
 
     /// Swaps of two equal axes, and swaps among inner layers that keep mirror images paired: on one
     /// axis, or on all the axes of its length at once.
-    fn symmetry_candidates(&self) -> Vec<Gather> {
+    fn symmetry_candidates(&self) -> Vec<Permutation> {
         let shape = self.cuboid.shape;
-        let gather = |map: &dyn Fn(Point) -> Point| -> Gather {
-            shape.stickers().map(|point| shape.index(map(point)) as u8).collect()
+        let gather = |map: &dyn Fn(Point) -> Point| -> Permutation {
+            shape.stickers().map(|point| shape.index(map(point)) as u16).collect()
         };
         let mut candidates = Vec::new();
         for (axis, size) in shape.sizes.into_iter().enumerate() {
@@ -199,17 +187,15 @@ impl Pieces {
             for layer in 1..size / 2 {
                 let a = shape.centre(axis, layer);
                 let partners = if layer + 1 < size / 2 { vec![-a, a + 2] } else { vec![-a] };
-                for (b, axes) in
-                    partners.into_iter().flat_map(|b| [(b, &this_axis), (b, &equal_axes)])
-                {
+                let choices =
+                    partners.into_iter().flat_map(|b| [(b, &this_axis), (b, &equal_axes)]);
+                for (b, axes) in choices {
                     let pairs = [(a, b), (b, a), (-a, -b), (-b, -a)];
                     let swap =
                         |c: i32| pairs.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
-                    candidates.push(gather(&|point| {
-                        std::array::from_fn(|i| {
-                            if axes.contains(&i) { swap(point[i]) } else { point[i] }
-                        })
-                    }));
+                    let image =
+                        |point: Point, i| if axes.contains(&i) { swap(point[i]) } else { point[i] };
+                    candidates.push(gather(&|point| [0, 1, 2].map(|i| image(point, i))));
                 }
             }
         }

@@ -1,14 +1,15 @@
 //! A cuboid's state graph. The down-left-back corner never moves: in place of a slice that holds
 //! it, all the other slices turn the other way.
 
-use antipode_search::bfs::{Plan, Refusal, Tiered};
+use antipode_groups::{MAX_SLOTS, Permutation, PlanKind, StabiliserChain, gathered, seeded};
+use antipode_search::bfs::{Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Reversible};
 
 use super::pieces::Pieces;
-use super::{Cuboid, Turn, flat};
-use crate::permutation::{Description, Gather, MAX_SLOTS, identity, widened};
-use crate::twisty::Group;
-use crate::{Arrangement, Error, seeded};
+use super::puzzle::{Cuboid, Turn};
+use crate::arrangement::{Planned, permutation_engines};
+use crate::cuboid::flat;
+use crate::{Arrangement, Error, too_large};
 
 /// The most entries in all the move tables together.
 const MAX_TABLE_ENTRIES: usize = 1 << 22;
@@ -19,7 +20,8 @@ const MAX_TABLE_ENTRIES: usize = 1 << 22;
 /// path into a solution.
 pub struct StateGraph {
     pub(super) cuboid: Cuboid,
-    /// Each turn, with the stickers that it carries as (from, to).
+    /// Each turn, with the stickers that it carries as (from, to). A large cuboid has too many
+    /// stickers for a [`Permutation`], and a turn moves few of them.
     pub(super) moves: Vec<(Turn, Vec<(u32, u32)>)>,
     pub(super) pieces: Pieces,
 }
@@ -28,12 +30,8 @@ impl Cuboid {
     /// The same move made without disturbing the down-left-back corner.
     pub(super) fn sparing_corner(&self, turn: Turn) -> Turn {
         let axis = usize::from(turn.axis);
-        match turn.first {
-            0 => {
-                Turn::new(axis, turn.layers().end..self.shape.sizes[axis], turn.quarters).inverse()
-            }
-            _ => turn,
-        }
+        let others = Turn::new(axis, turn.layers().end..self.shape.sizes[axis], turn.quarters);
+        if turn.first == 0 { others.inverse() } else { turn }
     }
 }
 
@@ -49,10 +47,10 @@ impl StateGraph {
                 carried.map(|(from, to)| (from as u32, to as u32)).take(room).collect();
             entries += table.len();
             if entries > MAX_TABLE_ENTRIES {
-                return Err(Error::TooLarge(format!(
+                too_large!(
                     "this cuboid is too large to search: its move tables pass the limit of \
                      {MAX_TABLE_ENTRIES} entries; try a smaller one"
-                )));
+                );
             }
             budget.check_memory(Self::bytes(cuboid, entries))?;
             moves.push((turn, table));
@@ -69,27 +67,24 @@ impl StateGraph {
         Self::bytes(self.cuboid, self.moves.iter().map(|(_, table)| table.len()).sum())
     }
 
-    /// The moves as permutations of bytes, if there are few enough stickers.
-    fn gathers(&self) -> Option<impl Iterator<Item = Gather>> {
+    /// The moves as permutations, if there are few enough stickers for the permutation kernel.
+    fn permutations(&self) -> Option<Vec<Permutation>> {
         let stickers = self.cuboid.shape.sticker_count();
-        let gather = move |(_, table): &(Turn, Vec<(u32, u32)>)| {
-            let mut gather = identity(stickers);
-            table.iter().for_each(|&(from, to)| gather[to as usize] = from as u8);
-            gather
+        let permutation = |(_, table): &(Turn, Vec<(u32, u32)>)| {
+            Permutation::from_moves(stickers, table.iter().map(|&(a, b)| (a as usize, b as usize)))
         };
-        (stickers <= MAX_SLOTS).then(|| self.moves.iter().map(gather))
+        (stickers <= MAX_SLOTS).then(|| self.moves.iter().map(permutation).collect())
     }
 
     /// A uniformly random state, for a cuboid of at most 256 stickers.
     pub fn random_state(&self, seed: u64, budget: &Budget) -> Result<Arrangement, Error> {
-        let Some(gathers) = self.gathers() else {
-            return Err(Error::TooLarge(format!(
+        let Some(moves) = self.permutations() else {
+            too_large!(
                 "random positions are limited to cuboids of {MAX_SLOTS} stickers; give a scramble"
-            )));
+            );
         };
         let solved = self.cuboid.solved();
-        let group =
-            Group::generated_by(solved.0.len(), gathers.map(|gather| widened(&gather)), budget)?;
+        let group = StabiliserChain::new(solved.0.len(), &moves, budget)?;
         Ok(Arrangement::from_vec(group.shuffle(&solved.0, &mut seeded(seed))))
     }
 
@@ -108,16 +103,18 @@ impl StateGraph {
         self.pieces.stickers_among_twins().map(|sticker| state.0[sticker]).collect()
     }
 
-    fn plan<'a>(
-        &'a self,
-        start: &Arrangement,
-        prepare: impl FnOnce(Description) -> Result<Plan<'a, Vec<u8>>, Refusal>,
-    ) -> Result<Plan<'a, Arrangement>, Refusal> {
+    fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
+        if kind == PlanKind::SymmetricBlocks && *start == self.cuboid.solved() {
+            match flat::block_plan(self.cuboid, budget) {
+                Err(Refusal::Unsupported) => {}
+                settled => return settled,
+            }
+        }
         let too_large = Refusal::Memory { log10_bytes: self.log10_states() - 4_f64.log10() };
-        let (description, colours) = self.pieces.describe(start, self.gathers().ok_or(too_large)?);
-        let colour =
-            move |labels: Vec<u8>| labels.iter().map(|&l| colours[usize::from(l)]).collect();
-        Ok(prepare(description)?.map_antipodes(move |labels| Arrangement(colour(labels))))
+        let (description, colours) =
+            self.pieces.describe(start, self.permutations().ok_or(too_large)?);
+        let coloured = move |labels: Vec<u8>| Arrangement::from_vec(gathered(&colours, &labels));
+        Ok(description.plan(kind, budget)?.map_antipodes(coloured))
     }
 }
 
@@ -155,30 +152,7 @@ impl Tiered for StateGraph {
         flat::side(self.cuboid).map_or_else(|| self.pieces.log10_states(), flat::log10_states)
     }
 
-    crate::arrangement::stored_as_slots!();
-
-    fn bitmap_plan(
-        &self,
-        start: &Arrangement,
-        budget: &Budget,
-    ) -> Result<Plan<'_, Arrangement>, Refusal> {
-        self.plan(start, |description| description.bitmap_plan(budget))
-    }
-
-    fn block_plan(
-        &self,
-        start: &Arrangement,
-        use_symmetry: bool,
-        budget: &Budget,
-    ) -> Result<Plan<'_, Arrangement>, Refusal> {
-        if use_symmetry && *start == self.cuboid.solved() {
-            match flat::block_plan(self.cuboid, budget) {
-                Err(Refusal::Unsupported) => {}
-                settled => return settled,
-            }
-        }
-        self.plan(start, |description| description.block_plan(use_symmetry, budget))
-    }
+    permutation_engines!();
 }
 
 #[cfg(test)]
@@ -207,7 +181,8 @@ mod tests {
             let cuboid = Cuboid::new(sizes, metric).unwrap();
             let (graph, solved) = (StateGraph::new(cuboid, &budget).unwrap(), cuboid.solved());
             let expected = bfs::hash(&graph, &solved, None, &budget).counts;
-            let (description, colours) = graph.pieces.describe(&solved, graph.gathers().unwrap());
+            let (description, colours) =
+                graph.pieces.describe(&solved, graph.permutations().unwrap());
             for seed in 0..12 {
                 let found = description.layers_with_split(seed);
                 assert_eq!(found.counts, expected, "{sizes:?} {metric:?}, seed {seed}");

@@ -1,13 +1,13 @@
 //! Short solutions of the 3×3×3, at once.
 
+use antipode_groups::Permutation;
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Puzzle};
 
-use super::{Cuboid, StateGraph, Turn};
-use crate::error::invalid;
-use crate::permutation::{gathered, inverse};
+use super::puzzle::{Cuboid, Turn};
+use super::state_graph::StateGraph;
 use crate::rubik::{Phases, sticker_places};
-use crate::{Arrangement, Error};
+use crate::{Arrangement, Error, invalid};
 
 /// Kociemba's two-phase solver for the 3×3×3. It finds about twenty face turns, and writes them in
 /// the cuboid's metric.
@@ -29,34 +29,22 @@ impl TwoPhase {
     /// Builds or loads its tables, of about 40 MiB.
     pub fn new(cuboid: Cuboid, cache: &Cache, budget: &Budget) -> Result<Self, Error> {
         Self::applies_to(cuboid)?;
-        Ok(TwoPhase {
-            cuboid,
-            graph: StateGraph::new(cuboid, budget)?,
-            phases: Phases::new(cache, budget)?,
-        })
+        let graph = StateGraph::new(cuboid, budget)?;
+        Ok(TwoPhase { cuboid, graph, phases: Phases::new(cache, budget)? })
     }
 
     /// The home of the sticker in each place of a cube that is held by its centres.
-    fn stickers(&self, held: &Arrangement) -> Vec<u8> {
+    fn stickers(&self, held: &Arrangement) -> Permutation {
         let shape = self.cuboid.shape;
-        let name = |colour: &dyn Fn([i32; 3]) -> usize, place: [i32; 3]| {
-            (
-                colour(place),
-                shape
-                    .stickers_of(shape.cubie(place))
-                    .map(|sticker| 1 << colour(sticker))
-                    .sum::<u8>(),
-            )
+        let name = |colours: &[u8], place| {
+            let colour = |sticker| colours[shape.index(sticker)];
+            let cubie = shape.stickers_of(shape.cubie(place));
+            (colour(place), cubie.map(|sticker| 1 << colour(sticker)).sum::<u8>())
         };
-        let homes: Vec<_> =
-            sticker_places().map(|place| name(&|sticker| shape.face(sticker), place)).collect();
-        let names = sticker_places()
-            .map(|place| name(&|sticker| held.0[shape.index(sticker)].into(), place));
-        names
-            .map(|name| {
-                homes.iter().position(|home| *home == name).expect("its cubies were checked") as u8
-            })
-            .collect()
+        let solved = self.cuboid.solved();
+        let homes: Vec<_> = sticker_places().map(|place| name(&solved.0, place)).collect();
+        let home = |place| homes.iter().position(|home| *home == name(&held.0, place));
+        sticker_places().map(|place| home(place).expect("its cubies were checked") as u16).collect()
     }
 
     /// Moves from one position to another, for the puzzle held as `from` is, and a lower bound on
@@ -74,16 +62,13 @@ impl TwoPhase {
         }
         let mut held = cuboid.held_by_centres(from);
         let position =
-            gathered(&inverse(&self.stickers(&cuboid.held_by_centres(to))), &self.stickers(&held));
+            self.stickers(&cuboid.held_by_centres(to)).inverse().then(&self.stickers(&held));
         let (turns, face_turns) = self.phases.solve(&position, budget)?;
 
         // The state after each quarter turn. One move of the metric may pass several.
         let mut states = vec![start];
-        for turn in turns
-            .into_iter()
-            .flat_map(|turn| cuboid.face_turns(turn))
-            .filter(|turn| turn.quarters != 0)
-        {
+        let turns = turns.into_iter().flat_map(|turn| cuboid.face_turns(turn));
+        for turn in turns.filter(|turn| turn.quarters != 0) {
             for _ in 0..2 - turn.quarters % 2 {
                 cuboid.turn(&mut held, Turn { quarters: turn.quarters / 3 * 2 + 1, ..turn });
                 states.push(cuboid.held_upright(&held));
@@ -101,9 +86,7 @@ impl TwoPhase {
             path.push(turn);
             done = farthest;
         }
-        Ok((
-            cuboid.as_held(from, &path),
-            face_turns.div_ceil(if cuboid.metric.turns_blocks() { 1 } else { 2 }),
-        ))
+        let faces_per_move = if cuboid.metric.turns_blocks() { 1 } else { 2 };
+        Ok((cuboid.as_held(from, &path), face_turns.div_ceil(faces_per_move)))
     }
 }

@@ -2,14 +2,10 @@
 
 use std::iter::Peekable;
 
-use super::Move;
-use super::definition::Definition;
-use super::transformation::Transformation;
-use crate::Error;
-use crate::error::{invalid, quoted};
+use crate::messages::quoted;
+use crate::{Error, invalid, too_large};
 
 pub(super) const MAX_NESTING: usize = 64;
-const MAX_MOVES: usize = 1_000_000;
 
 #[derive(Clone)]
 pub(super) enum Alg {
@@ -29,28 +25,22 @@ pub(super) fn amount(text: &str) -> Option<i64> {
         return power.parse::<i32>().ok().map(i64::from);
     }
     let (digits, sign) = text.strip_suffix('\'').map_or((text, 1), |digits| (digits, -1));
-    let size = if digits.is_empty() {
-        Some(1)
-    } else {
-        digits.parse::<u32>().ok().filter(|_| !digits.starts_with('+'))
-    };
-    size.map(|size| sign * i64::from(size))
+    if digits.is_empty() {
+        return Some(sign);
+    }
+    let size = digits.parse::<u32>().ok().filter(|_| !digits.starts_with('+'))?;
+    Some(sign * i64::from(size))
 }
 
 /// Words and signs. A closing bracket keeps the amount that follows it.
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    let words = text
-        .lines()
-        .flat_map(|line| line.split("//").next().unwrap_or_default().split_whitespace());
-    words.flat_map(|mut rest| {
+    let lines = text.lines().map(|line| line.split("//").next().unwrap_or_default());
+    lines.flat_map(str::split_whitespace).flat_map(|mut rest| {
         std::iter::from_fn(move || {
             let first = rest.chars().next()?;
             let tail = &rest[first.len_utf8()..];
-            let more = if "([,:".contains(first) {
-                0
-            } else {
-                tail.find(|c| "()[],:".contains(c)).unwrap_or(tail.len())
-            };
+            let next_sign = || tail.find(|c| "()[],:".contains(c)).unwrap_or(tail.len());
+            let more = if "([,:".contains(first) { 0 } else { next_sign() };
             let token;
             (token, rest) = rest.split_at(first.len_utf8() + more);
             Some(token)
@@ -64,9 +54,7 @@ fn sequence<'a>(
     depth: usize,
 ) -> Result<Vec<Alg>, Error> {
     if depth > MAX_NESTING {
-        return Err(Error::TooLarge(format!(
-            "brackets are nested past the limit of {MAX_NESTING}"
-        )));
+        too_large!("brackets are nested past the limit of {MAX_NESTING}");
     }
     let mut items = Vec::new();
     while let Some(token) = tokens.next_if(|token| !token.starts_with([')', ']', ',', ':'])) {
@@ -112,57 +100,6 @@ impl Alg {
             Alg::Word(word) => vec![word],
             Alg::Repeated(items, _) => items.iter().flat_map(Alg::words).collect(),
             Alg::Bracket { parts, .. } => parts.iter().flat_map(Alg::words).collect(),
-        }
-    }
-
-    pub(super) fn transformation(&self, definition: &Definition) -> Result<Transformation, Error> {
-        let moduli = &definition.moduli;
-        Ok(match self {
-            Alg::Word(word) => definition.transformation(definition.parse_move(word)?),
-            Alg::Repeated(items, times) => {
-                let then = |product: Transformation, item: &Alg| {
-                    Ok::<_, Error>(product.then(&item.transformation(definition)?, moduli))
-                };
-                items
-                    .iter()
-                    .try_fold(Transformation::identity(moduli.len()), then)?
-                    .power(*times, moduli)
-            }
-            Alg::Bracket { parts, is_commutator } => {
-                let (a, b) =
-                    (parts[0].transformation(definition)?, parts[1].transformation(definition)?);
-                let conjugate = a.then(&b, moduli).then(&a.inverse(moduli), moduli);
-                if *is_commutator { conjugate.then(&b.inverse(moduli), moduli) } else { conjugate }
-            }
-        })
-    }
-
-    pub(super) fn moves(&self, definition: &Definition) -> Result<Vec<Move>, Error> {
-        let undone = |moves: &[Move]| {
-            moves.iter().rev().map(|&m| Move { power: -m.power, ..m }).collect::<Vec<_>>()
-        };
-        let within_limit = |count: usize| match count <= MAX_MOVES {
-            true => Ok(()),
-            false => {
-                Err(Error::TooLarge(format!("the sequence is past the limit of {MAX_MOVES} moves")))
-            }
-        };
-        match self {
-            Alg::Word(word) => Ok(vec![definition.parse_move(word)?]),
-            Alg::Repeated(items, times) => {
-                let mut once = Vec::new();
-                for item in items {
-                    once.extend(item.moves(definition)?);
-                    within_limit(once.len().saturating_mul(times.unsigned_abs().max(1) as usize))?;
-                }
-                Ok(if *times < 0 { undone(&once) } else { once }
-                    .repeat(times.unsigned_abs() as usize))
-            }
-            Alg::Bracket { parts, is_commutator } => {
-                let (a, b) = (parts[0].moves(definition)?, parts[1].moves(definition)?);
-                let last = if *is_commutator { undone(&b) } else { Vec::new() };
-                Ok([&a[..], &b, &undone(&a), &last].concat())
-            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use antipode_search::{Budget, Stop};
 
-use super::FilePuzzle;
+use super::puzzle::FilePuzzle;
 use crate::Arrangement;
 
 /// The slots, over all placements, after which one set of pieces is given up.
@@ -18,7 +18,7 @@ impl FilePuzzle {
     /// Whether one kind of piece, or all of one set, cannot get from one position to the other.
     pub(super) fn is_confined(
         &self,
-        [from, to]: [&Arrangement; 2],
+        ends: [&Arrangement; 2],
         budget: &Budget,
     ) -> Result<bool, Stop> {
         let definition = &self.0.definition;
@@ -31,7 +31,7 @@ impl FilePuzzle {
                     let followed = |&kind: &u8| only.is_none_or(|o| o == kind).then_some(kind);
                     position.0[set.slots.clone()].iter().map(followed).collect()
                 };
-                if self.never_reaches(&set.slots, placement(from), &placement(to), budget)? {
+                if self.never_reaches(&set.slots, ends.map(placement), budget)? {
                     return Ok(true);
                 }
             }
@@ -42,8 +42,7 @@ impl FilePuzzle {
     fn never_reaches(
         &self,
         slots: &Range<usize>,
-        from: Placement,
-        to: &Placement,
+        [from, to]: [Placement; 2],
         budget: &Budget,
     ) -> Result<bool, Stop> {
         let illegal: Vec<_> =
@@ -51,13 +50,14 @@ impl FilePuzzle {
         let (mut seen, mut open) = (HashSet::from([from.clone()]), vec![from]);
         while let Some(placement) = open.pop() {
             budget.check()?;
-            if seen.contains(to) || seen.len() * (slots.len() + 16) > MAX_SLOTS {
+            if seen.contains(&to) || seen.len() * (slots.len() + 16) > MAX_SLOTS {
                 return Ok(false);
             }
-            for (_, effect) in &self.0.generators.moves {
-                let sources = effect.sources[slots.clone()].iter();
-                let next: Placement =
-                    sources.map(|&source| placement[usize::from(source) - slots.start]).collect();
+            for [changes, _] in &self.0.generators.changes {
+                let mut next = placement.clone();
+                for change in changes.iter().filter(|change| slots.contains(&change.slot)) {
+                    next[change.slot - slots.start] = placement[change.source - slots.start];
+                }
                 let is_legal =
                     illegal.iter().all(|&&(slot, kind)| next[slot - slots.start] != Some(kind));
                 if is_legal && seen.insert(next.clone()) {

@@ -1,40 +1,29 @@
 //! What every format comes to: sets of slots, a solved position, and named moves.
+//!
+//! A slot has a *point* for each twist, so that a move is a [`Permutation`] of points.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use super::alg::{Alg, MAX_NESTING};
-use super::position::{Kinds, Written};
-use super::transformation::Transformation;
-use super::{Move, cycles, json, kpuzzle, tws};
-use crate::error::{invalid, quoted};
-use crate::twisty::MAX_POINTS;
-use crate::{Arrangement, Error};
+use antipode_groups::{MAX_POINTS, Permutation, number_of};
+
+use super::alg::{Alg, MAX_NESTING, amount};
+use super::kinds::{Change, Kinds, Set, Written};
+use crate::messages::{at_line, quoted};
+use crate::{Arrangement, Error, invalid, too_large};
 
 pub(super) const MAX_SET_SLOTS: usize = 256;
 const MAX_TWISTS: usize = 127;
 const MAX_NAMES: usize = 2048;
 const MAX_NAME_LENGTH: usize = 64;
 const MAX_ROTATIONS: usize = 1024;
+const MAX_WRITTEN_MOVES: usize = 1_000_000;
 
-/// Names the line of a failure.
-pub(super) fn at_line<T>(line: usize, outcome: Result<T, Error>) -> Result<T, Error> {
-    outcome.map_err(|error| match error {
-        Error::Invalid(cause) if !cause.starts_with("line ") => {
-            Error::Invalid(format!("line {line}: {cause}"))
-        }
-        Error::TooLarge(cause) if !cause.starts_with("line ") => {
-            Error::TooLarge(format!("line {line}: {cause}"))
-        }
-        other => other,
-    })
-}
-
-#[derive(Clone)]
-pub(super) struct Set {
-    pub(super) name: String,
-    pub(super) slots: Range<usize>,
-    pub(super) twists: u8,
+/// A power of one of a file's named moves. [`FilePuzzle::format_move`](super::FilePuzzle::format_move)
+/// prints it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub(super) base: usize,
+    pub(super) power: i64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,17 +40,14 @@ impl Role {
         let is_grip = |grip: &str| {
             !grip.is_empty() && grip.bytes().all(|c| c.is_ascii_uppercase() || c == b'_')
         };
-        if is_axis || name.strip_suffix('v').is_some_and(is_grip) {
-            Role::Rotation
-        } else {
-            Role::Generator
-        }
+        let is_rotation = is_axis || name.strip_suffix('v').is_some_and(is_grip);
+        if is_rotation { Role::Rotation } else { Role::Generator }
     }
 }
 
 #[derive(Clone)]
 pub(super) enum Body {
-    Known(Transformation),
+    Known(Permutation),
     /// Made of other moves, which may come later in the file.
     Derived(Alg),
 }
@@ -80,6 +66,8 @@ pub struct Definition {
     pub(super) sets: Vec<Set>,
     /// The number of twists at each slot.
     pub(super) moduli: Vec<u8>,
+    /// The slot of each point, and the point's place in it.
+    pub(super) places: Vec<(usize, u8)>,
     /// The pieces of the solved position, or of the pattern.
     pub(super) kinds: Kinds,
     /// Those of the file, if a pattern has taken their place.
@@ -92,75 +80,30 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// Reads a file of any of the formats, which are told apart by how they begin. Its lines must
-    /// end in line feeds.
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        let Some((_, first)) = tws::lines(text, 1).next() else {
-            invalid!("the file defines no puzzle: it has nothing but blank lines and comments");
-        };
-        let is_tws = ["name", "set"].contains(&&first[0].to_lowercase()[..])
-            && !first.get(1).is_some_and(|w| w.starts_with([':', '=']));
-        let mut definition = match first.concat() {
-            _ if json::begins_late(text) => invalid!("{}", json::LATE),
-            line if line.starts_with(['{', '[']) && !line.contains('(')
-                || line.starts_with('{') =>
-            {
-                kpuzzle::definition(text)?
-            }
-            line if !is_tws && line.contains(['(', '=']) => cycles::definition(text)?,
-            _ => tws::definition(text)?,
-        };
-        for number in 0..definition.named.len() {
-            definition.resolve(number, &mut Vec::new())?;
-        }
-        Ok(definition)
-    }
-
-    /// Whether `text` is a position of this puzzle. If not, it may still do as a pattern.
-    pub fn has_position(&self, text: &str) -> bool {
-        self.position(text, 1).is_ok()
-    }
-
-    /// The same puzzle with another goal, which may make pieces alike and ignore twists. It is
-    /// written as a position is. Positions in the file's own pieces are still read.
-    pub fn with_pattern(mut self, text: &str) -> Result<Self, Error> {
-        if !self.illegal.is_empty() {
-            invalid!(
-                "a puzzle with `Illegal` lines cannot take a pattern, which would rename their pieces"
-            );
-        }
-        let kinds = Kinds::new(&self.sets, &self.written(text, 1, &self.kinds)?);
-        self.unmasked = self.unmasked.take().or(Some(std::mem::replace(&mut self.kinds, kinds)));
-        Ok(self)
-    }
-
     pub(super) fn goal(&self) -> &Arrangement {
         &self.kinds.solved
     }
 
     pub(super) fn add_set(&mut self, name: &str, slots: usize, twists: usize) -> Result<(), Error> {
-        let points: usize = self.moduli.iter().map(|&twists| usize::from(twists)).sum();
+        let (first, first_point) = (self.moduli.len(), self.places.len());
         if slots == 0 || twists == 0 {
             invalid!("set {} needs at least one piece and one orientation", quoted(name));
         } else if self.sets.iter().any(|set| set.name == name) {
             invalid!("set {} is defined twice", quoted(name));
         } else if slots > MAX_SET_SLOTS
             || twists > MAX_TWISTS
-            || points + slots * twists > MAX_POINTS
+            || first_point + slots * twists > MAX_POINTS
         {
-            return Err(Error::TooLarge(format!(
+            too_large!(
                 "set {} is past the limits of {MAX_SET_SLOTS} pieces and {MAX_TWISTS} orientations in a \
                  set, and {MAX_POINTS} pieces times orientations in all",
                 quoted(name)
-            )));
+            );
         }
-        let first = self.moduli.len();
-        self.sets.push(Set {
-            name: name.to_owned(),
-            slots: first..first + slots,
-            twists: twists as u8,
-        });
-        self.moduli.resize(first + slots, twists as u8);
+        let (slots, twists) = (first..first + slots, twists as u8);
+        self.moduli.resize(slots.end, twists);
+        self.places.extend(slots.clone().flat_map(|slot| (0..twists).map(move |i| (slot, i))));
+        self.sets.push(Set { name: name.to_owned(), slots, twists, first_point });
         Ok(())
     }
 
@@ -192,9 +135,7 @@ impl Definition {
                 quoted(name)
             );
         } else if self.named.len() == MAX_NAMES {
-            return Err(Error::TooLarge(format!(
-                "the file is past the limit of {MAX_NAMES} moves"
-            )));
+            too_large!("the file is past the limit of {MAX_NAMES} moves");
         } else if let Some(first) = self.numbers.insert(name.to_owned(), self.named.len()) {
             invalid!(
                 "move {} is already defined, on line {}",
@@ -207,7 +148,7 @@ impl Definition {
     }
 
     /// Works out a derived move, after those that it is made of. `open` are those waiting for it.
-    fn resolve(&mut self, number: usize, open: &mut Vec<usize>) -> Result<(), Error> {
+    pub(super) fn resolve(&mut self, number: usize, open: &mut Vec<usize>) -> Result<(), Error> {
         let Named { name, body: Body::Derived(alg), line, .. } = &self.named[number] else {
             return Ok(());
         };
@@ -215,45 +156,91 @@ impl Definition {
         if open.contains(&number) {
             invalid!("line {line}: move {name} is defined in terms of itself");
         } else if open.len() == MAX_NESTING {
-            return Err(Error::TooLarge(format!(
-                "line {line}: derived moves are nested past the limit of {MAX_NESTING}"
-            )));
+            too_large!("line {line}: derived moves are nested past the limit of {MAX_NESTING}");
         }
         open.push(number);
         for word in alg.words() {
             self.resolve(at_line(line, self.parse_move(word))?.base, open)?;
         }
         open.pop();
-        self.named[number].body = Body::Known(alg.transformation(self)?);
+        self.named[number].body = Body::Known(self.product(&alg)?);
         Ok(())
     }
 
-    pub(super) fn transformation(&self, step: Move) -> Transformation {
+    fn product(&self, alg: &Alg) -> Result<Permutation, Error> {
+        Ok(match alg {
+            Alg::Word(word) => self.permutation(self.parse_move(word)?),
+            Alg::Repeated(items, times) => {
+                let then = |all: Permutation, item| self.product(item).map(|next| all.then(&next));
+                items.iter().try_fold(self.identity(), then)?.power(*times)
+            }
+            Alg::Bracket { parts, is_commutator } => {
+                let (a, b) = (self.product(&parts[0])?, self.product(&parts[1])?);
+                let conjugate = b.conjugate(&a.inverse());
+                if *is_commutator { conjugate.then(&b.inverse()) } else { conjugate }
+            }
+        })
+    }
+
+    /// The moves of a sequence, one by one.
+    pub(super) fn written_out(&self, alg: &Alg) -> Result<Vec<Move>, Error> {
+        let undone = |moves: &[Move]| {
+            moves.iter().rev().map(|&m| Move { power: -m.power, ..m }).collect::<Vec<_>>()
+        };
+        match alg {
+            Alg::Word(word) => Ok(vec![self.parse_move(word)?]),
+            Alg::Repeated(items, times) => {
+                let (mut once, count) = (Vec::new(), times.unsigned_abs() as usize);
+                for item in items {
+                    once.extend(self.written_out(item)?);
+                    if once.len().saturating_mul(count.max(1)) > MAX_WRITTEN_MOVES {
+                        too_large!("the sequence is past the limit of {MAX_WRITTEN_MOVES} moves");
+                    }
+                }
+                Ok(if *times < 0 { undone(&once) } else { once }.repeat(count))
+            }
+            Alg::Bracket { parts, is_commutator } => {
+                let (a, b) = (self.written_out(&parts[0])?, self.written_out(&parts[1])?);
+                let last = if *is_commutator { undone(&b) } else { Vec::new() };
+                Ok([&a[..], &b, &undone(&a), &last].concat())
+            }
+        }
+    }
+
+    pub(super) fn identity(&self) -> Permutation {
+        Permutation::identity(self.places.len())
+    }
+
+    pub(super) fn permutation(&self, step: Move) -> Permutation {
         let Body::Known(base) = &self.named[step.base].body else {
             unreachable!("it was resolved")
         };
-        base.power(step.power, &self.moduli)
+        base.power(step.power)
+    }
+
+    /// The slots that a permutation of points changes.
+    pub(super) fn changes(&self, permutation: &Permutation) -> Vec<Change> {
+        let moved = permutation.links().filter(|&(to, from)| to != from && self.places[to].1 == 0);
+        let change = |(to, from): (usize, usize)| {
+            let (source, twist) = self.places[from];
+            Change { slot: self.places[to].0, source, twist }
+        };
+        moved.map(change).collect()
     }
 
     /// The longest name that the word begins with, and then an amount: `U2`, `U'`, `U2'` or `U^-2`.
     pub(super) fn parse_move(&self, word: &str) -> Result<Move, Error> {
         let word = word.replace(['’', '′'], "'");
-        let cuts = (1..=word.len().min(MAX_NAME_LENGTH))
-            .rev()
-            .filter_map(|cut| word.split_at_checked(cut));
-        let mut readings = cuts.filter_map(|(name, rest)| {
-            Some(Move { base: *self.numbers.get(name)?, power: super::alg::amount(rest)? })
-        });
-        readings.next().ok_or_else(|| {
-            let names: Vec<&str> =
-                self.named.iter().take(24).map(|named| &named.name[..]).collect();
-            let more = if self.named.len() > names.len() { " …" } else { "" };
-            Error::Invalid(format!(
-                "{} is not a move: the puzzle has {}{more}",
-                quoted(&word),
-                names.join(" ")
-            ))
-        })
+        let reading = |cut: usize| {
+            let (name, rest) = word.split_at_checked(cut)?;
+            Some(Move { base: *self.numbers.get(name)?, power: amount(rest)? })
+        };
+        if let Some(step) = (1..=word.len().min(MAX_NAME_LENGTH)).rev().find_map(reading) {
+            return Ok(step);
+        }
+        let names: Vec<&str> = self.named.iter().take(24).map(|named| &named.name[..]).collect();
+        let more = if self.named.len() > names.len() { " …" } else { "" };
+        invalid!("{} is not a move: the puzzle has {}{more}", quoted(&word), names.join(" "))
     }
 
     pub(super) fn format_move(&self, step: Move) -> String {
@@ -265,25 +252,18 @@ impl Definition {
     }
 
     pub(super) fn check_legal(&self, position: &Arrangement) -> Result<(), Error> {
-        let Some(&(slot, kind)) =
-            self.illegal.iter().find(|&&(slot, kind)| position.0[slot] == kind)
-        else {
-            return Ok(());
-        };
+        let barred = self.illegal.iter().find(|&&(slot, kind)| position.0[slot] == kind);
+        let Some(&(slot, kind)) = barred else { return Ok(()) };
         let set =
             self.sets.iter().find(|set| set.slots.contains(&slot)).expect("a slot is in a set");
-        invalid!(
-            "piece {} in slot {} of set {} is illegal",
-            usize::from(kind) + 1,
-            slot - set.slots.start + 1,
-            quoted(&set.name)
-        )
+        let (piece, slot) = (usize::from(kind) + 1, slot - set.slots.start + 1);
+        invalid!("piece {piece} in slot {slot} of set {} is illegal", quoted(&set.name))
     }
 
     pub(super) fn rotations_of(&self, position: &Arrangement) -> Result<Vec<Arrangement>, Error> {
         let bases = (0..self.named.len()).filter(|&base| self.named[base].role == Role::Rotation);
         let rotations: Vec<_> =
-            bases.map(|base| self.transformation(Move { base, power: 1 })).collect();
+            bases.map(|base| self.changes(&self.permutation(Move { base, power: 1 }))).collect();
         if rotations.is_empty() {
             invalid!(
                 "the file defines no rotation: a move named x, y, z, or in capitals and then v"
@@ -293,14 +273,10 @@ impl Definition {
         while done < found.len() {
             for rotation in &rotations {
                 let rotated = self.kinds.apply(&found[done], rotation);
-                if !found.contains(&rotated) {
-                    found.push(rotated);
-                }
+                number_of(&mut found, rotated);
             }
             if found.len() > MAX_ROTATIONS {
-                return Err(Error::TooLarge(format!(
-                    "the rotations give more than the limit of {MAX_ROTATIONS} positions"
-                )));
+                too_large!("the rotations give more than the limit of {MAX_ROTATIONS} positions");
             }
             done += 1;
         }

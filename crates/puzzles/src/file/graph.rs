@@ -1,15 +1,29 @@
 //! A file's puzzle as the search algorithms take it.
 
-use antipode_search::bfs::{Plan, Refusal, Tiered};
+use antipode_groups::PlanKind;
+use antipode_search::bfs::{Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Reversible};
 
-use super::{FilePuzzle, Move, Parts};
+use super::definition::Move;
+use super::puzzle::{FilePuzzle, Parts};
 use crate::Arrangement;
-use crate::permutation::Description;
+use crate::arrangement::{Planned, permutation_engines};
 
 impl FilePuzzle {
-    fn is_legal(&self, state: &Arrangement) -> bool {
-        self.0.definition.illegal.iter().all(|&(slot, kind)| state.0[slot] != kind)
+    /// Visits the legal positions that the moves lead to, or with `way` 1 that their inverses do.
+    fn neighbours(
+        &self,
+        state: &Arrangement,
+        way: usize,
+        mut visit: impl FnMut(Move, Arrangement),
+    ) {
+        let Parts { definition, generators, .. } = &*self.0;
+        for (&step, changes) in generators.moves.iter().zip(&generators.changes) {
+            let next = definition.kinds.apply(state, &changes[way]);
+            if definition.illegal.iter().all(|&(slot, kind)| next.0[slot] != kind) {
+                visit(step, next);
+            }
+        }
     }
 
     /// An admissible estimate of the distance to `goal`: the slots that differ, divided by the most
@@ -19,19 +33,16 @@ impl FilePuzzle {
         let piece =
             |position: &Arrangement, slot: usize| (position.0[slot], kinds.twist(position, slot));
         let wrong = slots.filter(|&slot| piece(state, slot) != piece(goal, slot)).count();
-        wrong.div_ceil(self.0.generators.most_changed.max(1)) as u64
+        let most = self.0.generators.changes.iter().map(|[changes, _]| changes.len()).max();
+        wrong.div_ceil(most.unwrap_or(1)) as u64
     }
 
-    fn plan<'a>(
-        &'a self,
-        start: &Arrangement,
-        use_symmetry: bool,
-        prepare: impl FnOnce(Description) -> Result<Plan<'a, Vec<u8>>, Refusal>,
-    ) -> Result<Plan<'a, Arrangement>, Refusal> {
+    fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
         let (model, start) = (self.model(start), start.clone());
-        let plan = prepare(model.describe(use_symmetry).ok_or(Refusal::Unsupported)?)?;
+        let description = model.describe(kind == PlanKind::SymmetricBlocks);
+        let plan = description.ok_or(Refusal::Unsupported)?.plan(kind, budget)?;
         Ok(plan.map_antipodes(move |labels| {
-            self.position(&model, &start, &crate::permutation::widened(&labels))
+            self.position(&model, &start, &Vec::from_iter(labels.into_iter().map(u16::from)))
         }))
     }
 }
@@ -40,13 +51,8 @@ impl Puzzle for FilePuzzle {
     type State = Arrangement;
     type Move = Move;
 
-    fn successors(&self, state: &Arrangement, mut visit: impl FnMut(Move, Arrangement)) {
-        for (step, effect) in &self.0.generators.moves {
-            let next = self.0.definition.kinds.apply(state, effect);
-            if self.is_legal(&next) {
-                visit(*step, next);
-            }
-        }
+    fn successors(&self, state: &Arrangement, visit: impl FnMut(Move, Arrangement)) {
+        self.neighbours(state, 0, visit);
     }
 
     fn is_undirected(&self) -> bool {
@@ -59,14 +65,8 @@ impl Puzzle for FilePuzzle {
 }
 
 impl Reversible for FilePuzzle {
-    fn predecessors(&self, state: &Arrangement, mut visit: impl FnMut(Move, Arrangement)) {
-        let Parts { definition, generators, .. } = &*self.0;
-        for ((step, _), inverse) in generators.moves.iter().zip(&generators.inverses) {
-            let earlier = definition.kinds.apply(state, inverse);
-            if self.is_legal(&earlier) {
-                visit(*step, earlier);
-            }
-        }
+    fn predecessors(&self, state: &Arrangement, visit: impl FnMut(Move, Arrangement)) {
+        self.neighbours(state, 1, visit);
     }
 }
 
@@ -79,22 +79,5 @@ impl Tiered for FilePuzzle {
         self.has_illegal_positions()
     }
 
-    crate::arrangement::stored_as_slots!();
-
-    fn bitmap_plan(
-        &self,
-        start: &Arrangement,
-        budget: &Budget,
-    ) -> Result<Plan<'_, Arrangement>, Refusal> {
-        self.plan(start, false, |description| description.bitmap_plan(budget))
-    }
-
-    fn block_plan(
-        &self,
-        start: &Arrangement,
-        use_symmetry: bool,
-        budget: &Budget,
-    ) -> Result<Plan<'_, Arrangement>, Refusal> {
-        self.plan(start, use_symmetry, |description| description.block_plan(use_symmetry, budget))
-    }
+    permutation_engines!();
 }

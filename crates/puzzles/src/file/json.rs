@@ -4,8 +4,8 @@
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::Error;
-use crate::error::{invalid, quoted};
+use crate::messages::quoted;
+use crate::{Error, invalid};
 
 pub(super) const LATE: &str =
     "line 1: JSON must begin with `{`; remove the comment or the code fence before it";
@@ -42,11 +42,8 @@ impl<'a> Json<'a> {
         let root = serde_json::from_str::<&RawValue>(text).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line").next().unwrap_or_default();
-            Error::Invalid(format!(
-                "line {}: not valid JSON: {cause}, at column {}",
-                error.line(),
-                error.column()
-            ))
+            let (line, column) = (error.line(), error.column());
+            Error::Invalid(format!("line {line}: not valid JSON: {cause}, at column {column}"))
         })?;
         Ok(Json { raw: text, line: 1 }.located([root])[0])
     }
@@ -103,10 +100,8 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn items(self) -> Result<Vec<Self>, Error> {
-        Ok(self.located(
-            serde_json::from_str::<Vec<&RawValue>>(self.raw)
-                .or_else(|_| self.expected("a list"))?,
-        ))
+        let items = serde_json::from_str::<Vec<&RawValue>>(self.raw);
+        Ok(self.located(items.or_else(|_| self.expected("a list"))?))
     }
 
     pub(super) fn string(self) -> Result<String, Error> {
@@ -114,8 +109,7 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn number(self) -> Result<usize, Error> {
-        self.raw
-            .parse::<u32>()
-            .map_or_else(|_| self.expected("a whole number below 2^32"), |n| Ok(n as usize))
+        Ok(self.raw.parse::<u32>().or_else(|_| self.expected("a whole number below 2^32"))?
+            as usize)
     }
 }

@@ -1,44 +1,38 @@
 //! The KPuzzle definitions and patterns of cubing.js, in their present form and their older one.
 
-use super::alg::Alg;
-use super::definition::{Body, Definition, Role, Set, at_line};
-use super::json::Json;
-use super::position::Written;
-use super::transformation::Transformation;
-use crate::Error;
-use crate::error::{invalid, quoted};
+use antipode_groups::Permutation;
 use antipode_search::wording::counted;
+
+use super::alg::Alg;
+use super::definition::{Body, Definition, Role};
+use super::json::Json;
+use super::kinds::{Change, Set, Written};
+use crate::messages::{at_line, quoted};
+use crate::{Error, invalid};
 
 /// A list with a number below `limit` for each slot of a set; zeros if there is no list.
 fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Error> {
     let Some(list) = list else { return Ok(vec![0; set.slots.len()]) };
-    let items = list.items()?;
+    let (line, items) = (list.line, list.items()?);
     if items.len() != set.slots.len() {
-        invalid!(
-            "line {}: found {}, but orbit {} has {}",
-            list.line,
-            counted(items.len(), "number"),
-            quoted(&set.name),
-            counted(set.slots.len(), "piece")
-        );
+        let (found, slots) = (counted(items.len(), "number"), counted(set.slots.len(), "piece"));
+        invalid!("line {line}: found {found}, but orbit {} has {slots}", quoted(&set.name));
     }
+    let last = limit - 1;
     let number = |item: Json| match item.number()? {
         number if number < limit => Ok(number),
-        number => invalid!(
-            "line {}: {number} is too large: this list takes 0 to {}",
-            item.line,
-            limit - 1
-        ),
+        number => {
+            invalid!("line {}: {number} is too large: this list takes 0 to {last}", item.line)
+        }
     };
     items.into_iter().map(number).collect()
 }
 
+type Orbit<'a> = (&'a Set, Json<'a>);
+
 /// The orbits that an object describes. As in cubing.js, other keys are ignored, but only
 /// once every orbit is there: until then one may be a misspelt name.
-fn orbits<'a>(
-    definition: &'a Definition,
-    object: Json<'a>,
-) -> Result<Vec<(&'a Set, Json<'a>)>, Error> {
+fn orbits<'a>(definition: &'a Definition, object: Json<'a>) -> Result<Vec<Orbit<'a>>, Error> {
     let mut orbits: Vec<(&Set, Json)> = Vec::new();
     let members = object.members()?;
     let is_whole =
@@ -60,17 +54,12 @@ fn orbits<'a>(
 fn check_keys(object: Json, known: &[&str]) -> Result<(), Error> {
     let is_known = |key: &str| known.iter().any(|name| name.eq_ignore_ascii_case(key));
     let has_twists = object.members()?.iter().filter(|(key, _)| is_known(key)).count() > 1;
-    match object.members()?.into_iter().find(|(key, _)| {
-        !is_known(key) && (!has_twists || key.to_lowercase().starts_with("orient"))
-    }) {
-        Some((key, value)) => invalid!(
-            "line {}: unknown key {}; expected {}",
-            value.line,
-            quoted(&key),
-            known.join(", ")
-        ),
-        None => Ok(()),
+    for (key, Json { line, .. }) in object.members()? {
+        if !is_known(&key) && (!has_twists || key.to_lowercase().starts_with("orient")) {
+            invalid!("line {line}: unknown key {}; expected {}", quoted(&key), known.join(", "));
+        }
     }
+    Ok(())
 }
 
 fn pieces(definition: &Definition, object: Json) -> Result<Written, Error> {
@@ -80,21 +69,17 @@ fn pieces(definition: &Definition, object: Json) -> Result<Written, Error> {
             invalid!("line {}: this pattern lacks orbit {}", object.line, quoted(&set.name));
         };
         check_keys(data, &["pieces", "permutation", "orientation", "orientationMod"])?;
-        let modulus = usize::from(set.twists);
+        let (modulus, line) = (usize::from(set.twists), data.line);
         let labels = numbers(Some(data.required(&["pieces", "permutation"])?), set, 1 << 16)?;
         let twists = numbers(data.optional(&["orientation"])?, set, modulus)?;
         let periods = numbers(data.optional(&["orientationMod"])?, set, modulus + 1)?;
         for ((label, twist), period) in labels.into_iter().zip(twists).zip(periods) {
             let period = if period == 0 { modulus } else { period };
             if !modulus.is_multiple_of(period) {
-                invalid!(
-                    "line {}: an `orientationMod` of {period} does not divide {modulus}",
-                    data.line
-                );
+                invalid!("line {line}: an `orientationMod` of {period} does not divide {modulus}");
             } else if twist >= period {
                 invalid!(
-                    "line {}: an orientation of {twist} is not below its `orientationMod` of {period}",
-                    data.line
+                    "line {line}: an orientation of {twist} is not below its `orientationMod` of {period}"
                 );
             }
             written.push(((label, period as u8), twist as u8));
@@ -103,24 +88,22 @@ fn pieces(definition: &Definition, object: Json) -> Result<Written, Error> {
     Ok(written)
 }
 
-fn transformation(definition: &Definition, object: Json) -> Result<Transformation, Error> {
-    let mut effect = Transformation::identity(definition.moduli.len());
+fn permutation(definition: &Definition, object: Json) -> Result<Permutation, Error> {
+    let mut effect = definition.identity();
     for (set, data) in orbits(definition, object)? {
         check_keys(data, &["permutation", "orientationDelta", "orientation"])?;
         let list = data.required(&["permutation"])?;
         let sources = numbers(Some(list), set, set.slots.len())?;
         let twists =
             numbers(data.optional(&["orientationDelta", "orientation"])?, set, set.twists.into())?;
-        for (place, slot) in set.slots.clone().enumerate() {
-            if sources[..place].contains(&sources[place]) {
+        for (slot, &source) in sources.iter().enumerate() {
+            if sources[..slot].contains(&source) {
                 invalid!(
-                    "line {}: a move must be a permutation, but {} is repeated",
-                    list.line,
-                    sources[place]
+                    "line {}: a move must be a permutation, but {source} is repeated",
+                    list.line
                 );
             }
-            (effect.sources[slot], effect.twists[slot]) =
-                ((set.slots.start + sources[place]) as u16, twists[place] as u8);
+            set.write_move(&mut effect, Change { slot, source, twist: twists[slot] as u8 });
         }
     }
     Ok(effect)
@@ -130,28 +113,23 @@ pub(super) fn definition(text: &str) -> Result<Definition, Error> {
     let (root, mut definition) = (Json::parse(text)?, Definition::default());
     let listed = root.required(&["orbits"])?;
     let named = |orbit| Ok((Json::required(orbit, &["orbitName"])?.string()?, orbit));
-    let orbits = if listed.is_object() {
-        listed.members()?
-    } else {
-        listed.items()?.into_iter().map(named).collect::<Result<_, Error>>()?
+    let orbits = match listed.is_object() {
+        true => listed.members()?,
+        false => listed.items()?.into_iter().map(named).collect::<Result<_, Error>>()?,
     };
     for (name, orbit) in orbits {
-        let (slots, twists) = (
-            orbit.required(&["numPieces"])?,
-            orbit.required(&["numOrientations", "orientations"])?,
-        );
+        let slots = orbit.required(&["numPieces"])?;
+        let twists = orbit.required(&["numOrientations", "orientations"])?;
         at_line(orbit.line, definition.add_set(&name, slots.number()?, twists.number()?))?;
     }
     if definition.sets.is_empty() {
         invalid!("line {}: there are no orbits", listed.line);
     }
-    definition.set_solved(&pieces(
-        &definition,
-        root.required(&["defaultPattern", "startStateData", "startPieces"])?,
-    )?);
+    let solved = root.required(&["defaultPattern", "startStateData", "startPieces"])?;
+    definition.set_solved(&pieces(&definition, solved)?);
     let moves = root.required(&["moves"])?;
     for (name, data) in moves.members()? {
-        let body = Body::Known(transformation(&definition, data)?);
+        let body = Body::Known(permutation(&definition, data)?);
         at_line(data.line, definition.add_move(&name, Role::of(&name), body, data.line))?;
     }
     if definition.named.is_empty() {

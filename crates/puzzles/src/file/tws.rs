@@ -2,39 +2,37 @@
 
 use std::iter::Peekable;
 
-use super::alg::Alg;
-use super::definition::{Body, Definition, Role, Set, at_line};
-use super::position::{Kinds, Written};
-use super::transformation::Transformation;
-use crate::Error;
-use crate::error::{invalid, quoted};
+use antipode_groups::{Permutation, number_of};
 use antipode_search::wording::counted;
+
+use super::alg::Alg;
+use super::definition::{Body, Definition, Role};
+use super::kinds::{Change, Kinds, Set, Written};
+use crate::messages::{at_line, quoted};
+use crate::{Error, invalid};
 
 /// Those that would change the answer, so that a file cannot be read without them.
 const UNSUPPORTED: [&str; 4] = ["Block", "ForbiddenPairs", "ForbiddenGroups", "MoveLimits"];
 /// ksolve+ itself reads past these, up to their `End`.
 const DEPRECATED: [&str; 2] = ["multiplicators", "parallelmoves"];
-const BLOCKS: [&str; 10] = [
-    "solved",
-    "startstate",
-    "move",
-    "movetransformation",
-    "scramble",
-    "scramblestate",
-    "ignore",
-    "movesequence",
-    "movealias",
-    "illegal",
-];
+/// The keywords that show that the block before them has ended without its `End`.
+const BLOCKS: &str = "solved startstate move movetransformation scramble scramblestate ignore \
+                      movesequence movealias illegal";
 
 type Line<'a> = (usize, Vec<&'a str>);
+type Lines<'a> = Peekable<Box<dyn Iterator<Item = Line<'a>> + 'a>>;
 
 /// The words of each line that has any, before a comment.
-pub(super) fn lines(text: &str, first_line: usize) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(text: &str, first_line: usize) -> Lines<'_> {
     let words = text.lines().map(|line| {
         line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()
     });
-    (first_line..).zip(words).filter(|(_, words)| !words.is_empty())
+    let lines = (first_line..).zip(words).filter(|(_, words)| !words.is_empty());
+    (Box::new(lines) as Box<dyn Iterator<Item = _>>).peekable()
+}
+
+fn begins_as_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit() || "?-+".contains(c))
 }
 
 fn number(word: &str) -> Result<usize, Error> {
@@ -71,14 +69,11 @@ impl Part<'_> {
         let Some((line, words)) = &self.twists else {
             return Ok(vec![Some(0); self.set.slots.len()]);
         };
+        let (set, last) = (quoted(&self.set.name), self.set.twists - 1);
         let twist = |&word: &&str| match word {
             "?" if may_ignore => Ok(None),
             _ if number(word)? < self.set.twists.into() => Ok(Some(number(word)? as u8)),
-            _ => invalid!(
-                "twist {word} is too large: those of set {} are 0 to {}",
-                quoted(&self.set.name),
-                self.set.twists - 1
-            ),
+            _ => invalid!("twist {word} is too large: those of set {set} are 0 to {last}"),
         };
         at_line(*line, words.iter().map(twist).collect())
     }
@@ -87,29 +82,25 @@ impl Part<'_> {
 /// Reads the sets of the block that begins on line `first`, and its `End`.
 fn block<'a>(
     definition: &Definition,
-    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    lines: &mut Lines<'a>,
     first: usize,
 ) -> Result<Vec<Part<'a>>, Error> {
-    let is_numbers =
-        |(_, words): &Line| words[0].starts_with(|c: char| c.is_ascii_digit() || "?-+".contains(c));
+    let is_numbers = |(_, words): &Line| begins_as_number(words[0]);
     let mut parts: Vec<Part> = Vec::new();
     loop {
         let Some(line) = lines.next() else { invalid!("line {first}: this block has no `End`") };
         let (number, word) = (line.0, line.1[0]);
+        let (is_alone, is_end) = (line.1.len() == 1, word.eq_ignore_ascii_case("end"));
         let set = match definition.set(word) {
-            Ok(set)
-                if line.1.len() == 1 && (set.name == word || !word.eq_ignore_ascii_case("end")) =>
-            {
-                set.clone()
-            }
-            _ if word.eq_ignore_ascii_case("end") && line.1.len() == 1 => return Ok(parts),
+            Ok(set) if is_alone && (set.name == word || !is_end) => set.clone(),
+            _ if is_alone && is_end => return Ok(parts),
             _ if is_numbers(&line) => invalid!(
                 "line {number}: expected the name of a set, or `End`; a set has at most two lines of numbers"
             ),
-            _ if BLOCKS.contains(&&word.to_lowercase()[..]) => {
+            _ if BLOCKS.split(' ').any(|keyword| keyword == word.to_lowercase()) => {
                 invalid!("line {number}: the block on line {first} has no `End`")
             }
-            Err(error) if !word.eq_ignore_ascii_case("end") => return at_line(number, Err(error)),
+            Err(error) if !is_end => return at_line(number, Err(error)),
             _ => invalid!("line {number}: {} must be alone on its line", quoted(word)),
         };
         if parts.iter().any(|part| part.set.name == set.name) {
@@ -119,15 +110,12 @@ fn block<'a>(
             invalid!("line {number}: set {} needs a line of numbers after it", quoted(word))
         };
         let twists = lines.next_if(is_numbers);
-        if let Some((line, words)) =
-            [&pieces].into_iter().chain(&twists).find(|line| line.1.len() != set.slots.len())
-        {
-            invalid!(
-                "line {line}: found {}, but set {} has {}",
-                counted(words.len(), "number"),
-                quoted(word),
-                counted(set.slots.len(), "piece")
-            );
+        for (line, words) in [&pieces].into_iter().chain(&twists) {
+            if words.len() != set.slots.len() {
+                let (found, slots) =
+                    (counted(words.len(), "number"), counted(set.slots.len(), "piece"));
+                invalid!("line {line}: found {found}, but set {} has {slots}", quoted(word));
+            }
         }
         parts.push(Part { set, pieces, twists });
     }
@@ -141,70 +129,57 @@ fn fill(mut written: Written, parts: &[Part], first_label: usize) -> Result<Writ
         for (piece, (label, twist)) in own.iter_mut().zip(pieces) {
             *piece = twist.map_or(((label, 1), 0), |twist| ((label, part.set.twists), twist));
         }
-        if let Some(((label, _), _)) =
-            own.iter().find(|(a, _)| own.iter().any(|(b, _)| a.0 == b.0 && a.1 != b.1))
-        {
+        let mixed = own.iter().find(|(a, _)| own.iter().any(|(b, _)| a.0 == b.0 && a.1 != b.1));
+        if let Some(label) = mixed.map(|((label, _), _)| label + first_label) {
             let line = part.twists.as_ref().map_or(part.pieces.0, |line| line.0);
-            invalid!(
-                "line {line}: the pieces labelled {} must all have `?`, or none",
-                label + first_label
-            );
+            invalid!("line {line}: the pieces labelled {label} must all have `?`, or none");
         }
     }
     Ok(written)
 }
 
 /// An old-style `Move` counts from 1, and lists each twist at the slot that the piece leaves.
-fn transformation(
+fn permutation(
     definition: &Definition,
     parts: &[Part],
-    is_old_style: bool,
-) -> Result<Transformation, Error> {
-    let mut effect = Transformation::identity(definition.moduli.len());
+    is_old: bool,
+) -> Result<Permutation, Error> {
+    let mut effect = definition.identity();
     for part in parts {
-        let (sources, twists, first) =
-            (part.labels(is_old_style.into())?, part.twists(false)?, part.set.slots.start);
+        let (sources, twists) = (part.labels(is_old.into())?, part.twists(false)?);
         for (slot, &source) in sources.iter().enumerate() {
             let problem =
                 if source >= sources.len() { "is past the end of the set" } else { "is repeated" };
             if source >= sources.len() || sources[..slot].contains(&source) {
-                invalid!(
-                    "line {}: a move must be a permutation, but {} {problem}",
-                    part.pieces.0,
-                    part.pieces.1[slot]
-                );
+                let (line, word) = (part.pieces.0, part.pieces.1[slot]);
+                invalid!("line {line}: a move must be a permutation, but {word} {problem}");
             }
-            effect.sources[first + slot] = (first + source) as u16;
-            effect.twists[first + slot] =
-                twists[if is_old_style { source } else { slot }].unwrap_or(0);
+            let twist = twists[if is_old { source } else { slot }].unwrap_or(0);
+            part.set.write_move(&mut effect, Change { slot, source, twist });
         }
     }
     Ok(effect)
 }
 
-struct Reader<Lines: Iterator> {
+struct Reader<'a> {
     definition: Definition,
-    lines: Peekable<Lines>,
+    lines: Lines<'a>,
     has_solved: bool,
 }
 
-impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<Lines> {
+impl Reader<'_> {
     fn statement(&mut self, line: usize, words: &[&str]) -> Result<(), Error> {
         let (definition, keyword) = (&mut self.definition, words[0].to_lowercase());
         let derived = |words: &[&str]| {
-            Body::Derived(Alg::Repeated(
-                words.iter().map(|w| Alg::Word(w.to_string())).collect(),
-                1,
-            ))
+            let words = words.iter().map(|word| Alg::Word(word.to_string()));
+            Body::Derived(Alg::Repeated(words.collect(), 1))
         };
         match (&keyword[..], &words[1..]) {
             ("name", _) => {}
             ("set", _) if self.has_solved || !definition.named.is_empty() => {
                 invalid!("every `Set` must come before the solved state and the moves")
             }
-            ("set", [name, _, _])
-                if name.starts_with(|c: char| c.is_ascii_digit() || "?-+".contains(c)) =>
-            {
+            ("set", [name, _, _]) if begins_as_number(name) => {
                 invalid!("the name of a set cannot begin as a number does")
             }
             ("set", [name, slots, twists]) => {
@@ -219,24 +194,17 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<Lines> {
                 invalid!("the solved state is given twice")
             }
             ("solved" | "startstate", []) => {
-                let unmoved = definition
-                    .sets
-                    .iter()
-                    .flat_map(|set| (0..set.slots.len()).map(|label| ((label, set.twists), 0)));
+                let sets = definition.sets.iter();
+                let unmoved =
+                    sets.flat_map(|set| (0..set.slots.len()).map(|i| ((i, set.twists), 0)));
                 let parts = block(definition, &mut self.lines, line)?;
-                definition.set_solved(&fill(
-                    unmoved.collect(),
-                    &parts,
-                    (keyword == "solved").into(),
-                )?);
+                let solved = fill(unmoved.collect(), &parts, (keyword == "solved").into())?;
+                definition.set_solved(&solved);
                 self.has_solved = true;
             }
             ("move" | "movetransformation", [name]) => {
-                let effect = transformation(
-                    definition,
-                    &block(definition, &mut self.lines, line)?,
-                    keyword == "move",
-                )?;
+                let parts = block(definition, &mut self.lines, line)?;
+                let effect = permutation(definition, &parts, keyword == "move")?;
                 definition.add_move(name, Role::of(name), Body::Known(effect), line)?;
             }
             ("move" | "movetransformation", _) => invalid!("{} takes one name", quoted(words[0])),
@@ -290,35 +258,24 @@ fn forbid(
         let Some(home) = slots.clone().find(|&home| solved[home].0.0 + 1 == label) else {
             invalid!("set {} has no piece {label}, counting from 1", quoted(name));
         };
-        let entry = (slot, definition.goal().0[home]);
-        if !definition.illegal.contains(&entry) {
-            definition.illegal.push(entry);
-        }
+        number_of(&mut definition.illegal, (slot, definition.kinds.solved.0[home]));
     }
-    definition
-        .check_legal(definition.goal())
-        .or_else(|_| invalid!("this makes the solved state illegal"))
+    let outcome = definition.check_legal(definition.goal());
+    outcome.or_else(|_| invalid!("this makes the solved state illegal"))
 }
 
 pub(super) fn definition(text: &str) -> Result<Definition, Error> {
-    let mut reader = Reader {
-        definition: Definition::default(),
-        lines: lines(text, 1).peekable(),
-        has_solved: false,
-    };
+    let mut reader =
+        Reader { definition: Definition::default(), lines: lines(text, 1), has_solved: false };
     while let Some((line, words)) = reader.lines.next() {
         if let Err(error) = at_line(line, reader.statement(line, &words)) {
             // Mending the first fault is wasted if a later keyword keeps the file out.
-            let Some((line, known)) = reader
-                .lines
-                .find_map(|(line, words)| {
-                    let known = UNSUPPORTED.iter().find(|known| words == [**known])?;
-                    reader.definition.set(known).is_err().then_some((line, known))
-                })
-                .filter(|_| !error.to_string().ends_with("is not supported"))
-            else {
-                return Err(error);
-            };
+            let unsupported = reader.lines.find_map(|(line, words)| {
+                let known = UNSUPPORTED.iter().find(|known| words == [**known])?;
+                reader.definition.set(known).is_err().then_some((line, known))
+            });
+            let is_told = error.to_string().ends_with("is not supported");
+            let Some((line, known)) = unsupported.filter(|_| !is_told) else { return Err(error) };
             invalid!("{error}; and on line {line}, the ksolve+ keyword `{known}` is not supported");
         }
     }
@@ -344,7 +301,7 @@ pub(super) fn state(
     first_line: usize,
     kinds: &Kinds,
 ) -> Result<Written, Error> {
-    let mut lines = lines(text, first_line).peekable();
+    let mut lines = lines(text, first_line);
     let (line, words) = lines.next().expect("it begins with a keyword");
     let written = match (&words[0].to_lowercase()[..], &words[1..]) {
         ("cpos", digits) => at_line(line, compact(definition, &digits.concat(), kinds))?,
@@ -370,15 +327,11 @@ fn compact(definition: &Definition, text: &str, kinds: &Kinds) -> Result<Written
         for place in 1..=set.slots.len() {
             let width = if set.slots.len() * twists <= 62 { 1 } else { 2 };
             let value = (0..width).try_fold(0, |value, _| Some(62 * value + digits.next()??));
-            match value
-                .and_then(|value| Some((*known.get(value / twists)?, (value % twists) as u8)))
-            {
-                Some((kind, twist)) => written.push((kind, twist % kind.1)),
-                None => invalid!(
-                    "`CPOS` has no valid piece for slot {place} of set {}",
-                    quoted(&set.name)
-                ),
-            }
+            let piece = value.and_then(|value| known.get(value / twists).zip(Some(value % twists)));
+            let Some((&kind, twist)) = piece else {
+                invalid!("`CPOS` has no valid piece for slot {place} of set {}", quoted(&set.name));
+            };
+            written.push((kind, twist as u8 % kind.1));
         }
     }
     if digits.next().is_some() {

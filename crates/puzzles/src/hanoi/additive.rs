@@ -4,17 +4,19 @@
 //! distances of disjoint groups add up. Hanoi's graph is full of short cycles, so the searches
 //! that use them remember states.
 
-use antipode_search::deepening::Deepening;
+use antipode_groups::blocks::{BlockKernel, DivisibleKernel, KernelSpace};
+use antipode_groups::{Attempt, HeuristicSeries, TableCost, fingerprint};
 use antipode_search::path::{self, Outcome};
 use antipode_search::pattern::{Cache, Table};
 use antipode_search::{Budget, Stop};
 
-use super::block_kernel::Layout;
-use super::block_space::Blocks;
+use super::block_kernel::BlockLayout;
+use super::block_space::HanoiKernel;
+use super::encoded::Encoded;
 use super::peg_classes::PegClasses;
-use super::{Encoded, Hanoi, Move, Position, Rules};
+use super::puzzle::{Hanoi, Move, Position, Rules};
 use crate::Error;
-use crate::optimal::{Heuristic, Ladder, Optimal, Rung, Settings, fingerprint};
+use crate::optimal::{Heuristic, Optimal, Settings};
 
 /// The sizes of tables that are offered: each about sixteen times the last, until they are large.
 const LOG2_STATES: [u32; 7] = [16, 20, 24, 28, 30, 32, 34];
@@ -22,22 +24,22 @@ const LOG2_STATES: [u32; 7] = [16, 20, 24, 28, 30, 32, 34];
 const BYTES_PER_EXPANSION: u64 = 200;
 
 /// Some neighbouring discs as a puzzle of their own.
-struct Group {
+struct DiscGroup {
     discs: std::ops::Range<usize>,
     hanoi: Hanoi,
     goal: Position,
-    layout: Layout,
+    layout: BlockLayout,
     classes: PegClasses,
 }
 
-struct Additive {
+struct DiscSeries {
     graph: Encoded,
     hanoi: Hanoi,
     goal: Position,
     is_best_first: bool,
-    /// The groups of each rung above the first.
-    partitions: Vec<Vec<Group>>,
-    rung: usize,
+    /// The groups of each level.
+    partitions: Vec<Vec<DiscGroup>>,
+    level: usize,
     tables: Vec<Table>,
 }
 
@@ -47,15 +49,14 @@ fn as_searched(hanoi: Hanoi, peg: u8) -> u8 {
     if hanoi.rules == Rules::Cyclic { hanoi.pegs - 1 - peg } else { peg }
 }
 
-impl Group {
+impl DiscGroup {
     fn new(whole: Hanoi, goal: &Position, discs: std::ops::Range<usize>) -> Self {
         let hanoi = Hanoi { discs: discs.len(), ..whole };
-        let goal = Position {
-            pegs: goal.pegs[discs.clone()].iter().map(|&peg| as_searched(hanoi, peg)).collect(),
-        };
-        let layout = Layout::new(hanoi);
+        let pegs = goal.pegs[discs.clone()].iter().map(|&peg| as_searched(hanoi, peg)).collect();
+        let goal = Position { pegs };
+        let layout = BlockLayout::new(hanoi);
         let classes = PegClasses::new(hanoi, &goal, hanoi.discs - layout.inner_discs(), true);
-        Group { discs, hanoi, goal, layout, classes }
+        DiscGroup { discs, hanoi, goal, layout, classes }
     }
 
     fn name(&self) -> (String, u64) {
@@ -96,18 +97,18 @@ impl Encoded {
         // The largest discs come first, since the smallest have the most freedom.
         let partition = |size: usize| {
             let ends = (1..=hanoi.discs).rev().step_by(size);
-            ends.map(|end| Group::new(hanoi, &goal, end.saturating_sub(size)..end)).collect()
+            ends.map(|end| DiscGroup::new(hanoi, &goal, end.saturating_sub(size)..end)).collect()
         };
         let partitions = sizes.into_iter().map(partition).collect();
         let is_best_first = is_best_first && !settings.all;
         let graph = self.clone();
-        let ladder =
-            Additive { graph, hanoi, goal, is_best_first, partitions, rung: 0, tables: vec![] };
-        Ok(Optimal::new(ladder, settings))
+        let series =
+            DiscSeries { graph, hanoi, goal, is_best_first, partitions, level: 0, tables: vec![] };
+        Ok(Optimal::new(series, settings))
     }
 }
 
-impl Additive {
+impl DiscSeries {
     fn estimate(&self, state: u64, goal: u64) -> u64 {
         if self.tables.is_empty() {
             return self.graph.estimate(state, goal);
@@ -118,40 +119,40 @@ impl Additive {
                 if base == 4 { (rest >> 2, rest & 3) } else { (rest / base, rest % base) };
             (*peg, rest) = (as_searched(self.hanoi, digit as u8), higher);
         }
-        let groups = self.partitions[self.rung - 1].iter().zip(&self.tables);
-        groups
-            .map(|(group, table)| u64::from(table.at_least::<Blocks>(group.index(&pegs), 0)))
-            .sum()
+        let groups = self.partitions[self.level].iter().zip(&self.tables);
+        let distance = |table: &Table, index| table.at_least::<KernelSpace<HanoiKernel>>(index, 0);
+        groups.map(|(group, table)| u64::from(distance(table, group.index(&pegs)))).sum()
     }
 }
 
-impl Ladder<u64, Move> for Additive {
-    fn rungs(&self, cache: &Cache) -> Vec<Rung> {
-        let rung = |groups: &Vec<Group>| {
-            let words: u64 = groups.iter().map(Group::words).sum();
-            Rung {
+impl HeuristicSeries<u64, Move> for DiscSeries {
+    fn costs(&self, cache: &Cache) -> Vec<TableCost> {
+        let cost = |groups: &Vec<DiscGroup>| {
+            let words: u64 = groups.iter().map(DiscGroup::words).sum();
+            TableCost {
                 table_bytes: 64 * words,
                 building_bytes: 24 * groups[0].words(),
                 building_seconds: 2e-7 * words as f64,
                 is_cached: groups.iter().all(|group| cache.has(&group.name().0)),
             }
         };
-        [Rung::default()].into_iter().chain(self.partitions.iter().map(rung)).collect()
+        self.partitions.iter().map(cost).collect()
     }
 
-    fn climb(&mut self, rung: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
+    fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
         self.tables.clear();
         let mut tables: Vec<Table> = Vec::new();
-        for group in &self.partitions[rung - 1] {
+        for group in &self.partitions[level] {
             let (budget, (name, print)) =
                 (budget.less(tables.iter().map(Table::memory).sum()), group.name());
             let build = || {
-                let blocks = Blocks::new(group.hanoi, &group.goal, true, &budget)?;
-                Table::build(&blocks, &budget.less(blocks.table_bytes()))
+                let blocks = HanoiKernel::new(group.hanoi, &group.goal, true, &budget)?;
+                let budget = budget.less(blocks.table_bytes());
+                blocks.build_table(&budget)
             };
             tables.push(cache.table(&name, print, &budget, build)?);
         }
-        (self.rung, self.tables) = (rung, tables);
+        (self.level, self.tables) = (level, tables);
         Ok(())
     }
 
@@ -160,20 +161,12 @@ impl Ladder<u64, Move> for Additive {
             return ("misplaced discs".to_owned(), 0);
         }
         let sizes: Vec<_> =
-            self.partitions[self.rung - 1].iter().map(|g| g.discs.len().to_string()).collect();
-        (
-            format!("additive tables of {} discs", sizes.join("+")),
-            self.tables.iter().map(Table::memory).sum(),
-        )
+            self.partitions[self.level].iter().map(|g| g.discs.len().to_string()).collect();
+        let bytes = self.tables.iter().map(Table::memory).sum();
+        (format!("additive tables of {} discs", sizes.join("+")), bytes)
     }
 
-    fn run(
-        &self,
-        start: &u64,
-        search: &mut Deepening<Move>,
-        patience: u64,
-        budget: &Budget,
-    ) -> bool {
+    fn run(&self, start: &u64, Attempt { search, patience, budget }: Attempt<'_, Move>) -> bool {
         let goal = self.graph.encode(&self.goal);
         let estimate = |&state: &u64| self.estimate(state, goal);
         if !self.is_best_first {

@@ -11,9 +11,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Hanoi;
+use antipode_groups::simd::Vector;
+
 use super::peg_classes::Relabelling;
-use crate::simd::Vector;
+use super::puzzle::Hanoi;
 
 /// The words of zeros around a copy of a block, so that any four words near it can be loaded.
 pub(super) const MARGIN: usize = 4;
@@ -38,7 +39,7 @@ struct Transfer {
 }
 
 /// The states of a block that leave two pegs clear: the same bits in each of some words.
-pub(super) struct Gate {
+pub(super) struct ClearStates {
     pub(super) words: Vec<usize>,
     pub(super) bits: u64,
 }
@@ -49,7 +50,7 @@ pub(super) struct Reordering {
     pub(super) bits: [u8; 64],
 }
 
-pub(super) struct Layout {
+pub(super) struct BlockLayout {
     pegs: usize,
     bit_discs: u32,
     word_discs: u32,
@@ -58,12 +59,13 @@ pub(super) struct Layout {
     transfers: Vec<Vec<Transfer>>,
 }
 
-impl Layout {
+impl BlockLayout {
     pub(super) fn new(hanoi: Hanoi) -> Self {
         let pegs = hanoi.pegs();
         let bit_discs = 64_usize.ilog(pegs).min(hanoi.discs as u32);
         let word_discs = middle_discs(pegs).min(hanoi.discs as u32 - bit_discs);
-        let mut layout = Layout { pegs, bit_discs, word_discs, shifts: vec![], transfers: vec![] };
+        let mut layout =
+            BlockLayout { pegs, bit_discs, word_discs, shifts: vec![], transfers: vec![] };
 
         let mut shifts: BTreeMap<usize, [u64; 2]> = BTreeMap::new();
         for (from, to, _) in layout.moves(hanoi, bit_discs) {
@@ -79,7 +81,7 @@ impl Layout {
         let mut transfers = vec![BTreeMap::<usize, [u64; 4]>::new(); layout.words() / 4];
         for (from, to, pair) in layout.moves(hanoi, word_discs) {
             let source = MARGIN + from - to % 4;
-            transfers[to / 4].entry(source).or_default()[to % 4] = layout.gate(pair).bits;
+            transfers[to / 4].entry(source).or_default()[to % 4] = layout.clear(pair).bits;
         }
         let transfer = |(source, mask)| Transfer { source, mask };
         layout.transfers =
@@ -128,13 +130,13 @@ impl Layout {
         moves
     }
 
-    pub(super) fn gate(&self, (a, b): (u8, u8)) -> Gate {
+    pub(super) fn clear(&self, (a, b): (u8, u8)) -> ClearStates {
         let clear = |discs: u32| {
             let avoids = move |&i: &usize| self.digits(i, discs).all(|peg| peg != a && peg != b);
             (0..self.pegs.pow(discs)).filter(avoids)
         };
         let bits = clear(self.bit_discs).map(|bit| 1 << bit).sum();
-        Gate { words: clear(self.word_discs).collect(), bits }
+        ClearStates { words: clear(self.word_discs).collect(), bits }
     }
 
     pub(super) fn reordering(&self, relabelling: &Relabelling) -> Reordering {

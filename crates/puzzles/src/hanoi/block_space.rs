@@ -1,14 +1,15 @@
 //! Hanoi for the block engine: one block for each class of placements of the outer discs.
 
-use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources, block_memory};
-use antipode_search::pattern::{Abstraction, Encoding};
+use antipode_groups::blocks::{BlockKernel, BlockShape, DivisibleKernel, Mode, Update};
+use antipode_groups::number_of;
+use antipode_groups::simd::{Vector, count_bits, set_bits};
+use antipode_search::bfs::{Costs, Sources, block_memory};
 use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
 
-use super::block_kernel::{Gate, Layout, MARGIN, Reordering};
-use super::peg_classes::{IDENTITY, PegClasses, Relabelling};
-use super::{Hanoi, Position};
-use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
+use super::block_kernel::{BlockLayout, ClearStates, MARGIN, Reordering};
+use super::peg_classes::{IDENTITY, PegClasses};
+use super::puzzle::{Hanoi, Position};
 
 /// The block that differs from this one by an outer move between one pair of pegs.
 #[derive(Clone, Copy, Default)]
@@ -21,12 +22,12 @@ struct Link {
     outward: bool,
 }
 
-pub(super) struct Blocks {
-    layout: Layout,
+pub(super) struct HanoiKernel {
+    layout: BlockLayout,
     classes: PegClasses,
     pegs: u64,
     /// One for each pair of pegs, like each block's links.
-    gates: Vec<Gate>,
+    clear_states: Vec<ClearStates>,
     links: Vec<Link>,
     reorderings: Vec<Reordering>,
     weights: Vec<u16>,
@@ -34,25 +35,7 @@ pub(super) struct Blocks {
     start_index: usize,
 }
 
-/// The relabellings that links use. They are few, since a move can only shift one peg past others
-/// in the order of first use.
-struct Relabellings(std::sync::Mutex<Vec<Relabelling>>);
-
-impl Relabellings {
-    fn index_of(&self, relabelling: Relabelling) -> u16 {
-        if relabelling == IDENTITY {
-            return 0;
-        }
-        let mut known = self.0.lock().expect("no holder panics");
-        let index = known.iter().position(|other| *other == relabelling).unwrap_or(known.len());
-        if index == known.len() {
-            known.push(relabelling);
-        }
-        index as u16
-    }
-}
-
-impl Blocks {
+impl HanoiKernel {
     pub(super) fn new(
         hanoi: Hanoi,
         start: &Position,
@@ -60,7 +43,7 @@ impl Blocks {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         const BLOCKS_PER_TASK: usize = 512;
-        let layout = Layout::new(hanoi);
+        let layout = BlockLayout::new(hanoi);
         let (inner, outer) = start.pegs.split_at(layout.inner_discs());
         let classes = PegClasses::new(hanoi, start, outer.len(), use_symmetry);
         let pairs = hanoi.peg_pairs();
@@ -70,7 +53,13 @@ impl Blocks {
         let needed = blocks.saturating_add(tables);
         let count = u32::try_from(classes.count()).map_err(|_| Stop::Memory { needed })? as usize;
 
-        let relabellings = Relabellings(vec![IDENTITY].into());
+        // The relabellings that links use are few, since a move can only shift one peg past others
+        // in the order of first use.
+        let relabellings = std::sync::Mutex::new(vec![IDENTITY]);
+        let index_of = |relabelling| match relabelling {
+            IDENTITY => 0,
+            _ => number_of(&mut relabellings.lock().expect("no holder panics"), relabelling) as u16,
+        };
         let mut links = vec![Link::default(); count * pairs.len()];
         let mut weights = vec![0; count];
         let tasks = links.par_chunks_mut(BLOCKS_PER_TASK * pairs.len());
@@ -88,21 +77,18 @@ impl Blocks {
                     placement[disc] = to;
                     let (block, relabelling) = classes.rank(&placement);
                     placement[disc] = from;
-                    *link = Link {
-                        block: block as u32,
-                        reordering: relabellings.index_of(relabelling),
-                        inward: hanoi.allows(to, from),
-                        outward: hanoi.allows(from, to),
-                    };
+                    let (inward, outward) = (hanoi.allows(to, from), hanoi.allows(from, to));
+                    let reordering = index_of(relabelling);
+                    *link = Link { block: block as u32, reordering, inward, outward };
                 }
             }
             budget.check()
         })?;
 
-        let relabellings = relabellings.0.into_inner().expect("no holder panics");
-        Ok(Blocks {
+        let relabellings = relabellings.into_inner().expect("no holder panics");
+        Ok(HanoiKernel {
             pegs: hanoi.pegs.into(),
-            gates: pairs.iter().map(|&pair| layout.gate(pair)).collect(),
+            clear_states: pairs.iter().map(|&pair| layout.clear(pair)).collect(),
             reorderings: relabellings.iter().map(|names| layout.reordering(names)).collect(),
             start_block: classes.rank(outer).0 as usize,
             start_index: inner.iter().rev().fold(0, |i, &peg| i * hanoi.pegs() + usize::from(peg)),
@@ -117,55 +103,27 @@ impl Blocks {
         (pairs * size_of::<Link>() + size_of::<u16>()) as u64
     }
 
-    pub(super) fn table_bytes(&self) -> u64 {
-        self.weights.len() as u64 * Self::bytes_per_block(self.gates.len())
-    }
-
     #[inline(always)]
-    fn links(&self, block: usize) -> impl Iterator<Item = (&Link, &Gate)> {
-        self.links[block * self.gates.len()..].iter().zip(&self.gates)
+    fn links(&self, block: usize) -> impl Iterator<Item = (&Link, &ClearStates)> {
+        self.links[block * self.clear_states.len()..].iter().zip(&self.clear_states)
     }
-}
 
-/// With `KEEPS`, the states that `after` holds stay.
-struct Grow<'a, const KEEPS: bool> {
-    blocks: &'a Blocks,
-    block: usize,
-    before: &'a [u64],
-    sources: &'a Sources<'a>,
-    after: &'a mut [u64],
-    padded: &'a mut [u64],
-}
-
-impl<const KEEPS: bool> Kernel for Grow<'_, KEEPS> {
-    type Output = u32;
-
-    #[inline(always)]
-    fn run<V: Vector>(self) -> u32 {
-        let Grow { blocks, block, before, sources, after, padded } = self;
-        blocks.layout.move_inner_discs::<V, KEEPS>(before, after, padded);
-        blocks.move_outer_discs(block, sources, after);
-        count_bits(after)
-    }
-}
-
-impl Blocks {
     #[inline(always)]
     fn move_outer_discs(&self, block: usize, sources: &Sources<'_>, after: &mut [u64]) {
-        for (link, gate) in self.links(block).filter(|(link, _)| link.inward) {
+        for (link, clear) in self.links(block).filter(|(link, _)| link.inward) {
             let Some(source) = sources.grown(link.block as usize) else { continue };
-            sources.count_read(gate.words.len());
+            sources.count_read(clear.words.len());
             if link.reordering == 0 {
-                for &word in &gate.words {
-                    after[word] |= source.words[word] & gate.bits;
+                for &word in &clear.words {
+                    after[word] |= source.words[word] & clear.bits;
                 }
                 continue;
             }
             // Rare with many outer discs: only a move of the bottom disc of a peg can relabel.
             let reordering = &self.reorderings[usize::from(link.reordering)];
-            for &word in &gate.words {
+            for &word in &clear.words {
                 let arriving = source.words[reordering.words[word]];
-                for bit in set_bits(if arriving == 0 { 0 } else { gate.bits & !after[word] }) {
+                for bit in set_bits(if arriving == 0 { 0 } else { clear.bits & !after[word] }) {
                     after[word] |= (arriving >> reordering.bits[bit] & 1) << bit;
                 }
             }
@@ -173,65 +131,52 @@ impl Blocks {
     }
 }
 
-impl BlockSpace for Blocks {
+impl BlockKernel for HanoiKernel {
     type State = u64;
     type Scratch = Vec<u64>;
 
-    fn block_count(&self) -> usize {
-        self.weights.len()
-    }
-
-    fn block_words(&self) -> usize {
-        self.layout.words()
-    }
-
-    fn block_states(&self) -> u32 {
-        self.layout.states() as u32
-    }
-
-    fn weight(&self, block: usize) -> u64 {
-        self.weights[block].into()
-    }
-
-    fn start_block(&self) -> usize {
-        self.start_block
-    }
-
-    fn write_start(&self, words: &mut [u64]) {
-        let per_word = self.layout.states_per_word();
-        words[self.start_index / per_word] = 1 << (self.start_index % per_word);
+    fn shape(&self) -> BlockShape {
+        let (layout, per_word) = (&self.layout, self.layout.states_per_word());
+        let bit = self.start_index / per_word * 64 + self.start_index % per_word;
+        let start = (self.start_block, &[bit][..]);
+        BlockShape::new(self.weights.len(), layout.words(), layout.states() as u32, start)
     }
 
     fn scratch(&self) -> Vec<u64> {
         vec![0; self.layout.words() + 2 * MARGIN]
     }
 
+    #[inline(always)]
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, padded: &mut Vec<u64>) -> u32 {
+        let Update { block, before, sources, after } = update;
+        match mode {
+            Mode::Overwrite => {
+                self.layout.move_inner_discs::<V, false>(before.words, after, padded)
+            }
+            Mode::Onto => self.layout.move_inner_discs::<V, true>(before.words, after, padded),
+            Mode::Carry => {}
+        }
+        self.move_outer_discs(block, sources, after);
+        if mode == Mode::Carry { 0 } else { count_bits(after) }
+    }
+
     #[inline]
-    fn grow(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        padded: &mut Vec<u64>,
-    ) -> u32 {
-        simd::run(Grow::<false> {
-            blocks: self,
-            block,
-            before: before.words,
-            sources,
-            after,
-            padded,
-        })
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        let inward = self.links(block).filter(|(link, _)| link.inward);
+        inward.map(|(link, _)| link.block as usize).for_each(visit);
+    }
+
+    fn weight(&self, block: usize) -> u64 {
+        self.weights[block].into()
     }
 
     #[inline]
     fn dependents(&self, block: usize, before: &[u64], after: &[u64], mut wake: impl FnMut(usize)) {
         wake(block);
-        for (link, gate) in self.links(block).filter(|(link, _)| link.outward) {
+        for (link, clear) in self.links(block).filter(|(link, _)| link.outward) {
             let gained =
-                gate.words.iter().fold(0, |bits, &word| bits | (after[word] ^ before[word]));
-            if gained & gate.bits != 0 {
+                clear.words.iter().fold(0, |bits, &word| bits | (after[word] ^ before[word]));
+            if gained & clear.bits != 0 {
                 wake(link.block as usize);
             }
         }
@@ -247,43 +192,9 @@ impl BlockSpace for Blocks {
     }
 }
 
-impl Divisible for Blocks {
-    #[inline]
-    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
-        self.links(block)
-            .filter(|(link, _)| link.inward)
-            .map(|(link, _)| link.block as usize)
-            .for_each(visit);
-    }
-
-    #[inline]
-    fn grow_onto(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        padded: &mut Vec<u64>,
-    ) -> u32 {
-        simd::run(Grow::<true> {
-            blocks: self,
-            block,
-            before: before.words,
-            sources,
-            after,
-            padded,
-        })
-    }
-
-    fn carry(
-        &self,
-        block: usize,
-        _: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        _: &mut Vec<u64>,
-    ) {
-        self.move_outer_discs(block, sources, after);
+impl DivisibleKernel for HanoiKernel {
+    fn table_bytes(&self) -> u64 {
+        self.weights.len() as u64 * Self::bytes_per_block(self.clear_states.len())
     }
 
     fn layout(&self) -> u64 {
@@ -302,8 +213,4 @@ impl Divisible for Blocks {
         };
         Costs { seconds_per_block, peak_share, passes }
     }
-}
-
-impl Abstraction for Blocks {
-    const ENCODING: Encoding = Encoding::Exact;
 }

@@ -6,10 +6,11 @@
 
 use std::io::{self, Write};
 
-use super::{Hanoi, Move, Position, Rules, letter};
-use crate::Error;
-use crate::error::{invalid, quoted};
 use antipode_search::wording::counted;
+
+use super::puzzle::{Hanoi, Move, Position, Rules, letter};
+use crate::messages::quoted;
+use crate::{Error, invalid};
 
 /// Which task an input belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +73,8 @@ impl Numbers<'_> {
             let name = format!("{which} peg {}", letter(peg));
             let count = self.next(|| format!("the number of discs on {name}"))?;
             if count > discs {
-                invalid!(
-                    "line {}: {name} has {}, of {discs} in all",
-                    self.line,
-                    counted(count, "disc")
-                );
+                let (line, found) = (self.line, counted(count, "disc"));
+                invalid!("line {line}: {name} has {found}, of {discs} in all");
             }
             let mut listed = Vec::new();
             for index in 1..=count {
@@ -124,12 +122,8 @@ pub fn parse(text: &str) -> Result<Problem, Error> {
     }
     let hanoi = Hanoi::new(discs, 3, Rules::Classic)?;
     if numbers.words.peek().is_none() {
-        return Ok(Problem {
-            format: Format::Classic,
-            hanoi,
-            from: hanoi.tower(0),
-            to: hanoi.tower(2),
-        });
+        let (from, to) = (hanoi.tower(0), hanoi.tower(2));
+        return Ok(Problem { format: Format::Classic, hanoi, from, to });
     }
     let (from, to) = (numbers.position(discs, "start")?, numbers.position(discs, "goal")?);
     if let Some((line, word)) = numbers.words.next() {

@@ -1,11 +1,12 @@
 //! Hanoi's state graph. A state is a base-p number whose lowest digit is the smallest disc's peg.
 
+use antipode_groups::blocks::DivisibleKernel;
 use antipode_search::bfs::{Plan, Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Ranked, Reversible};
 
-use super::block_space::Blocks;
-use super::{Hanoi, MAX_PEGS, Move, Position, Rules};
-use crate::Error;
+use super::block_space::HanoiKernel;
+use super::puzzle::{Hanoi, MAX_PEGS, Move, Position, Rules};
+use crate::{Error, too_large};
 
 /// The top disc of an empty peg: larger than any disc.
 pub(super) const EMPTY: u8 = u8::MAX;
@@ -46,10 +47,10 @@ impl Encoded {
             .collect();
         if powers.len() <= hanoi.discs {
             let (discs, most) = (hanoi.discs, powers.len() - 1);
-            return Err(Error::TooLarge(format!(
+            too_large!(
                 "{discs} discs on {pegs} pegs have {pegs}^{discs} states; a search takes at most \
                  {most} discs on that many pegs"
-            )));
+            );
         }
         Ok(Encoded { hanoi, powers, pairs: hanoi.peg_pairs() })
     }
@@ -199,8 +200,6 @@ impl Tiered for Encoded {
         use_symmetry: bool,
         budget: &Budget,
     ) -> Result<Plan<'_, u64>, Refusal> {
-        let blocks = Blocks::new(self.hanoi, &self.decode(start), use_symmetry, budget)?;
-        let table_bytes = blocks.table_bytes();
-        Ok(Plan::divisible(blocks, table_bytes))
+        Ok(HanoiKernel::new(self.hanoi, &self.decode(start), use_symmetry, budget)?.into_plan())
     }
 }

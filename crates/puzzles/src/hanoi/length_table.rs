@@ -1,6 +1,7 @@
 //! Solution lengths for whole ranges of three-peg states at once, for comparing all pairs.
 
-use super::{Hanoi, Rules, Solver};
+use super::puzzle::{Hanoi, Rules};
+use super::solvers::Solver;
 
 /// The most discs for which all pairs could ever be compared.
 const MAX_DISCS: usize = 14;

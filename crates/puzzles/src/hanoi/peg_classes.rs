@@ -4,7 +4,7 @@
 //! The representative of a class uses the free pegs in order, reading from the largest disc. Such
 //! strings are counted by one small table, which ranks and unranks them in a single pass.
 
-use super::{Hanoi, MAX_PEGS, Position, Rules};
+use super::puzzle::{Hanoi, MAX_PEGS, Position, Rules};
 
 /// The new name of each peg.
 pub(super) type Relabelling = [u8; MAX_PEGS];

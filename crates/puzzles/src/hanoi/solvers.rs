@@ -3,9 +3,8 @@
 use num_bigint::BigUint;
 
 use super::frame_stewart::Splits;
-use super::{Hanoi, Move, Position, Rules};
-use crate::Error;
-use crate::error::invalid;
+use super::puzzle::{Hanoi, Move, Position, Rules};
+use crate::{Error, invalid};
 
 /// A rule that gives a solution directly. All need the classic rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,16 +90,12 @@ impl Iterator for Moves {
                     let parked = self.splits.discs_to_park(discs, spare.count_ones() as usize + 2);
                     let park = spare.trailing_zeros() as u8;
                     let spare = spare & (spare - 1);
+                    let tower =
+                        |top, discs, from, to, spare| Step::Tower { top, discs, from, to, spare };
                     self.stack.extend([
-                        Step::Tower {
-                            top,
-                            discs: parked,
-                            from: park,
-                            to,
-                            spare: spare | 1 << from,
-                        },
-                        Step::Tower { top: top + parked, discs: discs - parked, from, to, spare },
-                        Step::Tower { top, discs: parked, from, to: park, spare: spare | 1 << to },
+                        tower(top, parked, park, to, spare | 1 << from),
+                        tower(top + parked, discs - parked, from, to, spare),
+                        tower(top, parked, from, park, spare | 1 << to),
                     ]);
                 }
             }
@@ -124,10 +119,9 @@ fn distance_to_tower(placement: &[u8], mut peg: u8) -> BigUint {
 impl Hanoi {
     /// Applies a solver, or says why it does not apply.
     pub fn solve(&self, solver: Solver, from: &Position, to: &Position) -> Result<Solution, Error> {
-        if [from, to]
-            .iter()
-            .any(|p| p.pegs.len() != self.discs || p.pegs.iter().max() >= Some(&self.pegs))
-        {
+        let fits =
+            |p: &Position| p.pegs.len() == self.discs && p.pegs.iter().max() < Some(&self.pegs);
+        if !fits(from) || !fits(to) {
             invalid!("the positions belong to another size of puzzle");
         } else if self.rules != Rules::Classic {
             invalid!(

@@ -1,13 +1,11 @@
 //! IDA* with the gap heuristic. A flip changes one pair of neighbours, so a child is judged before
 //! it is made.
 
-use antipode_search::deepening::{Children, Deepening, Tree};
-use antipode_search::pattern::Cache;
-use antipode_search::{Budget, Stop};
+use antipode_groups::{Attempt, HeuristicSeries, Permutation, gathered};
+use antipode_search::deepening::{Children, Tree};
 
-use super::Pancakes;
-use crate::optimal::{Heuristic, Ladder, Optimal, Rung, Settings, run_tree};
-use crate::permutation::inverse;
+use super::puzzle::Pancakes;
+use crate::optimal::{Heuristic, Optimal, Settings};
 use crate::{Arrangement, Error};
 
 #[derive(Clone)]
@@ -39,13 +37,7 @@ impl Tree for Gaps {
     type Node = Node;
     type Scratch = ();
 
-    fn expand(
-        &self,
-        parents: &[Node],
-        moves_left: u32,
-        children: &mut Children<Node>,
-        (): &mut (),
-    ) {
+    fn expand(&self, parents: &[Node], left: u32, children: &mut Children<Node>, (): &mut ()) {
         let is_gap = |a: u16, b: u16| u32::from(a.abs_diff(b) != 1);
         for (index, parent) in parents.iter().enumerate() {
             children.count(self.pancakes.flips().count() - usize::from(parent.last_flip != 0));
@@ -53,7 +45,7 @@ impl Tree for Gaps {
                 let (depths, cut) = (&parent.depths, flip * self.pancakes.sides);
                 let gaps = parent.gaps + is_gap(depths[0], depths[cut])
                     - is_gap(depths[cut - 1], depths[cut]);
-                if gaps <= moves_left && flip != parent.last_flip {
+                if gaps <= left && flip != parent.last_flip {
                     let child = children.draft(parent);
                     child.depths.copy_from_slice(depths);
                     child.depths[..cut].reverse();
@@ -73,31 +65,15 @@ impl Tree for Gaps {
     }
 }
 
-impl Ladder<Arrangement, u8> for Gaps {
-    fn rungs(&self, _: &Cache) -> Vec<Rung> {
-        vec![Rung::default()]
-    }
-
-    fn climb(&mut self, _: usize, _: &Cache, _: &Budget) -> Result<(), Stop> {
-        Ok(())
-    }
-
+impl HeuristicSeries<Arrangement, u8> for Gaps {
     fn heuristic(&self) -> (String, u64) {
         ("gap".to_owned(), 0)
     }
 
-    fn run(
-        &self,
-        start: &Arrangement,
-        search: &mut Deepening<u8>,
-        patience: u64,
-        budget: &Budget,
-    ) -> bool {
-        let in_goal = inverse(&self.goal.0);
-        let depths = start.0.iter().map(|&face| in_goal[usize::from(face)].into());
+    fn run(&self, start: &Arrangement, attempt: Attempt<'_, u8>) -> bool {
+        let mut depths = gathered(&Permutation::from_bytes(&self.goal.0).inverse(), &start.0);
+        depths.push(depths.len() as u16);
         let gaps = self.pancakes.gaps(start, &self.goal) as u32;
-        let root =
-            Node { depths: depths.chain([in_goal.len() as u16]).collect(), gaps, last_flip: 0 };
-        run_tree((self, &[(root, gaps)]), search, patience, budget, |flip| flip as u8)
+        attempt.run(self, &[(Node { depths, gaps, last_flip: 0 }, gaps)], |flip| flip as u8)
     }
 }

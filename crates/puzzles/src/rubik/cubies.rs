@@ -1,7 +1,9 @@
 //! A position in one vector: the edges in the low lane and the corners in the high one. A byte is
-//! the cubie at that place, plus sixteen times its flip or twist.
+//! the cubie at that place, plus sixteen times its flip or twist. A product is then one byte
+//! shuffle, which is why the search keeps this form beside [`Permutation`].
 
-use crate::simd::Vector;
+use antipode_groups::Permutation;
+use antipode_groups::simd::Vector;
 
 const BYTES: u64 = 0x0101_0101_0101_0101;
 
@@ -10,7 +12,8 @@ const BYTES: u64 = 0x0101_0101_0101_0101;
 pub(super) struct Cubies(pub(super) [u64; 4]);
 
 impl Cubies {
-    pub(super) fn from_stickers(position: &[u8]) -> Self {
+    pub(super) fn from_stickers(stickers: &Permutation) -> Self {
+        let position = stickers.to_bytes();
         let mut bytes: [u8; 32] = std::array::from_fn(|place| place as u8 % 16);
         (0..12).for_each(|edge| bytes[edge] = position[2 * edge] / 2 + position[2 * edge] % 2 * 16);
         for (byte, &sticker) in bytes[16..].iter_mut().zip(position[24..].iter().step_by(3)) {

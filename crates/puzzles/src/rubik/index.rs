@@ -1,12 +1,13 @@
 //! A position's index in the table: a class of placements, a twist of the corners, a flip of the
 //! edges. A placement says where the four middle edges are, and perhaps where the U corners are.
 
+use antipode_groups::Permutation;
+use antipode_groups::bit_matrix::Grid;
+use antipode_groups::simd::Vector;
 use hashbrown::HashMap;
 
-use super::stickers::{self, STICKERS, conjugate, orientation, oriented};
-use crate::bit_matrix::Grid;
-use crate::permutation::{Gather, gathered, identity, inverse};
-use crate::simd::Vector;
+use super::stickers;
+use super::stickers::{STICKERS, orientation, oriented};
 
 pub(super) const GRID: Grid = Grid::new(2187, 2048);
 
@@ -36,6 +37,15 @@ impl Detail {
     }
 }
 
+/// About 48 MiB, 230 MiB, 840 MiB, 2.3 GiB and 6.9 GiB.
+pub(super) const DETAILS: [Detail; 5] = [
+    Detail { edge_colours: 1, corners: Corners::Nothing },
+    Detail { edge_colours: 2, corners: Corners::Nothing },
+    Detail { edge_colours: 4, corners: Corners::Nothing },
+    Detail { edge_colours: 1, corners: Corners::Layers },
+    Detail { edge_colours: 2, corners: Corners::Split },
+];
+
 /// The class of a placement, the symmetry that takes it to the class's own placement, and the flips
 /// that this adds by turning the middle edges sideways.
 #[derive(Clone, Copy, Default)]
@@ -61,7 +71,7 @@ pub(super) struct Index {
     /// A number in base two read in base three.
     ternary: [u16; 128],
     /// A position of each class, and the class's size.
-    pub(super) classes: Vec<(Gather, u8)>,
+    pub(super) classes: Vec<(Permutation, u8)>,
 }
 
 fn boxed<T: Copy, const N: usize>(value: T) -> Box<[T; N]> {
@@ -90,10 +100,10 @@ impl Index {
         let symmetries = stickers::axial_symmetries();
         for (number, symmetry) in symmetries.iter().enumerate() {
             for value in 0..GRID.height {
-                let (twist, flip) =
-                    orientation(&conjugate(&oriented(value, value % 2048), symmetry));
-                (index.twists[number][value], index.flips[number][value % 2048]) =
-                    (twist as u16, flip as u16);
+                let image = oriented(value, value % 2048).conjugate(symmetry);
+                let (twist, flip) = orientation(&image);
+                index.twists[number][value] = twist as u16;
+                index.flips[number][value % 2048] = flip as u16;
             }
         }
 
@@ -103,13 +113,13 @@ impl Index {
                 continue;
             }
             let position =
-                gathered(&edges[placement / corners.len()], &corners[placement % corners.len()]);
+                edges[placement / corners.len()].then(&corners[placement % corners.len()]);
             let mut size = 0;
             for (number, symmetry) in symmetries.iter().enumerate() {
-                let other = stickers::unoriented(&conjugate(&position, &inverse(symmetry)));
+                let other = stickers::unoriented(&position.conjugate(&symmetry.inverse()));
                 reductions[index.placement(&other)].get_or_insert_with(|| {
                     size += 1;
-                    let added = orientation(&conjugate(&other, symmetry)).1;
+                    let added = orientation(&other.conjugate(symmetry)).1;
                     Reduction((index.classes.len() << 16 | number << 12 | added) as u32)
                 });
             }
@@ -120,7 +130,7 @@ impl Index {
     }
 
     /// Fills the ranks, and returns a position of each.
-    fn rank_edges(&mut self, detail: Detail) -> Vec<Gather> {
+    fn rank_edges(&mut self, detail: Detail) -> Vec<Permutation> {
         let (mut known, mut positions) = (HashMap::new(), Vec::new());
         for key in 0..1_usize << 16 {
             let places = NIBBLES.map(|nibble| key >> (4 * nibble) & 15);
@@ -131,18 +141,17 @@ impl Index {
             }
             self.edge_ranks[key] = *known.entry(colours).or_insert_with(|| {
                 let others = (0..12).filter(|place| !places.contains(place));
-                let stickers =
-                    others.chain(places).flat_map(|place| [0, 1].map(|i| (2 * place + i) as u8));
-                positions.push(inverse(&stickers.chain(24..STICKERS as u8).collect::<Vec<_>>()));
+                let stickers = others.chain(places).flat_map(|place| [2 * place, 2 * place + 1]);
+                positions.push(Permutation::from_moves(STICKERS, stickers.enumerate()));
                 positions.len() as u16 - 1
             });
         }
         positions
     }
 
-    fn rank_corners(&mut self, detail: Detail) -> Vec<Gather> {
+    fn rank_corners(&mut self, detail: Detail) -> Vec<Permutation> {
         if detail.corners == Corners::Nothing {
-            return vec![identity(STICKERS)];
+            return vec![Permutation::identity(STICKERS)];
         }
         let mut positions = Vec::new();
         for mask in (0..=255_u8).filter(|mask| mask.count_ones() == 4) {
@@ -154,7 +163,7 @@ impl Index {
             let holding = |bit| (0..8).filter(move |place| mask >> place & 1 == bit);
             let stickers =
                 holding(0).chain(holding(1)).flat_map(|place| [24, 25, 26].map(|s| s + 3 * place));
-            positions.push(inverse(&(0..24).chain(stickers).collect::<Vec<_>>()));
+            positions.push(Permutation::from_moves(STICKERS, (24..).zip(stickers)));
         }
         positions
     }
@@ -165,17 +174,14 @@ impl Index {
             + usize::from(self.corner_ranks[usize::from(corners)])
     }
 
-    fn placement(&self, position: &[u8]) -> usize {
-        let places = inverse(position);
-        let edges =
-            (0..4).map(|edge| u16::from(places[16 + 2 * edge] / 2) << (4 * NIBBLES[edge])).sum();
-        self.placement_of(
-            edges,
-            (0..8).map(|place| u8::from(position[24 + 3 * place] >= 36) << place).sum(),
-        )
+    fn placement(&self, position: &Permutation) -> usize {
+        let places = position.inverse();
+        let edges = (0..4).map(|edge| (places[16 + 2 * edge] / 2) << (4 * NIBBLES[edge]));
+        let corners = (0..8).map(|place| u8::from(position[24 + 3 * place] >= 36) << place);
+        self.placement_of(edges.sum(), corners.sum())
     }
 
-    pub(super) fn reduction(&self, position: &[u8]) -> Reduction {
+    pub(super) fn reduction(&self, position: &Permutation) -> Reduction {
         self.reductions[self.placement(position)]
     }
 

@@ -6,12 +6,12 @@
 
 mod cubies;
 mod index;
-mod ladder;
-mod space;
+mod kernel;
+mod series;
 mod stickers;
 mod tree;
 mod two_phase;
 
-pub(crate) use ladder::Cube;
+pub(crate) use series::CubeSeries;
 pub(crate) use stickers::{AxialTurn, sticker_places};
 pub(crate) use two_phase::Phases;

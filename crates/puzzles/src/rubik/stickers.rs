@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use crate::permutation::{Gather, gathered, identity, inverse};
+use antipode_groups::Permutation;
 
 pub(super) const STICKERS: usize = 48;
 /// The axis through U and D.
@@ -33,13 +33,6 @@ pub(crate) fn sticker_places() -> impl Iterator<Item = [i32; 3]> {
         [0, 1, 2].map(|axis| i32::from(centre[axis]) * if axis == facing { 3 } else { 2 })
     };
     PLACES.iter().map(place)
-}
-
-/// The rearrangement that carries each sticker to where `map` sends it.
-fn carrying(map: impl Fn(Sticker) -> Sticker) -> Gather {
-    let number =
-        |sticker| PLACES.iter().position(|&known| known == sticker).expect("it is one") as u8;
-    inverse(&PLACES.iter().map(|&sticker| number(map(sticker))).collect::<Vec<_>>())
 }
 
 /// The map of space that sends axis `i` along `axes[i]`, times `signs[i]`.
@@ -69,11 +62,11 @@ impl AxialTurn {
             .collect()
     }
 
-    pub(super) fn gather(self) -> Gather {
+    pub(super) fn permutation(self) -> Permutation {
         let (u, v) = ((self.axis + 1) % 3, (self.axis + 2) % 3);
         let (mut axes, mut signs) = ([0, 1, 2], [1; 3]);
         (axes[u], axes[v], signs[u]) = (v, u, -1);
-        carrying(|sticker| {
+        Permutation::of_places(&PLACES, |sticker| {
             let quarters =
                 [self.quarters[0], 0, self.quarters[1]][(sticker.0[self.axis] + 1) as usize];
             (0..quarters).fold(sticker, |sticker, _| mapped(sticker, axes, signs))
@@ -82,57 +75,50 @@ impl AxialTurn {
 }
 
 /// The sixteen symmetries that keep the axis through U and D, the identity first.
-pub(super) fn axial_symmetries() -> Vec<Gather> {
+pub(super) fn axial_symmetries() -> Vec<Permutation> {
     let symmetry = |bits: u8| {
         let signs = [0, 1, 2].map(|axis| 1 - 2 * (bits >> axis & 1) as i8);
-        carrying(|sticker| mapped(sticker, if bits < 8 { [0, 1, 2] } else { [2, 1, 0] }, signs))
+        let axes = if bits < 8 { [0, 1, 2] } else { [2, 1, 0] };
+        Permutation::of_places(&PLACES, |sticker| mapped(sticker, axes, signs))
     };
     (0..16).map(symmetry).collect()
 }
 
 /// The rotation about a diagonal that brings `axis` upright.
-pub(super) fn raising(axis: usize) -> Gather {
-    carrying(|sticker| mapped(sticker, [0, 1, 2].map(|i| (i + 3 + UP - axis) % 3), [1; 3]))
-}
-
-/// A position as it looks once the whole cube has been moved by `symmetry`.
-pub(super) fn conjugate(position: &[u8], symmetry: &[u8]) -> Gather {
-    gathered(&gathered(&inverse(symmetry), position), symmetry)
+pub(super) fn raising(axis: usize) -> Permutation {
+    let axes = [0, 1, 2].map(|i| (i + 3 + UP - axis) % 3);
+    Permutation::of_places(&PLACES, |sticker| mapped(sticker, axes, [1; 3]))
 }
 
 /// The position with every cubie at home, and with these numbers for its twists and its flips.
-pub(super) fn oriented(mut twists: usize, flips: usize) -> Gather {
-    let (mut position, mut sum) = (identity(STICKERS), 0);
+pub(super) fn oriented(mut twists: usize, flips: usize) -> Permutation {
+    let (mut position, mut sum) = (Permutation::identity(STICKERS), 0);
     for (corner, stickers) in position[24..].chunks_mut(3).enumerate() {
         let twist = if corner < 7 { twists % 3 } else { 2 * sum % 3 };
         stickers.rotate_left(twist);
         (twists, sum) = (twists / 3, sum + twist);
     }
     let flips = flips | (flips.count_ones() as usize % 2) << 11;
-    position[..24]
-        .chunks_mut(2)
-        .enumerate()
-        .for_each(|(edge, pair)| pair.rotate_left(flips >> edge & 1));
+    for (edge, pair) in position[..24].chunks_mut(2).enumerate() {
+        pair.rotate_left(flips >> edge & 1);
+    }
     position
 }
 
 /// The twists of seven corners as a number in base three, and the flips of eleven edges in base two.
-pub(super) fn orientation(position: &[u8]) -> (usize, usize) {
-    let number = |stickers: &[u8], base: usize| {
-        stickers
-            .iter()
-            .step_by(base)
-            .rev()
-            .fold(0, |number, &s| number * base + usize::from(s) % base)
+pub(super) fn orientation(position: &[u16]) -> (usize, usize) {
+    let number = |stickers: &[u16], base: usize| {
+        let digits = stickers.iter().step_by(base).map(|&sticker| usize::from(sticker) % base);
+        digits.rev().fold(0, |number, digit| number * base + digit)
     };
     (number(&position[24..45], 3), number(&position[..22], 2))
 }
 
 /// The same arrangement of cubies with none twisted or flipped.
-pub(super) fn unoriented(position: &[u8]) -> Gather {
-    let straightened = |(place, &sticker): (usize, &u8)| {
+pub(super) fn unoriented(position: &[u16]) -> Permutation {
+    let straightened = |(place, &sticker): (usize, &u16)| {
         let base = if place < 24 { 2 } else { 3 };
-        sticker - sticker % base + place as u8 % base
+        sticker - sticker % base + place as u16 % base
     };
     position.iter().enumerate().map(straightened).collect()
 }

@@ -4,22 +4,24 @@
 //! A move on one side leaves the other side's distance along its own axis as it was. So where that
 //! distance equals the moves left, the move need not be tried, and the side with fewer is taken.
 
+use antipode_groups::blocks::KernelSpace;
+use antipode_groups::simd::{Kernel, Vector, set_bits};
+use antipode_groups::{Permutation, is_odd, move_order, simd};
 use antipode_search::deepening::{Children, MoveOrder, Tree};
 use antipode_search::pattern::Table;
 
 use super::cubies::{Cubies, product};
 use super::index::Index;
-use super::space::Space;
-use super::stickers::{self, AxialTurn, STICKERS};
-use crate::permutation::{Gather, gathered, identity, inverse};
-use crate::simd::{self, Kernel, Vector, set_bits};
+use super::kernel::CubeKernel;
+use super::stickers;
+use super::stickers::{AxialTurn, STICKERS};
 
 /// Sets of moves are the bits of a word. A step is a move, plus this if it is made on the inverse.
 const MAX_MOVES: usize = 32;
 
 /// What the tree knows of the moves of a metric.
-pub(super) struct Moves {
-    pub(super) gathers: Vec<Gather>,
+pub(super) struct CubeMoves {
+    pub(super) permutations: Vec<Permutation>,
     /// Each move and its inverse.
     cubies: [[Cubies; 2]; MAX_MOVES],
     axes: [u8; MAX_MOVES],
@@ -34,20 +36,21 @@ pub(super) struct Moves {
     has_parity: bool,
 }
 
-fn with_inverse(position: &[u8]) -> [Cubies; 2] {
-    [Cubies::from_stickers(position), Cubies::from_stickers(&inverse(position))]
+/// What tells the table how it is encoded.
+type TableSpace<'a> = KernelSpace<CubeKernel<'a>>;
+
+fn with_inverse(position: &Permutation) -> [Cubies; 2] {
+    [position, &position.inverse()].map(Cubies::from_stickers)
 }
 
-fn has_odd_corners(position: &[u8]) -> bool {
-    let corner = |place: usize| position[24 + 3 * place] / 3;
-    (0..8).flat_map(|a| (0..a).filter(move |&b| corner(b) > corner(a))).count() % 2 == 1
+fn has_odd_corners(position: &Permutation) -> bool {
+    is_odd(position[24..].as_chunks::<3>().0)
 }
 
-impl Moves {
+impl CubeMoves {
     pub(super) fn new(turns: &[AxialTurn]) -> Self {
-        let gathers: Vec<Gather> = turns.iter().map(|turn| turn.gather()).collect();
-        let solved = identity(STICKERS);
-        let order = MoveOrder::new(&solved, &gathers, |a, b| gathered(a, b), |a| inverse(a), true);
+        let moves: Vec<_> = turns.iter().map(|turn| turn.permutation()).collect();
+        let order = move_order(STICKERS, &moves, true);
         let following = |state| {
             let (mut allowed, mut next) = (0, [0; MAX_MOVES]);
             for &(step, state) in order.following(state) {
@@ -55,19 +58,19 @@ impl Moves {
             }
             (allowed, next)
         };
-        let number = |step: Gather| {
-            gathers.iter().position(|known| *known == step).expect("a metric has inverses")
+        let undoing = |step: &Permutation| {
+            moves.iter().position(|known| *known == step.inverse()).expect("a metric has inverses")
         };
-        Moves {
-            cubies: std::array::from_fn(|step| with_inverse(&gathers[step % gathers.len()])),
+        CubeMoves {
+            cubies: std::array::from_fn(|step| with_inverse(&moves[step % moves.len()])),
             axes: std::array::from_fn(|step| turns[step % turns.len()].axis as u8),
-            inverses: gathers.iter().map(|step| number(inverse(step)) as u16).collect(),
+            inverses: moves.iter().map(|step| undoing(step) as u16).collect(),
             following: (0..order.states()).map(following).collect(),
             raisings: [0, 1, 2].map(|axis| with_inverse(&stickers::raising(axis))),
-            solved: Cubies::from_stickers(&solved),
-            has_parity: gathers.iter().all(|step| has_odd_corners(step)),
+            solved: Cubies::from_stickers(&Permutation::identity(STICKERS)),
+            has_parity: moves.iter().all(has_odd_corners),
             order,
-            gathers,
+            permutations: moves,
         }
     }
 }
@@ -93,13 +96,13 @@ pub(super) struct Candidate {
 }
 
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct Buffers {
     drafts: Vec<Node>,
     candidates: Vec<Candidate>,
 }
 
-pub(super) struct Search<'a> {
-    moves: &'a Moves,
+pub(super) struct CubeTree<'a> {
+    moves: &'a CubeMoves,
     table: Option<(&'a Index, &'a Table)>,
     /// For each axis, the moves that lie in the table's subgroup.
     idle: [u32; 3],
@@ -107,13 +110,18 @@ pub(super) struct Search<'a> {
 
 /// The index of one side of a node, along an axis.
 #[inline(always)]
-fn index_along<V: Vector>(moves: &Moves, index: &Index, sides: [&Cubies; 2], axis: usize) -> usize {
+fn index_along<V: Vector>(
+    moves: &CubeMoves,
+    index: &Index,
+    sides: [&Cubies; 2],
+    axis: usize,
+) -> usize {
     let [raise, lower] = &moves.raisings[axis];
     let position = product(product(lower.load::<V>(), sides[0].load()), raise.load());
     index.of(position, product(product(lower.load::<V>(), sides[1].load()), raise.load()))
 }
 
-struct Indices<'a>(&'a Moves, &'a Index, [Cubies; 2]);
+struct Indices<'a>(&'a CubeMoves, &'a Index, [Cubies; 2]);
 
 impl Kernel for Indices<'_> {
     type Output = [usize; 3];
@@ -125,26 +133,26 @@ impl Kernel for Indices<'_> {
     }
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(moves: &'a Moves, table: Option<(&'a Index, &'a Table)>) -> Self {
+impl<'a> CubeTree<'a> {
+    pub(super) fn new(moves: &'a CubeMoves, table: Option<(&'a Index, &'a Table)>) -> Self {
         let mut idle = [0; 3];
         if let Some((index, _)) = table {
             let home = simd::run(Indices(moves, index, [moves.solved; 2]));
-            for (step, &sides) in moves.cubies[..moves.gathers.len()].iter().enumerate() {
+            for (step, &sides) in moves.cubies[..moves.permutations.len()].iter().enumerate() {
                 let indices = simd::run(Indices(moves, index, sides));
                 (0..3)
                     .for_each(|axis| idle[axis] |= u32::from(indices[axis] == home[axis]) << step);
             }
         }
-        Search { moves, table, idle }
+        CubeTree { moves, table, idle }
     }
 
-    pub(super) fn root(&self, position: &[u8]) -> (Node, u32) {
+    pub(super) fn root(&self, position: &Permutation) -> (Node, u32) {
         let [a, b] = with_inverse(position);
         let bounds = [[a, b], [b, a]].map(|sides| {
             self.table.map_or([0; 3], |(index, table)| {
                 simd::run(Indices(self.moves, index, sides))
-                    .map(|at| table.at_least::<Space>(at, 0) as u8)
+                    .map(|at| table.at_least::<TableSpace>(at, 0) as u8)
             })
         });
         let estimate = u32::from(bounds.into_iter().flatten().max().unwrap_or(0));
@@ -165,11 +173,11 @@ impl<'a> Search<'a> {
 }
 
 struct Expand<'a> {
-    search: &'a Search<'a>,
+    search: &'a CubeTree<'a>,
     parents: &'a [Node],
     moves_left: u32,
     children: &'a mut Children<Node>,
-    scratch: &'a mut Scratch,
+    scratch: &'a mut Buffers,
 }
 
 /// The side, and the axis counted from the move's own. The far side comes first, because a move
@@ -183,7 +191,7 @@ impl Kernel for Expand<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Expand { search, parents, moves_left, children, scratch } = self;
-        let (Scratch { drafts, candidates }, moves) = (scratch, search.moves);
+        let (Buffers { drafts, candidates }, moves) = (scratch, search.moves);
         drafts.clear();
         candidates.clear();
         for (node, parent) in parents.iter().zip(0..) {
@@ -192,20 +200,15 @@ impl Kernel for Expand<'_> {
             // A side whose own distances are high has few moves that lower them all.
             let height =
                 |side: usize| node.bounds[side][0] + node.bounds[side][1] + node.bounds[side][2];
-            let side = usize::from(
-                (allowed[1].count_ones(), height(0)) < (allowed[0].count_ones(), height(1)),
-            );
+            let key = |side: usize| (allowed[side].count_ones(), height(1 - side));
+            let side = usize::from(key(1) < key(0));
             let next = &moves.following[usize::from(node.orders[side])].1;
             for step in set_bits(allowed[side].into()) {
                 let [turn, undo] = &moves.cubies[step % MAX_MOVES];
                 let near = product(node.sides[side].load::<V>(), turn.load());
                 let far = product(undo.load::<V>(), node.sides[1 - side].load());
-                candidates.push(Candidate {
-                    index: 0,
-                    draft: drafts.len() as u16,
-                    parent,
-                    step: step as u8,
-                });
+                let draft = drafts.len() as u16;
+                candidates.push(Candidate { index: 0, draft, parent, step: step as u8 });
                 drafts.push(Node {
                     sides: [Cubies(near.words()), Cubies(far.words())],
                     bounds: [node.bounds[side], node.bounds[1 - side]],
@@ -223,18 +226,14 @@ impl Kernel for Expand<'_> {
             };
             for candidate in candidates.iter_mut() {
                 let sides = &drafts[usize::from(candidate.draft)].sides;
-                candidate.index = index_along::<V>(
-                    moves,
-                    index,
-                    [&sides[side], &sides[1 - side]],
-                    axis(candidate.step),
-                );
-                V::prefetch(table.word::<Space>(candidate.index));
+                let sides = [&sides[side], &sides[1 - side]];
+                candidate.index = index_along::<V>(moves, index, sides, axis(candidate.step));
+                V::prefetch(table.word::<TableSpace>(candidate.index));
             }
             let mut kept = 0;
             for number in 0..candidates.len() {
                 let candidate = candidates[number];
-                let bound = table.at_least::<Space>(candidate.index, moves_left);
+                let bound = table.at_least::<TableSpace>(candidate.index, moves_left);
                 drafts[usize::from(candidate.draft)].bounds[side][axis(candidate.step)] =
                     bound as u8;
                 candidates[kept] = candidate;
@@ -251,16 +250,16 @@ impl Kernel for Expand<'_> {
     }
 }
 
-impl Tree for Search<'_> {
+impl Tree for CubeTree<'_> {
     type Node = Node;
-    type Scratch = Scratch;
+    type Scratch = Buffers;
 
     fn expand(
         &self,
         parents: &[Node],
         moves_left: u32,
         children: &mut Children<Node>,
-        scratch: &mut Scratch,
+        scratch: &mut Buffers,
     ) {
         simd::run(Expand { search: self, parents, moves_left, children, scratch });
     }

@@ -3,12 +3,11 @@
 //! Ever longer first phases are tried, along all three axes and on the inverse position, for ever
 //! shorter wholes. The effort is counted in nodes, so the answer is the same on any machine.
 
+use antipode_groups::{Labels, Model, Permutation, Projections, Stage};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
-use super::stickers::{AxialTurn, STICKERS, conjugate, raising};
-use crate::permutation::{Gather, identity, inverse, widened};
-use crate::twisty::{Labels, Model, Projections, Stage};
+use super::stickers::{AxialTurn, STICKERS, raising};
 
 /// No position needs more.
 const GOOD_ENOUGH: u64 = 20;
@@ -35,10 +34,13 @@ const SECOND_TABLES: [Projections; 2] =
 pub(crate) struct Phases {
     stages: [Stage; 2],
     /// The moves of each.
-    moves: [Vec<Gather>; 2],
+    moves: [Vec<Permutation>; 2],
 }
 
-fn state(stage: &Stage, position: &[u8]) -> Labels {
+/// A rotation of the cube, and whether the position is inverted first.
+type View = (Permutation, bool);
+
+fn state(stage: &Stage, position: &[u16]) -> Labels {
     let colours: Vec<u32> = position.iter().map(|&sticker| sticker.into()).collect();
     stage.model.state(&colours).expect("the stage's moves reach it")
 }
@@ -47,15 +49,12 @@ impl Phases {
     pub(crate) fn new(cache: &Cache, budget: &Budget) -> Result<Self, Stop> {
         let turns = AxialTurn::metric(false, true);
         let is_kept = |turn: &&AxialTurn| turn.axis == 1 || turn.quarters.contains(&2);
-        let kept = turns.iter().filter(is_kept).map(|turn| turn.gather()).collect();
-        let moves: [Vec<Gather>; 2] = [turns.iter().map(|turn| turn.gather()).collect(), kept];
-        let solved = widened(&identity(STICKERS));
+        let kept = turns.iter().filter(is_kept).map(|turn| turn.permutation()).collect();
+        let moves: [Vec<_>; 2] = [turns.iter().map(|turn| turn.permutation()).collect(), kept];
+        let solved = Permutation::identity(STICKERS);
         let pieces: Vec<_> =
             solved[..24].chunks(2).chain(solved[24..].chunks(3)).map(<[u16]>::to_vec).collect();
-        let model = |moves: &[Gather]| {
-            let gathers: Vec<_> = moves.iter().map(|step| widened(step)).collect();
-            Model::new(&pieces, &gathers, &Vec::from_iter(0..STICKERS as u32))
-        };
+        let model = |moves| Model::new(&pieces, moves, &Vec::from_iter(0..STICKERS as u32));
         let first = Stage::new(model(&moves[0]), &FIRST_TABLES, cache, budget)?;
         let second =
             Stage::new(model(&moves[1]), &SECOND_TABLES, cache, &budget.less(first.memory()))?;
@@ -65,26 +64,23 @@ impl Phases {
     /// The shortest second phase from where a first one ends, if it has at most so many moves.
     fn finish(&self, end: &Labels, most: u64) -> Option<Vec<u16>> {
         let ([first, second], mut position) = (&self.stages, [0; STICKERS]);
-        first
-            .model
-            .colours(end)
-            .for_each(|(point, sticker)| position[usize::from(point)] = sticker as u8);
+        first.model.colours(end).for_each(|(at, home)| position[usize::from(at)] = home as u16);
         let (start, unlimited) = (state(second, &position), &Budget::unlimited());
         let is_solved = |state: &Labels| *state == second.model.reference;
         (second.estimate(&start)..=most)
-            .find_map(|moves| second.pass((&start, moves), is_solved, unlimited).solutions.pop())
+            .find_map(|moves| second.pass((&start, moves), &is_solved, unlimited).solutions.pop())
     }
 
     /// Face turns that solve a position that they can solve, and a lower bound on their number.
     pub(crate) fn solve(
         &self,
-        position: &[u8],
+        position: &Permutation,
         budget: &Budget,
     ) -> Result<(Vec<AxialTurn>, u64), Stop> {
         let first = &self.stages[0];
         let views: Vec<_> = (0..6).map(|view| (raising(view % 3), view >= 3)).collect();
-        let seen = |(raise, is_inverse): &(Gather, bool)| {
-            conjugate(&if *is_inverse { inverse(position) } else { position.to_vec() }, raise)
+        let seen = |(raise, is_inverse): &View| {
+            position.power(if *is_inverse { -1 } else { 1 }).conjugate(raise)
         };
         let starts: Vec<Labels> = views.iter().map(|view| state(first, &seen(view))).collect();
         let (mut best, mut nodes): (Option<Vec<AxialTurn>>, _) = (None, 0);
@@ -96,8 +92,8 @@ impl Phases {
                 break;
             }
             let most = (shortest - 1 - moves).min(LONGEST_SECOND_PHASE);
-            let mut pass =
-                first.pass((&starts[view], moves), |end| self.finish(end, most).is_some(), budget);
+            let can_finish = |end: &Labels| self.finish(end, most).is_some();
+            let mut pass = first.pass((&starts[view], moves), &can_finish, budget);
             // The count of a pass that ends early depends on the timing of threads.
             nodes += if pass.solutions.is_empty() { pass.nodes() } else { 0 };
             if let Some(path) = pass.solutions.pop() {
@@ -114,36 +110,18 @@ impl Phases {
     }
 
     /// Both phases as turns of the position that the view was taken of.
-    fn spell(
-        &self,
-        start: &Labels,
-        path: &[u16],
-        most: u64,
-        (raise, is_inverse): &(Gather, bool),
-    ) -> Vec<AxialTurn> {
-        let after = |state: Labels, &step: &u16| {
-            crate::permutation::gathered(&state, &self.stages[0].model.moves[usize::from(step)])
+    fn spell(&self, start: &Labels, path: &[u16], most: u64, view: &View) -> Vec<AxialTurn> {
+        let first = &self.stages[0].model.moves;
+        let end = path.iter().fold(start.clone(), |at, &step| first[usize::from(step)].apply(&at));
+        let rest = self.finish(&end, most).expect("it was just found");
+        let (turns, (raise, is_inverse)) = (AxialTurn::metric(false, true), view);
+        let turn = |step: &Permutation| {
+            let step = step.conjugate(&raise.inverse()).power(if *is_inverse { -1 } else { 1 });
+            turns[self.moves[0].iter().position(|m| *m == step).expect("a rotated turn is a turn")]
         };
-        let rest =
-            self.finish(&path.iter().fold(start.clone(), after), most).expect("it was just found");
         let phases = [path, &rest].into_iter().zip(&self.moves);
-        let steps = phases.flat_map(|(path, moves)| {
-            path.iter().map(|&step| conjugate(&moves[usize::from(step)], &inverse(raise)))
-        });
-        let steps: Vec<Gather> = if *is_inverse {
-            steps.rev().map(|step| inverse(&step)).collect()
-        } else {
-            steps.collect()
-        };
-        let turns = AxialTurn::metric(false, true);
-        steps
-            .iter()
-            .map(|step| {
-                turns[self.moves[0]
-                    .iter()
-                    .position(|known| known == step)
-                    .expect("a rotated turn is a turn")]
-            })
-            .collect()
+        let steps =
+            phases.flat_map(|(path, moves)| path.iter().map(|&i| turn(&moves[usize::from(i)])));
+        if *is_inverse { steps.rev().collect() } else { steps.collect() }
     }
 }

@@ -1,16 +1,17 @@
 //! The sum of the tables of disjoint groups of tiles, on the board and on its mirror image.
 
+use antipode_groups::blocks::KernelSpace;
+use antipode_groups::simd::{Kernel, Vector};
+use antipode_groups::{Permutation, gathered, simd};
 use antipode_search::deepening::{Children, Tree};
 use antipode_search::pattern::Table;
 
 use super::board::Board;
-use super::zones::{GroupSpace, MAX_CELLS, Zones};
-use crate::permutation::{gathered, identity, inverse};
-use crate::simd::{self, Kernel, Vector};
+use super::zones::{MAX_CELLS, TileKernel, Zones};
 
 pub(super) const MAX_GROUPS: usize = 16;
 
-pub(super) struct Group {
+pub(super) struct TileGroup {
     /// The tiles, which are named by their cells in the goal.
     pub(super) homes: Vec<u8>,
     pub(super) zones: std::sync::Arc<Zones>,
@@ -24,6 +25,9 @@ struct View {
     members: Vec<Vec<u8>>,
     group_of: [u8; MAX_CELLS],
 }
+
+/// What tells a table how it is encoded.
+type TableSpace<'a> = KernelSpace<TileKernel<'a>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<const CELLS: usize> {
@@ -45,14 +49,14 @@ pub(super) struct Candidate {
     distances: [u8; 2],
 }
 
-pub(super) struct Additive<'a, const CELLS: usize> {
+pub(super) struct AdditiveTree<'a, const CELLS: usize> {
     board: &'a Board,
-    groups: &'a [Group],
+    groups: &'a [TileGroup],
     views: Vec<View>,
 }
 
-impl<'a, const CELLS: usize> Additive<'a, CELLS> {
-    pub(super) fn new(board: &'a Board, groups: &'a [Group]) -> Self {
+impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
+    pub(super) fn new(board: &'a Board, groups: &'a [TileGroup]) -> Self {
         let side = board.shape.width as u8;
         let reflected: Vec<u8> =
             board.coordinates.iter().map(|[r, c]| c.wrapping_mul(side).wrapping_add(*r)).collect();
@@ -67,8 +71,9 @@ impl<'a, const CELLS: usize> Additive<'a, CELLS> {
             }
             View { cells, members, group_of }
         };
-        let maps = [identity(reflected.len())].into_iter().chain(is_symmetric.then_some(reflected));
-        Additive { board, groups, views: maps.map(view).collect() }
+        let unmoved = (0..reflected.len() as u8).collect();
+        let maps = [unmoved].into_iter().chain(is_symmetric.then_some(reflected));
+        AdditiveTree { board, groups, views: maps.map(view).collect() }
     }
 
     pub(super) fn root(&self, tiles: &[u8]) -> (Node<CELLS>, u32) {
@@ -79,12 +84,12 @@ impl<'a, const CELLS: usize> Additive<'a, CELLS> {
             sums: [0; 2],
             exits: self.board.first_exits(tiles),
         };
-        let places = inverse(tiles);
+        let places = Permutation::from_bytes(tiles).inverse().to_bytes();
         node.tiles[..tiles.len()].copy_from_slice(tiles);
         node.places[..tiles.len()].copy_from_slice(&places);
         for (side, view) in self.views.iter().enumerate() {
             let seen = gathered(&view.cells, &places);
-            for (number, Group { homes, zones, table }) in self.groups.iter().enumerate() {
+            for (number, TileGroup { homes, zones, table }) in self.groups.iter().enumerate() {
                 let (cells, blank) =
                     (gathered(&seen, &view.members[number]), seen[usize::from(self.board.blank)]);
                 let steps =
@@ -93,7 +98,7 @@ impl<'a, const CELLS: usize> Additive<'a, CELLS> {
                 let index = zones.index(cells.iter().copied(), blank);
                 let neighbours = |(cells, blank): &(Vec<u8>, u8)| zones.neighbours(cells, *blank);
                 let distance =
-                    table.distance::<GroupSpace, _>(((cells, blank), index), is_odd, neighbours);
+                    table.distance::<TableSpace, _>(((cells, blank), index), is_odd, neighbours);
                 node.distances[side][number] = distance.unwrap_or(0) as u8;
                 node.sums[side] += u16::from(node.distances[side][number]);
             }
@@ -103,7 +108,7 @@ impl<'a, const CELLS: usize> Additive<'a, CELLS> {
 }
 
 struct Expand<'a, const CELLS: usize> {
-    tree: &'a Additive<'a, CELLS>,
+    tree: &'a AdditiveTree<'a, CELLS>,
     parents: &'a [Node<CELLS>],
     moves_left: u32,
     children: &'a mut Children<Node<CELLS>>,
@@ -126,12 +131,8 @@ impl<const CELLS: usize> Kernel for Expand<'_, CELLS> {
         candidates.clear();
         for (node, parent) in parents.iter().zip(0..) {
             let exits = 0..tree.board.exits[usize::from(node.exits)].count;
-            candidates.extend(exits.map(|exit| Candidate {
-                index: 0,
-                parent,
-                exit,
-                distances: [0; 2],
-            }));
+            let child = |exit| Candidate { index: 0, parent, exit, distances: [0; 2] };
+            candidates.extend(exits.map(child));
         }
         children.count(candidates.len());
         for (side, view) in tree.views.iter().enumerate().take(2) {
@@ -146,16 +147,15 @@ impl<const CELLS: usize> Kernel for Expand<'_, CELLS> {
                 });
                 let group = &tree.groups[group_of(tile)];
                 candidate.index = group.zones.index(cells, view.cells[cell % MAX_CELLS]);
-                V::prefetch(group.table.word::<GroupSpace>(candidate.index));
+                V::prefetch(group.table.word::<TableSpace>(candidate.index));
             }
             let mut kept = 0;
             for index in 0..candidates.len() {
                 let mut candidate = candidates[index];
                 let (parent, _, _, tile) = slide(&candidate);
                 let old = u32::from(parent.distances[side][group_of(tile)]);
-                let new = tree.groups[group_of(tile)]
-                    .table
-                    .one_move_from::<GroupSpace>(candidate.index, old);
+                let table = &tree.groups[group_of(tile)].table;
+                let new = table.one_move_from::<TableSpace>(candidate.index, old);
                 candidate.distances[side] = new as u8;
                 candidates[kept] = candidate;
                 kept += usize::from(u32::from(parent.sums[side]) + new - old <= moves_left);
@@ -181,7 +181,7 @@ impl<const CELLS: usize> Kernel for Expand<'_, CELLS> {
     }
 }
 
-impl<const CELLS: usize> Tree for Additive<'_, CELLS> {
+impl<const CELLS: usize> Tree for AdditiveTree<'_, CELLS> {
     type Node = Node<CELLS>;
     type Scratch = Vec<Candidate>;
 

@@ -1,6 +1,8 @@
 //! A board and a goal, as the informed searches see them: a tile is named by its cell in the goal.
 
-use super::{SLIDES, Tiles};
+use antipode_groups::{Permutation, gathered};
+
+use super::puzzle::{SLIDES, Tiles};
 use crate::Arrangement;
 
 /// Where the blank can go from one cell, without going back. Unused entries repeat the first.
@@ -47,12 +49,12 @@ impl Board {
             blank: Tiles::blank(goal) as u8,
             coordinates: (0..shape.cells()).map(coordinates).collect(),
             exits: (0..5 * shape.cells()).map(exits).collect(),
-            names: crate::permutation::inverse(&goal.0),
+            names: Permutation::from_bytes(&goal.0).inverse().to_bytes(),
         }
     }
 
     pub(super) fn renamed(&self, state: &Arrangement) -> Vec<u8> {
-        crate::permutation::gathered(&self.names, &state.0)
+        gathered(&self.names, &state.0)
     }
 
     pub(super) fn first_exits(&self, tiles: &[u8]) -> u16 {

@@ -13,16 +13,17 @@ pub(super) struct Node<const CELLS: usize> {
     estimate: u16,
 }
 
-pub(super) struct Counting<'a, const CELLS: usize, const CONFLICTS: bool> {
+pub(super) struct CountingTree<'a, const CELLS: usize> {
     board: &'a Board,
     /// `steps[tile][cell]`
     steps: Box<[[u8; CELLS]; CELLS]>,
+    has_conflicts: bool,
 }
 
-impl<'a, const CELLS: usize, const CONFLICTS: bool> Counting<'a, CELLS, CONFLICTS> {
-    pub(super) fn new(board: &'a Board) -> Self {
+impl<'a, const CELLS: usize> CountingTree<'a, CELLS> {
+    pub(super) fn new(board: &'a Board, has_conflicts: bool) -> Self {
         let steps = |tile| std::array::from_fn(|cell| board.shape.steps_between(tile, cell) as u8);
-        Counting { board, steps: Box::new(std::array::from_fn(steps)) }
+        CountingTree { board, steps: Box::new(std::array::from_fn(steps)), has_conflicts }
     }
 
     pub(super) fn root(&self, tiles: &[u8]) -> (Node<CELLS>, u32) {
@@ -31,7 +32,7 @@ impl<'a, const CELLS: usize, const CONFLICTS: bool> Counting<'a, CELLS, CONFLICT
         let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != self.board.blank);
         let mut estimate: u16 =
             placed.map(|(cell, &tile)| u16::from(self.steps[usize::from(tile)][cell])).sum();
-        if CONFLICTS {
+        if self.has_conflicts {
             let lines =
                 (0..shape.height).map(|row| (0, row)).chain((0..shape.width).map(|c| (1, c)));
             estimate += lines.map(|(axis, line)| self.detours(&padded, axis, line)).sum::<u16>();
@@ -67,7 +68,7 @@ impl<'a, const CELLS: usize, const CONFLICTS: bool> Counting<'a, CELLS, CONFLICT
 
     /// Writes a child, whose estimate but for a change in conflicts is known, and returns its slide.
     #[inline(always)]
-    fn slide(
+    fn slide<const CONFLICTS: bool>(
         &self,
         parent: &Node<CELLS>,
         Choice { exit, estimate, .. }: Choice,
@@ -87,28 +88,12 @@ impl<'a, const CELLS: usize, const CONFLICTS: bool> Counting<'a, CELLS, CONFLICT
         }
         exits.slides[exit]
     }
-}
 
-/// A child that may be kept.
-#[derive(Clone, Copy, Default)]
-struct Choice {
-    parent: u8,
-    exit: u8,
-    estimate: u16,
-}
-
-const PARENTS: usize = 32;
-
-impl<const CELLS: usize, const CONFLICTS: bool> Tree for Counting<'_, CELLS, CONFLICTS> {
-    type Node = Node<CELLS>;
-    type Scratch = ();
-
-    fn expand(
+    fn expand_with<const CONFLICTS: bool>(
         &self,
-        parents: &[Self::Node],
+        parents: &[Node<CELLS>],
         left: u32,
-        children: &mut Children<Self::Node>,
-        (): &mut (),
+        children: &mut Children<Node<CELLS>>,
     ) {
         // A conflict that ends can make up for a step away from home.
         let most = left + 2 * u32::from(CONFLICTS);
@@ -132,14 +117,39 @@ impl<const CELLS: usize, const CONFLICTS: bool> Tree for Counting<'_, CELLS, CON
             for &choice in &choices[..chosen] {
                 let parent = &parents[usize::from(choice.parent)];
                 let child = children.draft(parent);
-                let slide = self.slide(parent, choice, child);
+                let slide = self.slide::<CONFLICTS>(parent, choice, child);
                 let is_kept = !CONFLICTS || u32::from(child.estimate) <= left;
-                children.keep_if(
-                    is_kept,
-                    chunk * PARENTS + usize::from(choice.parent),
-                    slide.into(),
-                );
+                let index = chunk * PARENTS + usize::from(choice.parent);
+                children.keep_if(is_kept, index, slide.into());
             }
+        }
+    }
+}
+
+/// A child that may be kept.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    parent: u8,
+    exit: u8,
+    estimate: u16,
+}
+
+const PARENTS: usize = 32;
+
+impl<const CELLS: usize> Tree for CountingTree<'_, CELLS> {
+    type Node = Node<CELLS>;
+    type Scratch = ();
+
+    fn expand(
+        &self,
+        parents: &[Self::Node],
+        left: u32,
+        children: &mut Children<Self::Node>,
+        (): &mut (),
+    ) {
+        match self.has_conflicts {
+            true => self.expand_with::<true>(parents, left, children),
+            false => self.expand_with::<false>(parents, left, children),
         }
     }
 

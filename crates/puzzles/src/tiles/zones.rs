@@ -5,13 +5,13 @@
 //! Keeping the region makes every move change the distance by exactly one, so a table needs one
 //! bit a state (Clausecker and Reinefeld, 2019). A zone is a block, and an order a bit in it.
 
-use antipode_search::bfs::{Block, BlockSpace, Sources};
-use antipode_search::pattern::{Abstraction, Encoding};
-
+use antipode_groups::blocks::{BlockKernel, BlockShape, Mode, Update};
+use antipode_groups::seeded;
+use antipode_groups::simd::{Vector, count_bits, set_bits};
+use antipode_search::pattern::Encoding;
 use rand::seq::SliceRandom;
 
-use super::Tiles;
-use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
+use super::puzzle::Tiles;
 
 pub(super) const MAX_TILES: usize = 8;
 /// Sets of cells are the bits of a word.
@@ -92,17 +92,14 @@ impl Zones {
     /// A little more than the number of zones, from the regions of a few sets.
     pub(super) fn estimate(shape: Tiles, tiles: usize) -> u64 {
         const SAMPLE: u64 = 400;
-        let (zones, mut rng) = (Zones::unlisted(shape, tiles), crate::seeded(0));
+        let (zones, mut rng) = (Zones::unlisted(shape, tiles), seeded(0));
         let mut cells: Vec<usize> = (0..shape.cells()).collect();
         let regions = |_| {
-            zones
-                .regions_beside(
-                    cells.partial_shuffle(&mut rng, tiles).0.iter().map(|cell| 1 << cell).sum(),
-                )
-                .count() as u64
+            let set = cells.partial_shuffle(&mut rng, tiles).0.iter().map(|cell| 1 << cell).sum();
+            zones.regions_beside(set).count() as u64
         };
-        (0..SAMPLE).map(regions).sum::<u64>() * binomial(shape.cells(), tiles) / SAMPLE * 11 / 10
-            + 1
+        let sampled: u64 = (0..SAMPLE).map(regions).sum();
+        sampled * binomial(shape.cells(), tiles) / SAMPLE * 11 / 10 + 1
     }
 
     /// The connected parts of the cells that are not in `set`.
@@ -167,22 +164,21 @@ impl Zones {
                 cells.iter().map(|&cell| if usize::from(cell) == from { to as u8 } else { cell });
             ((cells.clone().collect(), from as u8), self.index(cells, from as u8))
         };
-        self.moves(self.zone(set_and_order(cells.iter().copied()).0, blank.into()))
-            .map(moved)
-            .collect()
+        let zone = self.zone(set_and_order(cells.iter().copied()).0, blank.into());
+        self.moves(zone).map(moved).collect()
     }
 }
 
 /// One group, to be searched from its goal. A block holds its states and then, since they are
 /// carried one by one, those that it gained last.
-pub(super) struct GroupSpace<'a> {
+pub(super) struct TileKernel<'a> {
     zones: &'a Zones,
     goal: usize,
     /// At `tiles · a + b`, the order after the `a`th tile in reading order becomes the `b`th.
     reorderings: Vec<Vec<u16>>,
 }
 
-impl<'a> GroupSpace<'a> {
+impl<'a> TileKernel<'a> {
     pub(super) fn new(zones: &'a Zones, homes: &[u8], blank: u8) -> Self {
         let tiles = zones.tiles;
         let mut reorderings = vec![Vec::new(); tiles * tiles];
@@ -203,32 +199,35 @@ impl<'a> GroupSpace<'a> {
                 }
             }
         }
-        GroupSpace { zones, goal: zones.index(homes.iter().copied(), blank), reorderings }
+        TileKernel { zones, goal: zones.index(homes.iter().copied(), blank), reorderings }
     }
 }
 
-struct Grow<'a> {
-    space: &'a GroupSpace<'a>,
-    zone: usize,
-    before: Block<'a>,
-    sources: &'a Sources<'a>,
-    after: &'a mut [u64],
-}
+impl BlockKernel for TileKernel<'_> {
+    type State = ();
+    type Scratch = ();
+    const ENCODING: Encoding = Encoding::Alternating;
 
-impl Kernel for Grow<'_> {
-    type Output = u32;
+    fn shape(&self) -> BlockShape {
+        let (words, states) = (self.state_words(), FACTORIALS[self.zones.tiles] as u32);
+        let (zone, bit) = (self.goal / (64 * words), self.goal % (64 * words));
+        BlockShape::new(self.zones.zones.len(), 2 * words, states, (zone, &[bit, 64 * words + bit]))
+    }
+
+    fn scratch(&self) {}
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> u32 {
-        let (zones, words) = (self.space.zones, self.space.state_words());
-        let (ball, gained) = self.after.split_at_mut(words);
+    fn grow<V: Vector>(&self, update: Update<'_>, _: Mode, (): &mut ()) -> u32 {
+        let Update { block: zone, before, sources, after } = update;
+        let (zones, words) = (self.zones, self.state_words());
+        let (ball, gained) = after.split_at_mut(words);
         gained.fill(0);
-        let set = zones.zones[self.zone].0;
-        for (from, to) in zones.moves(self.zone) {
+        let set = zones.zones[zone].0;
+        for (from, to) in zones.moves(zone) {
             let other = set ^ (1 << from | 1 << to);
-            let Some(source) = self.sources.grown(zones.zone(other, from)) else { continue };
+            let Some(source) = sources.grown(zones.zone(other, from)) else { continue };
             let rank = |set: u64, cell: usize| (set & ((1 << cell) - 1)).count_ones() as usize;
-            let table = &self.space.reorderings[zones.tiles * rank(other, to) + rank(set, from)];
+            let table = &self.reorderings[zones.tiles * rank(other, to) + rank(set, from)];
             let arriving = &source.words[words..];
             if table.is_empty() {
                 gained.iter_mut().zip(arriving).for_each(|(word, new)| *word |= new);
@@ -240,71 +239,17 @@ impl Kernel for Grow<'_> {
                 }
             }
         }
-        for ((ball, gained), old) in ball.iter_mut().zip(gained.iter_mut()).zip(self.before.words) {
+        for ((ball, gained), old) in ball.iter_mut().zip(gained.iter_mut()).zip(before.words) {
             (*ball, *gained) = (old | *gained, *gained & !old);
         }
-        self.before.states + count_bits(gained)
-    }
-}
-
-impl BlockSpace for GroupSpace<'_> {
-    type State = ();
-    type Scratch = ();
-
-    fn block_count(&self) -> usize {
-        self.zones.zones.len()
+        before.states + count_bits(gained)
     }
 
-    fn block_words(&self) -> usize {
-        2 * self.state_words()
-    }
-
-    fn block_states(&self) -> u32 {
-        FACTORIALS[self.zones.tiles] as u32
-    }
-
-    fn weight(&self, _: usize) -> u64 {
-        1
-    }
-
-    fn start_block(&self) -> usize {
-        self.goal / 64 / self.state_words()
-    }
-
-    fn write_start(&self, words: &mut [u64]) {
-        for half in words.chunks_mut(self.state_words()) {
-            half[self.goal / 64 % self.state_words()] = 1 << (self.goal % 64);
-        }
-    }
-
-    fn scratch(&self) {}
-
-    fn grow(
-        &self,
-        zone: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        (): &mut (),
-    ) -> u32 {
-        simd::run(Grow { space: self, zone, before, sources, after })
-    }
-
-    fn dependents(&self, zone: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
+    fn sources(&self, zone: usize, visit: impl FnMut(usize)) {
         let (zones, set) = (self.zones, self.zones.zones[zone].0);
-        zones
-            .moves(zone)
-            .map(|(from, to)| zones.zone(set ^ (1 << from | 1 << to), from))
-            .for_each(wake);
+        let source = |(from, to): (usize, usize)| zones.zone(set ^ (1 << from | 1 << to), from);
+        zones.moves(zone).map(source).for_each(visit);
     }
-
-    fn state(&self, _: usize, _: usize) -> Option<()> {
-        None
-    }
-}
-
-impl Abstraction for GroupSpace<'_> {
-    const ENCODING: Encoding = Encoding::Alternating;
 
     fn state_words(&self) -> usize {
         order_words(self.zones.tiles)

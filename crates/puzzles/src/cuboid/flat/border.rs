@@ -5,7 +5,7 @@
 //! border cluster and is best swapped or not by itself, and the order of the pairs is a sort.
 
 use super::cluster::{Cluster, INNER};
-use super::{COLUMNS, Line, MAX_PAIRS, ROWS};
+use super::lines::{COLUMNS, Line, MAX_PAIRS, ROWS};
 
 /// The states of the corner cluster and of the clusters along the edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,7 +18,7 @@ pub(super) struct Border {
 
 /// Done in this order: transpose, swap lines and turn over, reorder the inner pairs.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Symmetry {
+pub(super) struct BorderSymmetry {
     pub(super) transposed: bool,
     /// `swapped[direction][pair]`
     pub(super) swapped: [[bool; MAX_PAIRS]; 2],
@@ -28,7 +28,7 @@ pub(super) struct Symmetry {
     places: [[u8; MAX_PAIRS - 1]; 2],
 }
 
-impl Symmetry {
+impl BorderSymmetry {
     /// What the swaps XOR into the cell numbers of a cluster.
     fn swap(&self, pairs: [usize; 2]) -> usize {
         2 * usize::from(self.swapped[ROWS][pairs[ROWS]])
@@ -85,8 +85,12 @@ impl Border {
     }
 
     /// The representative of this border's class, a symmetry that leads there, and how many do.
-    pub(super) fn canonical(self, pairs: usize, cluster: &Cluster) -> (Border, Symmetry, u64) {
-        let mut best = (Border { corners: u8::MAX, ..self }, Symmetry::default(), 0);
+    pub(super) fn canonical(
+        self,
+        pairs: usize,
+        cluster: &Cluster,
+    ) -> (Border, BorderSymmetry, u64) {
+        let mut best = (Border { corners: u8::MAX, ..self }, BorderSymmetry::default(), 0);
         for (border, transposed) in [(self, false), (self.transposed(cluster), true)] {
             for outer_swap in 0..4 {
                 let found = border.least_with(transposed, outer_swap, pairs, cluster);
@@ -107,11 +111,12 @@ impl Border {
         outer_swap: usize,
         pairs: usize,
         cluster: &Cluster,
-    ) -> (Border, Symmetry, u64) {
+    ) -> (Border, BorderSymmetry, u64) {
         let upright = |turn: usize| cluster.mirror[outer_swap][turn][usize::from(self.corners)];
         let turn = (0..4).min_by_key(|&turn| upright(turn)).expect("there are four");
         self.corners = upright(turn);
-        let mut symmetry = Symmetry { transposed, turn: turn as u8, ..Symmetry::default() };
+        let mut symmetry =
+            BorderSymmetry { transposed, turn: turn as u8, ..BorderSymmetry::default() };
         let mut ways = 1;
         for (direction, own_bit) in [(ROWS, 2), (COLUMNS, 1)] {
             symmetry.swapped[direction][0] = outer_swap & own_bit != 0;

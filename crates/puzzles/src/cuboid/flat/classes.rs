@@ -4,11 +4,11 @@ use antipode_search::{Budget, Stop};
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::Line;
-use super::border::{Border, Symmetry, symmetry_count};
+use super::border::{Border, BorderSymmetry, symmetry_count};
 use super::cluster::BORDER;
+use super::lines::Line;
 
-pub(super) struct Classes {
+pub(super) struct BorderClasses {
     pub(super) pairs: usize,
     pub(super) lines: Vec<Line>,
     pub(super) borders: Vec<Border>,
@@ -17,9 +17,9 @@ pub(super) struct Classes {
 
 /// For each class and each line: the class that a flip leads to, and the symmetry that then leads to
 /// its representative.
-pub(super) type Steps = Vec<(u32, Symmetry)>;
+pub(super) type Steps = Vec<(u32, BorderSymmetry)>;
 
-impl Classes {
+impl BorderClasses {
     pub(super) fn new(side: usize, budget: &Budget) -> Result<(Self, Steps), Stop> {
         let (pairs, cluster) = (side / 2, &*BORDER);
         let paired =
@@ -33,8 +33,8 @@ impl Classes {
             budget.check()?;
             let frontier = &borders[weights.len()..];
             let fresh = frontier.len() * lines.len();
-            let needed = 2 * (steps.len() + fresh) * size_of::<(u32, Symmetry)>()
-                + fresh * size_of::<(Border, Symmetry)>()
+            let needed = 2 * (steps.len() + fresh) * size_of::<(u32, BorderSymmetry)>()
+                + fresh * size_of::<(Border, BorderSymmetry)>()
                 + 6 * (borders.len() + fresh / 2) * size_of::<Border>();
             budget.check_memory(needed as u64)?;
             let weight = |border: &Border| {
@@ -42,16 +42,12 @@ impl Classes {
             };
             weights.par_extend(frontier.par_iter().map(weight));
             let step = |index: usize| {
-                let moved = frontier[index / lines.len()].flipped(
-                    lines[index % lines.len()],
-                    pairs,
-                    cluster,
-                );
-                let (border, symmetry, _) = moved.canonical(pairs, cluster);
+                let (border, line) = (frontier[index / lines.len()], lines[index % lines.len()]);
+                let (border, symmetry, _) =
+                    border.flipped(line, pairs, cluster).canonical(pairs, cluster);
                 (border, symmetry)
             };
-            let found: Vec<_> =
-                (0..frontier.len() * lines.len()).into_par_iter().map(step).collect();
+            let found: Vec<_> = (0..fresh).into_par_iter().map(step).collect();
             for (border, symmetry) in found {
                 let number = numbers.entry(border).or_insert_with(|| {
                     borders.push(border);
@@ -60,7 +56,12 @@ impl Classes {
                 steps.push((*number, symmetry));
             }
         }
-        Ok((Classes { pairs, lines, borders, weights }, steps))
+        Ok((BorderClasses { pairs, lines, borders, weights }, steps))
+    }
+
+    /// A block's part of a list that has an entry for each class and each line.
+    pub(super) fn of_block<'a, T>(&self, list: &'a [T], block: usize) -> &'a [T] {
+        &list[block * self.lines.len()..][..self.lines.len()]
     }
 
     pub(super) fn memory(&self) -> u64 {

@@ -14,7 +14,9 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use super::ROWS;
+use antipode_groups::{is_odd, number_of};
+
+use super::lines::ROWS;
 
 type Cells = [u8; 4];
 
@@ -43,9 +45,7 @@ impl Cluster {
             (0..=255_u8).map(|digits| -> Cells { from_fn(|cell| digits >> (6 - 2 * cell) & 3) });
         let mut states: Vec<Cells> = Vec::new();
         for homes in all.filter(|homes| (0..4).all(|home| homes.contains(&home))) {
-            if !states.contains(&homes.map(shown)) {
-                states.push(homes.map(shown));
-            }
+            number_of(&mut states, homes.map(shown));
         }
         let table = |source: &dyn Fn(usize) -> usize, rename: &dyn Fn(u8) -> u8| -> [u8; 24] {
             let image = |state: &Cells| from_fn(|cell| rename(state[source(cell)]));
@@ -56,10 +56,8 @@ impl Cluster {
         };
         let flip = |direction: usize, side: usize| {
             let (along, across) = if direction == ROWS { (1, 2) } else { (2, 1) };
-            table(
-                &|cell| if cell & across == side * across { cell ^ along } else { cell },
-                &|home| home,
-            )
+            let source = |cell| if cell & across == side * across { cell ^ along } else { cell };
+            table(&source, &|home| home)
         };
         let transposed = |cell: u8| [0, 2, 1, 3][usize::from(cell)];
         Cluster {
@@ -77,7 +75,6 @@ impl Cluster {
 
     /// Whether a border state is an odd permutation.
     pub(super) fn is_odd(&self, state: u8) -> bool {
-        let homes = self.states[usize::from(state)];
-        (0..4).flat_map(|i| (0..i).filter(move |&j| homes[j] > homes[i])).count() % 2 == 1
+        is_odd(&self.states[usize::from(state)])
     }
 }

@@ -17,9 +17,9 @@
 
 use std::array::from_fn;
 
-use super::border::{Border, Symmetry};
+use super::border::{Border, BorderSymmetry};
 use super::cluster::BORDER;
-use super::{COLUMNS, Line, MATRIX_PAIRS, ROWS};
+use super::lines::{COLUMNS, Line, MATRIX_PAIRS, ROWS};
 
 const BITS: usize = 9;
 /// The words in a set of crosses.
@@ -61,7 +61,7 @@ impl Decoder {
     }
 
     /// What a move and then a symmetry do to crosses.
-    pub(super) fn map(&self, line: Line, symmetry: &Symmetry) -> AffineMap {
+    pub(super) fn map(&self, line: Line, symmetry: &BorderSymmetry) -> AffineMap {
         let image = |bits| {
             self.decode(bits).flipped(line, self.pairs).mapped(symmetry, self.pairs).encode()
         };
@@ -92,7 +92,7 @@ impl Cross {
         self
     }
 
-    fn mapped(mut self, symmetry: &Symmetry, pairs: usize) -> Self {
+    fn mapped(mut self, symmetry: &BorderSymmetry, pairs: usize) -> Self {
         if symmetry.transposed {
             self.face_down.reverse();
             self.reversed.reverse();

@@ -5,15 +5,18 @@
 
 use std::array::from_fn;
 
-use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources};
+use antipode_groups::blocks::{
+    BlockKernel, BlockShape, DivisibleKernel, Mode, Update, keep_states,
+};
+use antipode_groups::simd::{Vector, count_bits, set_bits};
+use antipode_search::bfs::Costs;
 use antipode_search::{Budget, Stop};
 
-use super::border::Symmetry;
-use super::classes::{Classes, Steps};
+use super::border::BorderSymmetry;
+use super::classes::{BorderClasses, Steps};
 use super::cross::Cross;
-use super::stickers::Position;
-use super::{COLUMNS, Line, ROWS};
-use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
+use super::lines::{COLUMNS, Line, ROWS};
+use super::stickers::FlatPosition;
 
 const CLUSTERS: usize = 9;
 const CELLS: u32 = 6_u32.pow(CLUSTERS as u32);
@@ -30,17 +33,14 @@ struct CellMap([[u32; TRIPLE]; 3]);
 
 impl CellMap {
     /// What a move and a symmetry do to cells, or with `is_inverse` what undoes them.
-    fn new(line: Line, symmetry: &Symmetry, is_inverse: bool) -> Self {
+    fn new(line: Line, symmetry: &BorderSymmetry, is_inverse: bool) -> Self {
         let mut terms = [[0; 6]; CLUSTERS];
         for cluster in 0..CLUSTERS {
             let (place, images) = symmetry.after_flip(line, pairs_of(cluster));
             let other = 3 * (place[ROWS] - 1) + place[COLUMNS] - 1;
             for (state, image) in images.into_iter().map(usize::from).enumerate() {
-                let [from, to] = if is_inverse {
-                    [(other, image), (cluster, state)]
-                } else {
-                    [(cluster, state), (other, image)]
-                };
+                let pair = [(cluster, state), (other, image)];
+                let [from, to] = [is_inverse, !is_inverse].map(|i| pair[usize::from(i)]);
                 terms[from.0][from.1] = to.1 as u32 * 6_u32.pow(to.0 as u32);
             }
         }
@@ -68,7 +68,7 @@ impl CellMap {
 #[inline(always)]
 fn add_neighbours(
     line: Line,
-    symmetry: &Symmetry,
+    symmetry: &BorderSymmetry,
     is_forward: bool,
     source: &[u64],
     before: &[u64],
@@ -77,10 +77,8 @@ fn add_neighbours(
     let map = CellMap::new(line, symmetry, is_forward);
     if is_forward {
         for (group, words) in source.chunks(64).enumerate() {
-            let occupied = words
-                .iter()
-                .enumerate()
-                .fold(0, |mask, (i, &word)| mask | u64::from(word != 0) << i);
+            let in_use = |mask, (i, &word): (usize, &u64)| mask | u64::from(word != 0) << i;
+            let occupied = words.iter().enumerate().fold(0, in_use);
             for index in set_bits(occupied) {
                 map.each(64 * group + index, words[index], |_, cell| {
                     after[cell / 64] |= 1 << (cell % 64)
@@ -96,141 +94,75 @@ fn add_neighbours(
     }
 }
 
-pub(super) struct Eight {
-    classes: Classes,
+pub(super) struct EightKernel {
+    classes: BorderClasses,
     steps: Steps,
 }
 
-impl Eight {
+impl EightKernel {
     pub(super) fn new(budget: &Budget) -> Result<Self, Stop> {
-        let (classes, mut steps) = Classes::new(8, budget)?;
+        let (classes, mut steps) = BorderClasses::new(8, budget)?;
         steps.shrink_to_fit();
-        Ok(Eight { classes, steps })
+        Ok(EightKernel { classes, steps })
     }
 
-    pub(super) fn memory(&self) -> u64 {
-        self.classes.memory() + size_of_val(&self.steps[..]) as u64
-    }
-
-    fn steps(&self, block: usize) -> &[(u32, Symmetry)] {
-        &self.steps[block * self.classes.lines.len()..][..self.classes.lines.len()]
+    fn steps(&self, block: usize) -> &[(u32, BorderSymmetry)] {
+        self.classes.of_block(&self.steps, block)
     }
 }
 
-struct Pull<'a> {
-    space: &'a Eight,
-    block: usize,
-    before: Block<'a>,
-    sources: &'a Sources<'a>,
-    after: &'a mut [u64],
-    /// Whether this is the last step for the block, which adds `before` and counts.
-    is_last: bool,
-}
+impl BlockKernel for EightKernel {
+    type State = FlatPosition;
+    type Scratch = ();
 
-impl Kernel for Pull<'_> {
-    type Output = u32;
+    fn shape(&self) -> BlockShape {
+        BlockShape::new(self.classes.borders.len(), CELLS as usize / 64, CELLS, (0, &[0]))
+    }
+
+    fn scratch(&self) {}
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> u32 {
-        let Pull { space, block, before, sources, after, is_last } = self;
-        for ((target, symmetry), &line) in space.steps(block).iter().zip(&space.classes.lines) {
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, (): &mut ()) -> u32 {
+        let Update { block, before, sources, after } = update;
+        if mode == Mode::Overwrite {
+            after.fill(0);
+        }
+        for ((target, symmetry), &line) in self.steps(block).iter().zip(&self.classes.lines) {
             let Some(source) = sources.grown(*target as usize) else { continue };
             sources.count_read(source.words.len());
             let is_forward = source.states <= CELLS - before.states;
             add_neighbours(line, symmetry, is_forward, source.words, before.words, after);
         }
-        if !is_last {
+        if mode == Mode::Carry {
             return 0;
         }
-        after.iter_mut().zip(before.words).for_each(|(word, old)| *word |= old);
+        keep_states(Mode::Onto, before.words, after);
         count_bits(after)
     }
-}
 
-impl BlockSpace for Eight {
-    type State = Position;
-    type Scratch = ();
-
-    fn block_count(&self) -> usize {
-        self.classes.borders.len()
-    }
-
-    fn block_words(&self) -> usize {
-        CELLS as usize / 64
-    }
-
-    fn block_states(&self) -> u32 {
-        CELLS
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.steps(block).iter().map(|step| step.0 as usize).for_each(visit);
     }
 
     fn weight(&self, block: usize) -> u64 {
         self.classes.weights[block].into()
     }
 
-    fn start_block(&self) -> usize {
-        0
-    }
-
-    fn write_start(&self, words: &mut [u64]) {
-        words[0] = 1;
-    }
-
-    fn scratch(&self) {}
-
-    fn grow(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        (): &mut (),
-    ) -> u32 {
-        after.fill(0);
-        self.grow_onto(block, before, sources, after, &mut ())
-    }
-
-    fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
-        self.sources(block, wake);
-    }
-
-    fn state(&self, block: usize, bit: usize) -> Option<Position> {
+    fn state(&self, block: usize, bit: usize) -> Option<FlatPosition> {
         let inner =
             (0..CLUSTERS).map(|cluster| (pairs_of(cluster), bit / 6_usize.pow(cluster as u32) % 6));
-        Some(Position::new(self.classes.borders[block], inner, Cross::default()))
+        Some(FlatPosition::new(self.classes.borders[block], inner, Cross::default()))
     }
 }
 
-impl Divisible for Eight {
-    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
-        self.steps(block).iter().map(|step| step.0 as usize).for_each(visit);
-    }
-
-    fn grow_onto(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        (): &mut (),
-    ) -> u32 {
-        simd::run(Pull { space: self, block, before, sources, after, is_last: true })
-    }
-
-    fn carry(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        (): &mut (),
-    ) {
-        simd::run(Pull { space: self, block, before, sources, after, is_last: false });
+impl DivisibleKernel for EightKernel {
+    fn table_bytes(&self) -> u64 {
+        self.classes.memory() + size_of_val(&self.steps[..]) as u64
     }
 
     fn carry_words(
         &self,
-        block: usize,
-        source: usize,
+        [block, source]: [usize; 2],
         words: impl Iterator<Item = (usize, u64)> + Clone,
         after: &mut [u64],
     ) -> bool {
@@ -263,12 +195,13 @@ mod tests {
     /// The layers that the hash engine can reach are sparse, so they test only the forward way.
     #[test]
     fn dense_blocks_gain_the_same_states_backward_as_forward() {
-        let space = Eight::new(&Budget::unlimited()).unwrap();
+        let space = EightKernel::new(&Budget::unlimited()).unwrap();
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(8);
+        let (words, blocks) = (CELLS as usize / 64, space.classes.borders.len());
         let [source, before]: [Vec<u64>; 2] =
-            from_fn(|_| (0..space.block_words()).map(|_| rng.random()).collect());
+            from_fn(|_| (0..words).map(|_| rng.random()).collect());
         for (number, &line) in space.classes.lines.iter().enumerate() {
-            let symmetry = &space.steps(rng.random_range(0..space.block_count()))[number].1;
+            let symmetry = &space.steps(rng.random_range(0..blocks))[number].1;
             let [forward, backward] = [true, false].map(|is_forward| {
                 let mut after = vec![0; before.len()];
                 add_neighbours(line, symmetry, is_forward, &source, &before, &mut after);

@@ -3,27 +3,32 @@
 //! The rows of a source are loaded in their new order, transposed, and read off in the new order
 //! of the columns. One transposition serves four moves, one in each word of the vectors.
 
-use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources};
+use antipode_groups::blocks::{
+    BlockKernel, BlockShape, DivisibleKernel, Mode, Update, keep_states,
+};
+use antipode_groups::simd::{Vector, count_bits, transpose};
+use antipode_search::bfs::Costs;
 
-use super::stickers::Position;
-use super::tables::{SIDE, Tables};
-use crate::simd::{self, Kernel, Vector, count_bits, transpose};
+use super::stickers::FlatPosition;
+use super::tables::{MatrixTables, SIDE};
 
-pub(super) struct Even(pub(super) Tables);
+pub(super) struct EvenKernel(pub(super) MatrixTables);
 
-struct Grow<'a> {
-    tables: &'a Tables,
-    block: usize,
-    sources: &'a Sources<'a>,
-    after: &'a mut [u64],
-}
+impl BlockKernel for EvenKernel {
+    type State = FlatPosition;
+    type Scratch = ();
 
-impl Kernel for Grow<'_> {
-    type Output = u32;
+    fn shape(&self) -> BlockShape {
+        let MatrixTables { classes, extent: [height, width], .. } = &self.0;
+        BlockShape::new(classes.borders.len(), *height, (height * width) as u32, (0, &[0]))
+    }
+
+    fn scratch(&self) {}
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> u32 {
-        let Grow { tables, block, sources, after } = self;
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, (): &mut ()) -> u32 {
+        let (Update { block, before, sources, after }, tables) = (update, &self.0);
+        keep_states(mode, before.words, after);
         let [height, width] = tables.extent;
         let mut tile = [[0; 4]; 64];
         // What arrives by the moves that leave it transposed.
@@ -58,74 +63,23 @@ impl Kernel for Grow<'_> {
         after.iter_mut().zip(&tile).for_each(|(word, row)| *word = (*word | row[0]) & used);
         count_bits(after)
     }
-}
 
-impl BlockSpace for Even {
-    type State = Position;
-    type Scratch = ();
-
-    fn block_count(&self) -> usize {
-        self.0.block_count()
-    }
-
-    fn block_words(&self) -> usize {
-        self.0.extent[0]
-    }
-
-    fn block_states(&self) -> u32 {
-        (self.0.extent[0] * self.0.extent[1]) as u32
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
     }
 
     fn weight(&self, block: usize) -> u64 {
         self.0.weight(block)
     }
 
-    fn start_block(&self) -> usize {
-        0
-    }
-
-    fn write_start(&self, words: &mut [u64]) {
-        words[0] = 1;
-    }
-
-    fn scratch(&self) {}
-
-    fn grow(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        (): &mut (),
-    ) -> u32 {
-        after.copy_from_slice(before.words);
-        simd::run(Grow { tables: &self.0, block, sources, after })
-    }
-
-    fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
-        self.sources(block, wake);
-    }
-
-    fn state(&self, block: usize, bit: usize) -> Option<Position> {
+    fn state(&self, block: usize, bit: usize) -> Option<FlatPosition> {
         Some(self.0.position(block, bit / 64, bit % 64, 0))
     }
 }
 
-impl Divisible for Even {
-    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
-        self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
-    }
-
-    fn grow_onto(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        (): &mut (),
-    ) -> u32 {
-        after.iter_mut().zip(before.words).for_each(|(word, old)| *word |= old);
-        simd::run(Grow { tables: &self.0, block, sources, after })
+impl DivisibleKernel for EvenKernel {
+    fn table_bytes(&self) -> u64 {
+        self.0.memory()
     }
 
     fn layout(&self) -> u64 {

@@ -15,31 +15,19 @@ mod cluster;
 mod cross;
 mod eight;
 mod even;
+mod lines;
 mod odd;
 mod stickers;
 mod tables;
 
+use antipode_groups::blocks::DivisibleKernel;
 use antipode_search::Budget;
-use antipode_search::bfs::{Plan, Refusal};
+use antipode_search::bfs::Refusal;
 
-use super::Cuboid;
-use crate::Arrangement;
-
-const MAX_PAIRS: usize = 4;
-/// The most pairs of lines for a block that is a matrix. The fourth takes the inner clusters from
-/// four to nine.
-const MATRIX_PAIRS: usize = 3;
-
-/// The two directions of lines, as indices.
-const ROWS: usize = 0;
-const COLUMNS: usize = 1;
-
-/// The line that a move flips.
-#[derive(Clone, Copy)]
-enum Line {
-    Paired { direction: usize, pair: usize, side: usize },
-    Middle { direction: usize },
-}
+use crate::arrangement::Planned;
+use crate::cuboid::puzzle::Cuboid;
+use lines::{MATRIX_PAIRS, MAX_PAIRS};
+use tables::MatrixTables;
 
 /// The `n` of an n×n×1 cuboid, whichever way it is held.
 pub(super) fn side(cuboid: Cuboid) -> Option<usize> {
@@ -58,23 +46,13 @@ pub(super) fn log10_states(side: usize) -> f64 {
 }
 
 /// A search from the solved position, if `cuboid` is one that these kernels take.
-pub(super) fn block_plan<'a>(
-    cuboid: Cuboid,
-    budget: &Budget,
-) -> Result<Plan<'a, Arrangement>, Refusal> {
+pub(super) fn block_plan<'a>(cuboid: Cuboid, budget: &Budget) -> Planned<'a> {
     let side = side(cuboid).filter(|&side| side <= 2 * MAX_PAIRS && !cuboid.metric.turns_blocks());
     let side = side.ok_or(Refusal::Unsupported)?;
-    let plan = if side / 2 > MATRIX_PAIRS {
-        let space = eight::Eight::new(budget)?;
-        let bytes = space.memory();
-        Plan::divisible(space, bytes)
-    } else {
-        let tables = tables::Tables::new(side, budget)?;
-        let bytes = tables.memory();
-        match side % 2 {
-            0 => Plan::divisible(even::Even(tables), bytes),
-            _ => Plan::divisible(odd::Odd(tables), bytes),
-        }
+    let plan = match side % 2 {
+        _ if side / 2 > MATRIX_PAIRS => eight::EightKernel::new(budget)?.into_plan(),
+        0 => even::EvenKernel(MatrixTables::new(side, budget)?).into_plan(),
+        _ => odd::OddKernel(MatrixTables::new(side, budget)?).into_plan(),
     };
     Ok(plan.map_antipodes(move |position| stickers::paint(cuboid, side, &position)))
 }

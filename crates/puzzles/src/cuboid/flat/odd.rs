@@ -4,12 +4,15 @@
 //! late ones. So a block begins with a bit for each cell that has just grown and one for each that
 //! is full, and a cell is carried only if it has grown and its destination is not full.
 
-use antipode_search::bfs::{Block, BlockSpace, Costs, Divisible, Sources};
+use antipode_groups::blocks::{
+    BlockKernel, BlockShape, DivisibleKernel, Mode, Update, keep_states,
+};
+use antipode_groups::simd::{Vector, count_bits, set_bits};
+use antipode_search::bfs::{Block, Costs};
 
 use super::cross::{AffineMap, CELL_WORDS};
-use super::stickers::Position;
-use super::tables::{SIDE, Tables};
-use crate::simd::{self, Kernel, Vector, count_bits, set_bits};
+use super::stickers::FlatPosition;
+use super::tables::{MatrixTables, SIDE};
 
 /// Two words for each row of the matrix. Cells stay aligned.
 const HEADER_WORDS: usize = (2 * SIDE).next_multiple_of(CELL_WORDS);
@@ -19,12 +22,12 @@ const LOOKAHEAD: usize = 16;
 type Cell = [u64; CELL_WORDS];
 /// A set of cells: a word for each row.
 type CellSet = [u64; SIDE];
-/// A map of cells, as [`Edge::cell_images`](super::tables::Edge::cell_images) gives it.
+/// A map of cells, as [`MatrixEdge::cell_images`](super::tables::MatrixEdge::cell_images) gives it.
 type CellMap = [[u16; SIDE]; 2];
 
-pub(super) struct Odd(pub(super) Tables);
+pub(super) struct OddKernel(pub(super) MatrixTables);
 
-impl Odd {
+impl OddKernel {
     /// The crosses that go with one border and one set of inner clusters.
     fn crosses(&self) -> u32 {
         1 << (2 * self.0.classes.pairs + 3)
@@ -117,47 +120,34 @@ fn match_cells(
     count
 }
 
-struct Grow<'a> {
-    space: &'a Odd,
-    block: usize,
-    before: &'a [u64],
-    sources: &'a Sources<'a>,
-    after: &'a mut [u64],
-    pairs: &'a mut [[u16; 2]],
-    mode: Mode,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
-    Overwrite,
-    Onto,
-    Carry,
-}
-
 fn header_and_cells(block: &[u64]) -> (&CellSet, &[Cell]) {
     let header = block.first_chunk().expect("a block begins with its header");
     (header, block[HEADER_WORDS..].as_chunks().0)
 }
 
-impl Kernel for Grow<'_> {
-    type Output = u32;
+impl BlockKernel for OddKernel {
+    type State = FlatPosition;
+    type Scratch = Vec<[u16; 2]>;
+
+    fn shape(&self) -> BlockShape {
+        let cells = self.0.extent[0] * self.0.extent[1];
+        let (words, states) = (HEADER_WORDS + cells * CELL_WORDS, cells as u32 * self.crosses());
+        BlockShape::new(self.0.classes.borders.len(), words, states, (0, &[0, 64 * HEADER_WORDS]))
+    }
+
+    fn scratch(&self) -> Self::Scratch {
+        vec![[0; 2]; SIDE * SIDE]
+    }
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> u32 {
-        let Grow { space, block, before, sources, after, pairs, mode } = self;
-        let (tables, width) = (&space.0, space.0.extent[1]);
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, pairs: &mut Self::Scratch) -> u32 {
+        let Update { block, before: Block { words: before, .. }, sources, after } = update;
+        let (tables, width, pairs) = (&self.0, self.0.extent[1], &mut pairs[..]);
         let (header, cells) = after.split_at_mut(HEADER_WORDS);
         let (old_cells, cells) =
             (header_and_cells(before).1, cells.as_chunks_mut::<CELL_WORDS>().0);
-
-        match mode {
-            Mode::Overwrite => cells.copy_from_slice(old_cells),
-            Mode::Onto => cells
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(old_cells.as_flattened())
-                .for_each(|(new, old)| *new |= old),
-            Mode::Carry => {}
+        if mode != Mode::Carry {
+            keep_states(mode, old_cells.as_flattened(), cells.as_flattened_mut());
         }
         let mut unfinished: CellSet = [0; SIDE];
         for (set, full) in unfinished.iter_mut().zip(&before[SIDE..][..tables.extent[0]]) {
@@ -205,71 +195,23 @@ impl Kernel for Grow<'_> {
                     (V::load(old, 0) ^ V::load(new, 0)) | (V::load(old, 4) ^ V::load(new, 4));
                 let count = count_bits(new);
                 grown |= u64::from(!gained.is_zero()) << column;
-                full |= u64::from(count == space.crosses()) << column;
+                full |= u64::from(count == self.crosses()) << column;
                 states += count;
             }
             (header[row], header[SIDE + row]) = (grown, full);
         }
         states
     }
-}
 
-impl BlockSpace for Odd {
-    type State = Position;
-    type Scratch = Vec<[u16; 2]>;
-
-    fn block_count(&self) -> usize {
-        self.0.block_count()
-    }
-
-    fn block_words(&self) -> usize {
-        HEADER_WORDS + self.0.extent[0] * self.0.extent[1] * CELL_WORDS
-    }
-
-    fn block_states(&self) -> u32 {
-        (self.0.extent[0] * self.0.extent[1]) as u32 * self.crosses()
+    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
+        self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
     }
 
     fn weight(&self, block: usize) -> u64 {
         self.0.weight(block)
     }
 
-    fn start_block(&self) -> usize {
-        0
-    }
-
-    fn write_start(&self, words: &mut [u64]) {
-        (words[0], words[HEADER_WORDS]) = (1, 1);
-    }
-
-    fn scratch(&self) -> Self::Scratch {
-        vec![[0; 2]; SIDE * SIDE]
-    }
-
-    fn grow(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        pairs: &mut Self::Scratch,
-    ) -> u32 {
-        simd::run(Grow {
-            space: self,
-            block,
-            before: before.words,
-            sources,
-            after,
-            pairs,
-            mode: Mode::Overwrite,
-        })
-    }
-
-    fn dependents(&self, block: usize, _: &[u64], _: &[u64], wake: impl FnMut(usize)) {
-        self.sources(block, wake);
-    }
-
-    fn state(&self, block: usize, bit: usize) -> Option<Position> {
+    fn state(&self, block: usize, bit: usize) -> Option<FlatPosition> {
         let bit = bit.checked_sub(HEADER_WORDS * 64)?;
         let (cell, cross, width) =
             (bit / (CELL_WORDS * 64), bit % (CELL_WORDS * 64), self.0.extent[1]);
@@ -277,49 +219,11 @@ impl BlockSpace for Odd {
     }
 }
 
-impl Divisible for Odd {
+impl DivisibleKernel for OddKernel {
     const PACKS_BY_LINE: bool = true;
 
-    fn sources(&self, block: usize, visit: impl FnMut(usize)) {
-        self.0.edges(block).iter().map(|edge| edge.target as usize).for_each(visit);
-    }
-
-    fn grow_onto(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        pairs: &mut Self::Scratch,
-    ) -> u32 {
-        simd::run(Grow {
-            space: self,
-            block,
-            before: before.words,
-            sources,
-            after,
-            pairs,
-            mode: Mode::Onto,
-        })
-    }
-
-    fn carry(
-        &self,
-        block: usize,
-        before: Block<'_>,
-        sources: &Sources<'_>,
-        after: &mut [u64],
-        pairs: &mut Self::Scratch,
-    ) {
-        simd::run(Grow {
-            space: self,
-            block,
-            before: before.words,
-            sources,
-            after,
-            pairs,
-            mode: Mode::Carry,
-        });
+    fn table_bytes(&self) -> u64 {
+        self.0.memory()
     }
 
     fn layout(&self) -> u64 {

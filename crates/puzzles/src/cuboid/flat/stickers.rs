@@ -3,19 +3,19 @@
 use super::border::Border;
 use super::cluster::{BORDER, INNER, diagonal};
 use super::cross::Cross;
-use super::{COLUMNS, MAX_PAIRS, ROWS};
+use super::lines::{COLUMNS, MAX_PAIRS, ROWS};
 use crate::Arrangement;
-use crate::cuboid::Cuboid;
 use crate::cuboid::geometry::{face_towards, outward};
+use crate::cuboid::puzzle::Cuboid;
 
 /// A whole position.
-pub(super) struct Position {
+pub(super) struct FlatPosition {
     /// `clusters[row pair][column pair]`
     clusters: [[u8; MAX_PAIRS]; MAX_PAIRS],
     cross: Cross,
 }
 
-impl Position {
+impl FlatPosition {
     /// `inner` gives the pairs and the state of each inner cluster.
     pub(super) fn new(
         border: Border,
@@ -26,7 +26,7 @@ impl Position {
         clusters[0] = std::array::from_fn(|pair| border.along(COLUMNS, pair));
         (0..MAX_PAIRS).for_each(|pair| clusters[pair][0] = border.along(ROWS, pair));
         inner.for_each(|([row, column], state)| clusters[row][column] = state as u8);
-        Position { clusters, cross }
+        FlatPosition { clusters, cross }
     }
 }
 
@@ -37,7 +37,7 @@ fn pair_and_side(line: usize, size: usize) -> Option<(usize, usize)> {
 }
 
 /// For the cubie on a row and a column: the sides of its home, and whether it is face down.
-fn cubie(position: &Position, lines: [Option<(usize, usize)>; 2]) -> ([usize; 2], bool) {
+fn cubie(position: &FlatPosition, lines: [Option<(usize, usize)>; 2]) -> ([usize; 2], bool) {
     let cross = &position.cross;
     let on_cross = |direction: usize, (pair, side): (usize, usize)| {
         ([side ^ usize::from(cross.reversed[direction]); 2], cross.face_down[direction][pair][side])
@@ -55,7 +55,7 @@ fn cubie(position: &Position, lines: [Option<(usize, usize)>; 2]) -> ([usize; 2]
     }
 }
 
-pub(super) fn paint(cuboid: Cuboid, size: usize, position: &Position) -> Arrangement {
+pub(super) fn paint(cuboid: Cuboid, size: usize, position: &FlatPosition) -> Arrangement {
     let shape = cuboid.shape;
     let axes: Vec<usize> = (0..3).filter(|&axis| shape.sizes[axis] > 1).collect();
     let colour = |sticker| {

@@ -4,11 +4,11 @@ use antipode_search::bfs::block_memory;
 use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
 
-use super::border::Symmetry;
-use super::classes::Classes;
+use super::border::BorderSymmetry;
+use super::classes::BorderClasses;
 use super::cross::{AffineMap, CELL_WORDS, Decoder};
-use super::stickers::Position;
-use super::{COLUMNS, Line, ROWS};
+use super::lines::{COLUMNS, Line, ROWS};
+use super::stickers::FlatPosition;
 
 /// The rows, and the columns, of the matrix of inner clusters.
 pub(super) const SIDE: usize = 36;
@@ -22,7 +22,7 @@ const INNER_CLUSTERS: [([usize; 2], u16); 4] =
 
 /// A move out of a block, followed by the symmetry that leads to a representative.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Edge {
+pub(super) struct MatrixEdge {
     pub(super) target: u32,
     /// The image of a cell is the sum of these over its inner clusters, by state.
     terms: [[u16; 6]; 4],
@@ -30,7 +30,7 @@ pub(super) struct Edge {
     pub(super) transposes: bool,
 }
 
-impl Edge {
+impl MatrixEdge {
     /// The image of the cell at (row, column) is `rows[row] + columns[column]`.
     #[inline(always)]
     pub(super) fn cell_images(&self) -> [[u16; SIDE]; 2] {
@@ -46,22 +46,22 @@ impl Edge {
     }
 }
 
-pub(super) struct Tables {
-    pub(super) classes: Classes,
+pub(super) struct MatrixTables {
+    pub(super) classes: BorderClasses,
     /// The rows and the columns of the matrix that this size uses.
     pub(super) extent: [usize; 2],
-    edges: Vec<Edge>,
+    edges: Vec<MatrixEdge>,
     /// One for each edge, if the size is odd.
     cross_maps: Vec<AffineMap>,
 }
 
-impl Tables {
+impl MatrixTables {
     pub(super) fn new(side: usize, budget: &Budget) -> Result<Self, Stop> {
-        let (classes, steps) = Classes::new(side, budget)?;
-        let Classes { pairs, ref lines, ref borders, .. } = classes;
+        let (classes, steps) = BorderClasses::new(side, budget)?;
+        let BorderClasses { pairs, ref lines, ref borders, .. } = classes;
         let extent @ [height, width] = [[1, 1], [6, 1], [SIDE, SIDE]][pairs - 1];
         let table_bytes =
-            (steps.len() * (size_of::<Edge>() + side % 2 * size_of::<AffineMap>())) as u64;
+            (steps.len() * (size_of::<MatrixEdge>() + side % 2 * size_of::<AffineMap>())) as u64;
         let block_words = if side % 2 == 1 { height * width * CELL_WORDS } else { height };
         budget.check_blocks(table_bytes, block_memory(borders.len() as u64, block_words as u64))?;
         budget.check_memory(table_bytes + size_of_val(&steps[..]) as u64)?;
@@ -75,30 +75,26 @@ impl Tables {
             0 => Vec::new(),
             _ => steps.map(|(i, (_, s))| decoder(i).map(line(i), s)).collect(),
         };
-        Ok(Tables { classes, extent, edges, cross_maps })
+        Ok(MatrixTables { classes, extent, edges, cross_maps })
     }
 
     /// With the steps that the tables were made from, which the allocator keeps.
     pub(super) fn memory(&self) -> u64 {
-        (self.edges.len() * size_of::<(u32, Symmetry)>()) as u64
+        (self.edges.len() * size_of::<(u32, BorderSymmetry)>()) as u64
             + (size_of_val(&self.edges[..]) + size_of_val(&self.cross_maps[..])) as u64
             + self.classes.memory()
-    }
-
-    pub(super) fn block_count(&self) -> usize {
-        self.classes.borders.len()
     }
 
     pub(super) fn weight(&self, block: usize) -> u64 {
         self.classes.weights[block].into()
     }
 
-    pub(super) fn edges(&self, block: usize) -> &[Edge] {
-        &self.edges[block * self.classes.lines.len()..][..self.classes.lines.len()]
+    pub(super) fn edges(&self, block: usize) -> &[MatrixEdge] {
+        self.classes.of_block(&self.edges, block)
     }
 
     pub(super) fn cross_maps(&self, block: usize) -> &[AffineMap] {
-        &self.cross_maps[block * self.classes.lines.len()..][..self.classes.lines.len()]
+        self.classes.of_block(&self.cross_maps, block)
     }
 
     pub(super) fn position(
@@ -107,20 +103,16 @@ impl Tables {
         row: usize,
         column: usize,
         cross: usize,
-    ) -> Position {
+    ) -> FlatPosition {
         let border = self.classes.borders[block];
-        let inner = INNER_CLUSTERS.map(|(at, _)| at).into_iter().zip([
-            row % 6,
-            row / 6,
-            column % 6,
-            column / 6,
-        ]);
-        Position::new(border, inner, Decoder::new(border, self.classes.pairs).decode(cross))
+        let states = [row % 6, row / 6, column % 6, column / 6];
+        let inner = INNER_CLUSTERS.map(|(at, _)| at).into_iter().zip(states);
+        FlatPosition::new(border, inner, Decoder::new(border, self.classes.pairs).decode(cross))
     }
 }
 
-fn edge(target: u32, line: Line, symmetry: &Symmetry, pairs: usize) -> Edge {
-    let mut edge = Edge { target, ..Edge::default() };
+fn edge(target: u32, line: Line, symmetry: &BorderSymmetry, pairs: usize) -> MatrixEdge {
+    let mut edge = MatrixEdge { target, ..MatrixEdge::default() };
     for (terms, (at, _)) in edge.terms.iter_mut().zip(INNER_CLUSTERS) {
         if at[ROWS].max(at[COLUMNS]) < pairs {
             let (place, states) = symmetry.after_flip(line, at);

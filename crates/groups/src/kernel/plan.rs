@@ -1,0 +1,88 @@
+//! From a description to a search.
+
+use antipode_search::Budget;
+use antipode_search::bfs::{Plan, Refusal};
+
+use super::coordinates::Coordinates;
+use super::description::Description;
+use super::matrix::Matrix;
+use super::ranked;
+use super::split::Split;
+use super::symmetry::symmetry_group;
+use crate::blocks::{DivisibleKernel, KernelSpace};
+
+/// The engine that a plan is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlanKind {
+    /// Two bits for each state.
+    Bitmap,
+    /// Every block.
+    Blocks,
+    /// One block of each class under the puzzle's symmetries.
+    SymmetricBlocks,
+}
+
+impl Description {
+    /// A search from the start, whose antipodes are the label in each slot.
+    pub fn plan<'a>(
+        mut self,
+        kind: PlanKind,
+        budget: &Budget,
+    ) -> Result<Plan<'a, Vec<u8>>, Refusal> {
+        if kind != PlanKind::SymmetricBlocks {
+            self.symmetry_candidates.clear();
+        }
+        let coordinates = Coordinates::new(&self, budget)?;
+        Ok(match kind {
+            PlanKind::Bitmap => ranked::plan(coordinates),
+            _ => Matrix::new(coordinates, budget)?.into_plan(),
+        })
+    }
+
+    /// A search with a nearly arbitrary split, so that tests meet those that the model avoids.
+    #[doc(hidden)]
+    #[inline] // So that only the tests compile it.
+    pub fn layers_with_split(&self, seed: u64) -> antipode_search::bfs::Layers<Vec<u8>> {
+        let (budget, symmetries) = (Budget::unlimited(), symmetry_group(self));
+        let split =
+            Split::best_of(&|_| 3, seed, self, &symmetries, &budget).expect("there is no limit");
+        let coordinates = Coordinates::with_split(self, split, &budget).expect("there is no limit");
+        let matrix = Matrix::new(coordinates, &budget).expect("there is no limit");
+        antipode_search::bfs::block(&KernelSpace::new(matrix), None, &budget)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::super::{Generator, Label};
+    use super::*;
+    use crate::Permutation;
+
+    /// Eight distinct pieces make blocks that are dense enough for the vector code.
+    #[test]
+    fn the_kernel_gives_the_layers_of_a_plain_search() {
+        let shift = Permutation::from_cycles(8, &[(0..8).collect()]);
+        let moves = [shift.inverse(), shift, Permutation::from_cycles(8, &[vec![0, 1]])];
+        let start: Vec<u8> = (0..8).collect();
+        let (mut seen, mut layer) = (HashSet::from([start.clone()]), vec![start.clone()]);
+        let mut expected = Vec::new();
+        while !layer.is_empty() {
+            expected.push(layer.len() as u128);
+            let next = layer.iter().flat_map(|state| moves.iter().map(|step| step.apply(state)));
+            layer = next.filter(|state| seen.insert(state.clone())).collect();
+        }
+        let description = Description {
+            start,
+            labels: (0..8).map(|kind| Label { orbit: 0, kind, facet: 0, period: 1 }).collect(),
+            twists: vec![1],
+            generators: moves.map(Generator::unconditional).into(),
+            ..Description::default()
+        };
+        for seed in 0..4 {
+            let found = description.layers_with_split(seed).counts.into_iter().map(u128::from);
+            assert_eq!(found.collect::<Vec<_>>(), expected, "seed {seed}");
+        }
+    }
+}

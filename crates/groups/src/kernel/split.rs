@@ -1,0 +1,190 @@
+//! Decides which facts about a state go to the block, the row and the column.
+//!
+//! The facts are the place of each kind of piece and the twists of each orbit. Any assignment is
+//! right; they differ in speed. Seeded random ones are priced by a model of the kernel, which
+//! favours wide matrices, small move tables and splits that the symmetries respect.
+
+use antipode_search::{Budget, Stop};
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
+
+use super::description::{Description, Label};
+use super::size::{OrbitPieces, log10_arrangements, orbits};
+use super::symmetry::Symmetry;
+use crate::bit_matrix::MAX_SIDE;
+use crate::interner::number_of;
+use crate::repeatable::seeded;
+
+/// The most cells that the size bounds may allow a block.
+const MAX_CELLS: f64 = 6e6;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Part {
+    Outer,
+    Rows,
+    Columns,
+}
+
+/// Three ways to blur the labels, each as a class for every label. Together they blur nothing.
+/// The row and column projections refine the outer one, except on their detached orbits.
+pub(super) struct Split {
+    pub(super) outer: Vec<u8>,
+    pub(super) rows: Vec<u8>,
+    pub(super) columns: Vec<u8>,
+    /// For the rows and for the columns, whether they hold just the twists of each orbit.
+    pub(super) detached: [Vec<bool>; 2],
+    /// About how many times fewer blocks the symmetries leave.
+    pub(super) reduction: f64,
+    /// The symmetries that respect all three, the identity first.
+    pub(super) symmetries: Vec<Symmetry>,
+}
+
+struct Assignment {
+    kinds: Vec<Part>,
+    twists: Vec<Part>,
+    /// Bounds on the numbers of rows and of columns.
+    log10_sides: [f64; 2],
+}
+
+impl Assignment {
+    /// Fills the two sides up to random limits, leaving the rest to the outer part.
+    fn random(description: &Description, orbits: &[OrbitPieces], rng: &mut impl Rng) -> Self {
+        // Whether a move is legal must be the same for a whole block.
+        let pinned: Vec<_> = description.deciding_labels().map(|label| label.kind).collect();
+        let kind_count = description.labels.iter().map(|label| label.kind + 1).max().unwrap_or(0);
+        let mut kinds = vec![Part::Outer; kind_count];
+        let mut twists = vec![Part::Outer; orbits.len()];
+        let mut used = [0.0; 2];
+        let row_limit = rng.random_range(1.0..(MAX_SIDE as f64).log10());
+        let most_columns = (MAX_CELLS.log10() - row_limit).min((MAX_SIDE as f64).log10());
+        let limits = [row_limit, rng.random_range(row_limit.min(2.0)..most_columns)];
+
+        let mut order: Vec<_> = (0..orbits.len()).flat_map(|i| [(i, false), (i, true)]).collect();
+        order.shuffle(rng);
+        for (index, is_twist) in order {
+            let mut sides = [(0, Part::Rows), (1, Part::Columns)];
+            sides.shuffle(rng);
+            let orbit = &orbits[index];
+            let mut free: Vec<_> =
+                orbit.kinds.iter().copied().filter(|(kind, _)| !pinned.contains(kind)).collect();
+            if is_twist {
+                let fits =
+                    |&(side, _): &(usize, Part)| used[side] + orbit.log10_twists <= limits[side];
+                let is_free = free.len() == orbit.kinds.len();
+                if let Some((side, part)) = sides.into_iter().find(fits).filter(|_| is_free) {
+                    twists[index] = part;
+                    used[side] += orbit.log10_twists;
+                }
+                continue;
+            }
+            free.shuffle(rng);
+            // Cutting an orbit in two usually loses its symmetries, so sometimes do not.
+            let least = if rng.random_bool(0.5) { free.len().max(2) } else { 2 };
+            for (side, part) in sides {
+                let fits = |&n: &usize| used[side] + log10_arrangements(&free[..n]) <= limits[side];
+                let taken = (least..=free.len()).rev().find(fits).unwrap_or(0);
+                used[side] += log10_arrangements(&free[..taken]);
+                free.drain(..taken).for_each(|(kind, _)| kinds[kind] = part);
+            }
+        }
+        Assignment { kinds, twists, log10_sides: used }
+    }
+
+    /// Whether `part` holds the twists of an orbit and nothing else of it, so that it needs to
+    /// know nothing of where the pieces are.
+    fn is_detached(&self, (index, orbit): (usize, &OrbitPieces), part: Part) -> bool {
+        let has_kinds = orbit.kinds.iter().any(|&(kind, _)| self.kinds[kind] == part);
+        part != Part::Outer && self.twists[index] == part && !has_kinds && !orbit.hides_twists
+    }
+
+    /// The class of each label when only the outer facts and those of `part` can be seen.
+    fn projection(&self, description: &Description, orbits: &[OrbitPieces], part: Part) -> Vec<u8> {
+        let is_seen = |holder: Part| holder == part || holder == Part::Outer;
+        let mut classes = Vec::new();
+        let class = |label: &Label| {
+            let shows_facet =
+                description.twists[label.orbit] > 1 && is_seen(self.twists[label.orbit]);
+            let holder = self.kinds[label.kind];
+            let kind = is_seen(holder).then_some(label.kind);
+            let is_detached = self.is_detached((label.orbit, &orbits[label.orbit]), part);
+            let piece = (!is_detached).then_some((holder, kind, label.period));
+            let view = (label.orbit, piece, shows_facet.then_some(label.facet));
+            number_of(&mut classes, view) as u8
+        };
+        description.labels.iter().map(class).collect()
+    }
+}
+
+impl Split {
+    pub(super) fn choose(
+        description: &Description,
+        symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        // Looking harder pays only when the search is long.
+        let trials =
+            |log10_states: f64| 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
+        Self::best_of(&trials, 0, description, symmetries, budget)
+    }
+
+    pub(super) fn best_of(
+        trials: &dyn Fn(f64) -> usize,
+        seed: u64,
+        description: &Description,
+        symmetries: &[Symmetry],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let orbits = orbits(description);
+        let log10_states: f64 = orbits.iter().map(OrbitPieces::log10_states).sum();
+        let mut rng = seeded(seed);
+        let is_idle: Vec<bool> = symmetries.iter().map(|s| s.is_idle(description)).collect();
+        let trial = |_| {
+            let assignment = Assignment::random(description, &orbits, &mut rng);
+            let projections = [Part::Outer, Part::Rows, Part::Columns]
+                .map(|part| assignment.projection(description, &orbits, part));
+            let respects =
+                |&i: &usize| projections.iter().all(|p| symmetries[i].on_classes(p).is_some());
+            let kept: Vec<usize> = (0..symmetries.len()).filter(respects).collect();
+            let reduction = kept.len() as f64 / kept.iter().filter(|&&i| is_idle[i]).count() as f64;
+            let detached = [Part::Rows, Part::Columns].map(|part| -> Vec<bool> {
+                orbits.iter().enumerate().map(|orbit| assignment.is_detached(orbit, part)).collect()
+            });
+            let sides = [0, 1].map(|side| {
+                let free = orbits.iter().zip(&detached[side]).filter(|(_, is)| **is);
+                let log10_free: f64 = free.map(|(orbit, _)| orbit.log10_twists).sum();
+                [assignment.log10_sides[side], assignment.log10_sides[side] - log10_free]
+            });
+            let counts = [description.generators.len() as f64, kept.len() as f64, reduction];
+            (nanoseconds(log10_states, sides, counts), projections, kept, detached, reduction)
+        };
+        let in_time = (0..trials(log10_states)).take_while(|_| budget.check().is_ok());
+        let best = in_time.map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
+        budget.check()?;
+        let (_, [outer, rows, columns], kept, detached, reduction) =
+            best.expect("there were trials");
+
+        let symmetries = kept.into_iter().map(|i| symmetries[i].clone()).collect();
+        Ok(Split { outer, rows, columns, detached, reduction, symmetries })
+    }
+}
+
+/// A rough time for a whole search, good only for comparing splits. Each side is given by the
+/// logarithms of its size and of its routed part's. `order` is that of the symmetry group.
+fn nanoseconds(
+    log10_states: f64,
+    sides: [[f64; 2]; 2],
+    [moves, order, reduction]: [f64; 3],
+) -> f64 {
+    const LIVE_LAYERS: f64 = 6.0;
+    let [rows, columns] = sides.map(|side| side.map(|log10| 10_f64.powf(log10).round()));
+    let transitions =
+        10_f64.powf(log10_states.min(100.0)) / (rows[0] * columns[0]) * moves / reduction;
+    let tiles = (rows[0] / 64.0).ceil() * (columns[0] / 256.0).ceil();
+    let tables = |[side, routed]: [f64; 2]| {
+        let actions = if routed < side { moves * order * routed } else { 4.0 * routed };
+        transitions.min(actions) * side * 25.0
+    };
+    transitions * (1000.0 + 15.0 * order + LIVE_LAYERS * (100.0 + tiles * 300.0))
+        + tables(rows)
+        + tables(columns)
+}

@@ -1,0 +1,144 @@
+//! Sets of pieces, and positions as files write them and as they are stored.
+//!
+//! A stored position is the kind of piece in each slot, and then the twist in each slot of the sets
+//! that have twists.
+
+use std::ops::Range;
+
+use antipode_groups::Permutation;
+
+use crate::messages::quoted;
+use crate::{Arrangement, Error, invalid};
+
+#[derive(Clone)]
+pub(super) struct Set {
+    pub(super) name: String,
+    pub(super) slots: Range<usize>,
+    pub(super) twists: u8,
+    /// The points of its slots lie together, slot after slot.
+    pub(super) first_point: usize,
+}
+
+/// A slot receives the piece of `source`, and adds `twist` to its twist.
+pub(super) struct Change {
+    pub(super) slot: usize,
+    pub(super) source: usize,
+    pub(super) twist: u8,
+}
+
+impl Set {
+    /// Writes a change into a move. Its slots count from this set's first.
+    pub(super) fn write_move(
+        &self,
+        step: &mut Permutation,
+        Change { slot, source, twist }: Change,
+    ) {
+        let twists = usize::from(self.twists);
+        let point = |slot: usize, place: usize| self.first_point + slot * twists + place % twists;
+        (0..twists)
+            .for_each(|i| step[point(slot, i)] = point(source, i + usize::from(twist)) as u16);
+    }
+}
+
+/// A piece as a file writes it: its label from 0, and how many of its twists can be told apart.
+pub(super) type Kind = (usize, u8);
+
+/// The piece in each slot, with its twist.
+pub(super) type Written = Vec<(Kind, u8)>;
+
+/// The kinds of piece in a solved position.
+#[derive(Clone)]
+pub(super) struct Kinds {
+    /// For each set, in increasing order.
+    pub(super) of_set: Vec<Vec<Kind>>,
+    /// For each slot, its set and where its twist is stored. That is 0 if it has none.
+    slots: Vec<(u16, u16)>,
+    pub(super) solved: Arrangement,
+}
+
+impl Default for Kinds {
+    fn default() -> Self {
+        Kinds { of_set: Vec::new(), slots: Vec::new(), solved: Arrangement::from_slice(&[]) }
+    }
+}
+
+impl Kinds {
+    pub(super) fn new(sets: &[Set], solved: &Written) -> Self {
+        let (mut kinds, mut places) = (Kinds::default(), solved.len() as u16..);
+        for (set, number) in sets.iter().zip(0..) {
+            let distinct: std::collections::BTreeSet<Kind> =
+                solved[set.slots.clone()].iter().map(|piece| piece.0).collect();
+            kinds.of_set.push(distinct.into_iter().collect());
+            let mut place =
+                || if set.twists > 1 { places.next().expect("there are few slots") } else { 0 };
+            kinds.slots.extend(set.slots.clone().map(|_| (number, place())));
+        }
+        kinds.solved = Arrangement::from_vec(vec![0; places.start.into()]);
+        kinds.solved = kinds.stored(solved).expect("its pieces were just listed");
+        kinds
+    }
+
+    /// The position, if each piece is of a known kind.
+    fn stored(&self, written: &Written) -> Option<Arrangement> {
+        let mut position = self.solved.clone();
+        for (slot, (kind, twist)) in written.iter().enumerate() {
+            let kind = self.of_set[usize::from(self.slots[slot].0)].binary_search(kind).ok()?;
+            self.put(&mut position, slot, kind as u8, *twist);
+        }
+        Some(position)
+    }
+
+    pub(super) fn written(&self, position: &Arrangement) -> Written {
+        let piece = |slot: usize| (self.kind(slot, position.0[slot]), self.twist(position, slot));
+        (0..self.slots.len()).map(piece).collect()
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, slot: usize, kind: u8) -> Kind {
+        self.of_set[usize::from(self.slots[slot].0)][usize::from(kind)]
+    }
+
+    #[inline]
+    pub(super) fn twist(&self, position: &Arrangement, slot: usize) -> u8 {
+        let place = usize::from(self.slots[slot].1);
+        if place == 0 { 0 } else { position.0[place] }
+    }
+
+    #[inline]
+    pub(super) fn put(&self, position: &mut Arrangement, slot: usize, kind: u8, twist: u8) {
+        position.0[slot] = kind;
+        if self.slots[slot].1 != 0 {
+            position.0[usize::from(self.slots[slot].1)] = twist % self.kind(slot, kind).1;
+        }
+    }
+
+    pub(super) fn apply(&self, position: &Arrangement, changes: &[Change]) -> Arrangement {
+        let mut next = Arrangement::from_slice(&position.0);
+        for &Change { slot, source, twist } in changes {
+            self.put(&mut next, slot, position.0[source], self.twist(position, source) + twist);
+        }
+        next
+    }
+
+    /// The position, if it has the pieces of the solved one.
+    pub(super) fn checked(&self, sets: &[Set], written: &Written) -> Result<Arrangement, Error> {
+        let solved = self.written(&self.solved);
+        for set in sets {
+            let count = |pieces: &Written, kind: Kind| {
+                pieces[set.slots.clone()].iter().filter(|p| p.0 == kind).count()
+            };
+            for (&(kind, _), place) in written[set.slots.clone()].iter().zip(1..) {
+                let is_known = solved[set.slots.clone()].iter().any(|piece| piece.0.0 == kind.0);
+                let problem = match count(&solved, kind) {
+                    0 if is_known => "does not ignore the same twists as in",
+                    0 => "is not in",
+                    wanted if count(written, kind) > wanted => "is there more often than in",
+                    _ => continue,
+                };
+                let set = quoted(&set.name);
+                invalid!("the piece in slot {place} of set {set} {problem} the solved position");
+            }
+        }
+        Ok(self.stored(written).expect("its pieces were just checked"))
+    }
+}

@@ -1,0 +1,108 @@
+//! The cube's heuristics, for any puzzle that turns out to be the cube.
+
+use antipode_groups::blocks::BlockKernel;
+use antipode_groups::{
+    Attempt, HeuristicSeries, Isomorphism, Labels, Model, Permutation, TableCost, fingerprint,
+    isomorphisms,
+};
+use antipode_search::pattern::{Cache, Encoding, Table};
+use antipode_search::{Budget, Stop};
+
+use super::index::{DETAILS, Detail, GRID, Index};
+use super::kernel::CubeKernel;
+use super::stickers::{AxialTurn, STICKERS};
+use super::tree::{CubeMoves, CubeTree};
+
+pub(crate) struct CubeSeries {
+    moves: CubeMoves,
+    metric: &'static str,
+    /// From the puzzle's points and moves to the cube's.
+    renaming: Isomorphism,
+    goals: Vec<Labels>,
+    table: Option<(Index, Table)>,
+}
+
+fn cost(detail: Detail, moves: usize) -> TableCost {
+    let words = detail.classes_at_most() * GRID.words() as u64;
+    TableCost {
+        table_bytes: Encoding::Window.bytes(words),
+        building_bytes: 16 * words + GRID.scratch_bytes() as u64,
+        building_seconds: 1.3e-8 * (words * moves as u64) as f64,
+        is_cached: false,
+    }
+}
+
+impl CubeSeries {
+    /// The cube, if the model is one under other names, all its stickers differ, and the budget
+    /// has room for its smallest table.
+    pub(crate) fn of(model: &Model, goals: &[Labels], budget: &Budget) -> Option<Self> {
+        let least = cost(DETAILS[0], 0);
+        let has_room = budget.table_memory() >= least.table_bytes
+            && budget.memory() >= least.table_bytes + 2 * least.building_bytes;
+        if !has_room || !model.is_free() || [model.points(), model.labels.len()] != [STICKERS; 2] {
+            return None;
+        }
+        let metrics = [
+            ("htm", false, true),
+            ("qtm", false, false),
+            ("stm", true, true),
+            ("sqtm", true, false),
+        ];
+        metrics.into_iter().find_map(|(metric, has_slices, has_half_turns)| {
+            let turns = AxialTurn::metric(has_slices, has_half_turns);
+            let own: Vec<_> = turns.iter().map(|turn| turn.permutation()).collect();
+            let renaming = isomorphisms(&model.moves, &own, None, 1).pop()?;
+            let (moves, goals) = (CubeMoves::new(&turns), goals.to_vec());
+            Some(CubeSeries { moves, metric, renaming, goals, table: None })
+        })
+    }
+
+    fn name(&self, detail: Detail) -> (String, u64) {
+        let name = format!("cube-{}-{}-{:?}", self.metric, detail.edge_colours, detail.corners);
+        let moves: Vec<_> = self.moves.permutations.iter().map(Permutation::to_bytes).collect();
+        (name.to_lowercase(), fingerprint((detail, moves)))
+    }
+
+    /// The position of the cube from which the same moves lead to solved.
+    fn position(&self, start: &Labels, goal: &Labels) -> Permutation {
+        let back = self.renaming.points.inverse();
+        let [start, goal] = [start, goal].map(|state| Permutation::from_iter(back.apply(state)));
+        goal.inverse().then(&start)
+    }
+}
+
+impl HeuristicSeries<Labels, u16> for CubeSeries {
+    fn costs(&self, cache: &Cache) -> Vec<TableCost> {
+        let priced = |detail| TableCost {
+            is_cached: cache.has(&self.name(detail).0),
+            ..cost(detail, self.moves.permutations.len())
+        };
+        DETAILS.map(priced).into()
+    }
+
+    fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
+        self.table = None;
+        let (index, (name, print)) = (Index::new(DETAILS[level]), self.name(DETAILS[level]));
+        let build = || CubeKernel::new(&index, &self.moves.permutations).build_table(budget);
+        let table = cache.table(&name, print, budget, build)?;
+        self.table = Some((index, table));
+        Ok(())
+    }
+
+    fn heuristic(&self) -> (String, u64) {
+        let Some((_, table)) = &self.table else { return ("none".to_owned(), 0) };
+        ("the cube's table, on three axes and the inverse".to_owned(), table.memory())
+    }
+
+    fn run(&self, start: &Labels, attempt: Attempt<'_, u16>) -> bool {
+        let tree = CubeTree::new(&self.moves, self.table.as_ref().map(|pair| (&pair.0, &pair.1)));
+        let roots: Vec<_> =
+            self.goals.iter().map(|goal| tree.root(&self.position(start, goal))).collect();
+        let own = self.renaming.moves.inverse();
+        attempt.run(&tree, &roots, |step| own[usize::from(step)])
+    }
+
+    fn seconds_per_node(&self) -> f64 {
+        if self.table.is_some() { 4e-8 } else { 2e-7 }
+    }
+}

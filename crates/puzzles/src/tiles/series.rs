@@ -1,0 +1,148 @@
+//! The heuristics for tiles: linear conflicts, and then ever larger groups.
+
+use std::sync::{Arc, OnceLock};
+
+use antipode_groups::blocks::BlockKernel;
+use antipode_groups::{Attempt, HeuristicSeries, TableCost, fingerprint};
+use antipode_search::pattern::Cache;
+use antipode_search::{Budget, Stop};
+
+use super::additive::{AdditiveTree, TileGroup};
+use super::board::Board;
+use super::counting::CountingTree;
+use super::puzzle::{SLIDES, Slide, Tiles};
+use super::zones::{MAX_CELLS, MAX_TILES, TileKernel, Zones, binomial, order_words};
+use crate::optimal::{Heuristic, Optimal, Settings};
+use crate::{Arrangement, Error};
+
+/// Smaller groups are no better than linear conflicts.
+const LEAST_TILES: usize = 4;
+/// The most sets of cells that are listed.
+const MAX_SETS: u64 = 1 << 21;
+
+struct TileSeries {
+    board: Board,
+    heuristic: Heuristic,
+    /// The groups of each level.
+    partitions: Vec<Vec<Vec<u8>>>,
+    /// The estimated zones for each size of group, once they are asked for.
+    zone_counts: [OnceLock<u64>; MAX_TILES + 1],
+    groups: Vec<TileGroup>,
+}
+
+/// Compact groups of `size` tiles: a snake through bands of two rows, cut up from the bottom.
+fn partition(board: &Board, size: usize) -> Vec<Vec<u8>> {
+    let mut tiles: Vec<u8> =
+        (0..board.shape.cells() as u8).filter(|&tile| tile != board.blank).collect();
+    tiles.sort_by_key(|&tile| {
+        let [row, column] = board.coordinates[usize::from(tile)];
+        let band = (board.shape.height as u8 - 1 - row) / 2;
+        (band, if band.is_multiple_of(2) { column } else { !column }, !row)
+    });
+    tiles.chunks(size).map(<[u8]>::to_vec).collect()
+}
+
+impl Tiles {
+    /// A solver by IDA*. Boards of at most 64 cells have additive pattern databases.
+    pub fn optimal(
+        &self,
+        goal: &Arrangement,
+        settings: Settings,
+    ) -> Result<Optimal<Arrangement, Slide>, Error> {
+        let plain @ [manhattan, conflict] = [Heuristic::Manhattan, Heuristic::LinearConflict];
+        let names = "manhattan, linear-conflict, tables";
+        settings.require(&[manhattan, conflict, Heuristic::Tables], names)?;
+        let (board, heuristic) = (Board::new(*self, goal), settings.heuristic);
+        let has_tables = self.cells() <= MAX_CELLS && !plain.contains(&heuristic);
+        let sizes = (LEAST_TILES..=MAX_TILES.min(self.cells() - 1))
+            .filter(|&size| has_tables && binomial(self.cells(), size) <= MAX_SETS);
+        let partitions = sizes.map(|size| partition(&board, size)).collect();
+        let (zone_counts, groups) = Default::default();
+        Ok(Optimal::new(TileSeries { board, heuristic, partitions, zone_counts, groups }, settings))
+    }
+}
+
+impl TileSeries {
+    fn name(&self, homes: &[u8]) -> (String, u64) {
+        let Tiles { width, height } = self.board.shape;
+        let print = fingerprint((width, height, self.board.blank, homes));
+        (format!("tiles-{width}x{height}-{print:016x}"), print)
+    }
+
+    fn add_tables<const CELLS: usize>(&self, tiles: &[u8], attempt: Attempt<'_, Slide>) -> bool {
+        let tree = AdditiveTree::<CELLS>::new(&self.board, &self.groups);
+        attempt.run(&tree, &[tree.root(tiles)], slide)
+    }
+
+    fn count_steps<const CELLS: usize>(&self, tiles: &[u8], attempt: Attempt<'_, Slide>) -> bool {
+        let tree = CountingTree::<CELLS>::new(&self.board, self.heuristic != Heuristic::Manhattan);
+        attempt.run(&tree, &[tree.root(tiles)], slide)
+    }
+}
+
+fn slide(step: u16) -> Slide {
+    SLIDES[usize::from(step)]
+}
+
+impl HeuristicSeries<Arrangement, Slide> for TileSeries {
+    fn costs(&self, cache: &Cache) -> Vec<TableCost> {
+        let shape = self.board.shape;
+        let cost = |partition: &Vec<Vec<u8>>| {
+            let zones = |homes: &Vec<u8>| {
+                *self.zone_counts[homes.len()].get_or_init(|| Zones::estimate(shape, homes.len()))
+            };
+            let bytes = |homes: &Vec<u8>| 8 * zones(homes) * order_words(homes.len()) as u64;
+            let (largest, tables) = (&partition[0], partition.iter().map(bytes).sum::<u64>());
+            TableCost {
+                table_bytes: tables + zones(largest) * (20 + shape.cells() as u64),
+                building_bytes: 4 * bytes(largest) + 64 * zones(largest) + 2 * 64 * 40320,
+                building_seconds: 6e-8 * tables as f64
+                    + 2e-6 * partition.iter().map(zones).sum::<u64>() as f64,
+                is_cached: partition.iter().all(|homes| cache.has(&self.name(homes).0)),
+            }
+        };
+        self.partitions.iter().map(cost).collect()
+    }
+
+    fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
+        self.groups.clear();
+        let (mut groups, mut budget): (Vec<TileGroup>, _) = (Vec::new(), budget.clone());
+        for homes in &self.partitions[level] {
+            let alike = groups.last().filter(|group| group.zones.tiles() == homes.len());
+            let zones = alike.map(|group| group.zones.clone()).unwrap_or_else(|| {
+                let zones = Zones::new(self.board.shape, homes.len());
+                budget = budget.less(zones.memory());
+                Arc::new(zones)
+            });
+            let (name, print) = self.name(homes);
+            let build = || TileKernel::new(&zones, homes, self.board.blank).build_table(&budget);
+            let table = cache.table(&name, print, &budget, build)?;
+            budget = budget.less(table.memory());
+            groups.push(TileGroup { homes: homes.clone(), zones, table });
+        }
+        self.groups = groups;
+        Ok(())
+    }
+
+    fn heuristic(&self) -> (String, u64) {
+        let sizes: Vec<String> =
+            self.groups.iter().map(|group| group.homes.len().to_string()).collect();
+        let name = match (sizes.is_empty(), self.heuristic) {
+            (true, Heuristic::Manhattan) => "Manhattan distance".to_owned(),
+            (true, _) => "linear conflict".to_owned(),
+            (false, _) => format!("additive tables of {} tiles", sizes.join("+")),
+        };
+        (name, self.groups.iter().map(|group| group.table.memory()).sum())
+    }
+
+    fn run(&self, start: &Arrangement, attempt: Attempt<'_, Slide>) -> bool {
+        let tiles = self.board.renamed(start);
+        match (tiles.len(), self.groups.is_empty()) {
+            (..=16, false) => self.add_tables::<16>(&tiles, attempt),
+            (_, false) => self.add_tables::<MAX_CELLS>(&tiles, attempt),
+            (..=16, true) => self.count_steps::<16>(&tiles, attempt),
+            (..=64, true) => self.count_steps::<64>(&tiles, attempt),
+            (_, true) => self.count_steps::<256>(&tiles, attempt),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Shortest solutions of any puzzle that has a [`Model`]: puzzle files, and cuboids.
+
+use antipode_groups::{Attempt, HeuristicSeries, Labels, Model, PatternSeries, TableCost};
+use antipode_search::pattern::Cache;
+use antipode_search::{Budget, Stop};
+
+use crate::optimal::{Heuristic, Optimal, Settings};
+use crate::rubik::CubeSeries;
+use crate::{Arrangement, Error};
+
+/// How a puzzle's own states and moves correspond to those of its model.
+pub(crate) trait Translation: Send + Sync + 'static {
+    type Move: Copy;
+
+    fn colours(&self, state: &Arrangement) -> Vec<u32>;
+    fn moves(&self, start: &Arrangement, path: Vec<u16>) -> Vec<Self::Move>;
+}
+
+struct Translated<T> {
+    translation: T,
+    model: Model,
+    inner: Box<dyn HeuristicSeries<Labels, u16>>,
+}
+
+impl<T: Translation> HeuristicSeries<Arrangement, T::Move> for Translated<T> {
+    fn costs(&self, cache: &Cache) -> Vec<TableCost> {
+        self.inner.costs(cache)
+    }
+
+    fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
+        self.inner.load(level, cache, budget)
+    }
+
+    fn heuristic(&self) -> (String, u64) {
+        self.inner.heuristic()
+    }
+
+    fn run(&self, start: &Arrangement, attempt: Attempt<'_, T::Move>) -> bool {
+        let Some(labels) = self.model.state(&self.translation.colours(start)) else { return true };
+        let spell = |path| self.translation.moves(start, path);
+        attempt.numbered(|numbered| self.inner.run(&labels, numbered), spell)
+    }
+
+    fn seconds_per_node(&self) -> f64 {
+        self.inner.seconds_per_node()
+    }
+}
+
+/// A solver towards the model's reference state, or any of the `others` that have its pieces.
+pub(crate) fn optimal<T: Translation>(
+    (model, translation): (Model, T),
+    others: &[Arrangement],
+    settings: Settings,
+    budget: &Budget,
+) -> Result<Optimal<Arrangement, T::Move>, Error> {
+    settings.require(&[Heuristic::Tables], "tables")?;
+    let others = others.iter().filter_map(|goal| model.state(&translation.colours(goal)));
+    let goals: Vec<Labels> = [model.reference.clone()].into_iter().chain(others).collect();
+    let inner: Box<dyn HeuristicSeries<_, _>> = match CubeSeries::of(&model, &goals, budget) {
+        Some(cube) => Box::new(cube),
+        None => Box::new(PatternSeries::new(model.clone(), goals)),
+    };
+    Ok(Optimal::new(Translated { translation, model, inner }, settings))
+}

@@ -5,8 +5,8 @@
 //! S_d = a·b_d + (a − 1)·Σ b_k·S_{d−k} positions lie at distance d, and some position is at least
 //! as far as the first d at which the sum of these reaches the number of positions.
 
-use antipode_puzzles::Error;
 use antipode_puzzles::cuboid::Metric;
+use antipode_puzzles::{Error, invalid};
 use num_bigint::BigUint;
 
 /// The most digits in a number of positions that is written out.
@@ -47,8 +47,7 @@ pub fn bounds(sizes: [u64; 3], metric: Metric) -> Result<Bounds, Error> {
         [n, _, other] if n == other && n > 0 => Counting { n, is_cube: true, metric },
         _ => {
             let [a, b, c] = sizes;
-            let message = format!("bounds are known for n×n×1 and n×n×n, but not for {a}x{b}x{c}");
-            return Err(Error::Invalid(message));
+            invalid!("bounds are known for n×n×1 and n×n×n, but not for {a}x{b}x{c}");
         }
     };
     let log10_states = counting.ln_states() / std::f64::consts::LN_10;

@@ -54,9 +54,3 @@ pub(crate) fn cut_bound(cuboid: Cuboid, colours: &[u8]) -> u64 {
     }
     (broken.len() as u64).div_ceil(if cuboid.metric().turns_blocks() { 1 } else { 2 })
 }
-
-/// Whether a permutation is odd.
-pub(crate) fn is_odd(images: &[u8]) -> bool {
-    let inversions = |i: usize| images[..i].iter().filter(|&&earlier| earlier > images[i]).count();
-    (0..images.len()).map(inversions).sum::<usize>() % 2 == 1
-}

@@ -16,12 +16,13 @@ use std::fmt::{self, Write};
 
 use antipode_puzzles::cuboid::geometry::FACE_LETTERS;
 use antipode_puzzles::cuboid::{Cuboid, Metric};
-use antipode_puzzles::{Arrangement, Error};
+use antipode_puzzles::messages::{at_line, quoted};
+use antipode_puzzles::{Arrangement, Error, invalid};
 use antipode_search::wording::counted;
 
-use crate::lines::{error_at, quoted};
+use crate::colours;
+use crate::invariant::{Invariant, Violation};
 use crate::masked::Mask;
-use crate::{Invariant, Violation, colours};
 
 const VERSION: &str = "1";
 const KEYWORDS: [&str; 5] = ["facelets", "size", "face", "mask", "budget"];
@@ -40,12 +41,8 @@ impl Facelets {
     /// The file of a position.
     pub fn new(cuboid: Cuboid, position: &Arrangement) -> Self {
         let colours = cuboid.colours(position).to_vec();
-        Facelets {
-            cuboid: in_metric(cuboid, Metric::Slice),
-            colours,
-            mask: None,
-            move_budget: None,
-        }
+        let cuboid = in_metric(cuboid, Metric::Slice);
+        Facelets { cuboid, colours, mask: None, move_budget: None }
     }
 
     /// Adds a mask, which must be one for this shape.
@@ -76,59 +73,8 @@ impl Facelets {
     /// and nor does the order of what follows the size. An error names the line.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let mut reader = Reader { lines: text.lines(), number: 0 };
-        let version = reader.value_of("facelets", "facelets 1")?;
-        if version != VERSION {
-            let cause =
-                format!("format version {} is unknown; {VERSION} is known", quoted(version));
-            return Err(reader.error(cause));
-        }
-        let size = reader.value_of("size", "size 4x4x1")?;
-        let cuboid = parse_size(size).map_err(|error| match error {
-            Error::TooLarge(cause) => Error::TooLarge(reader.error(cause).to_string()),
-            other => reader.error(other),
-        })?;
-        let mut faces: [Option<Vec<u8>>; 6] = Default::default();
-        let (mut mask, mut move_budget) = (None, None);
-        while let Some(line) = reader.next() {
-            let start = reader.number;
-            let is_repeated = match (keyword(line), value(line)) {
-                (Some("face"), name) => {
-                    let is_named = |letter: &char| name.eq_ignore_ascii_case(&letter.to_string());
-                    let Some(face) = FACE_LETTERS.iter().position(is_named) else {
-                        return Err(
-                            reader.error(format!("{} is not U, R, F, D, L or B", quoted(name)))
-                        );
-                    };
-                    let (name, sizes) =
-                        (format!("face {}", FACE_LETTERS[face]), cuboid.shape().face_sizes(face));
-                    faces[face].replace(reader.grid(&name, sizes, &FACE_LETTERS)?).is_some()
-                }
-                (Some("mask"), "") => {
-                    let sizes = Mask::sizes(cuboid).map_err(|error| reader.error(error))?;
-                    let marks = reader.grid("the mask", sizes, &['.', 'x'])?;
-                    mask.replace(Mask::new(cuboid, marks.iter().map(|&m| m == 1).collect())?)
-                        .is_some()
-                }
-                (Some("budget"), moves) => {
-                    let cause =
-                        || reader.error(format!("{} is not a number of moves", quoted(moves)));
-                    move_budget.replace(moves.parse().map_err(|_| cause())?).is_some()
-                }
-                _ => {
-                    let found = quoted(line);
-                    let cause = format!("expected `face`, `mask` or `budget`, but found {found}");
-                    return Err(reader.error(cause + "; are there too many rows before it?"));
-                }
-            };
-            if is_repeated {
-                return Err(error_at(start, format!("{} is given twice", quoted(line))));
-            }
-        }
-        if let Some(face) = faces.iter().position(Option::is_none) {
-            return Err(reader.error(format!("the file ends without face {}", FACE_LETTERS[face])));
-        }
-        let colours = faces.map(Option::unwrap_or_default).concat();
-        Ok(Facelets { cuboid, colours, mask, move_budget })
+        let outcome = reader.file();
+        at_line(reader.number.max(1), outcome)
     }
 }
 
@@ -169,7 +115,7 @@ fn parse_size(text: &str) -> Result<Cuboid, Error> {
         text.split(['x', 'X', '×']).map(|s| s.trim().parse().ok()).collect();
     match sides.as_deref() {
         Some(&[a, b, c]) => Cuboid::new([a, b, c], Metric::Slice),
-        _ => Err(Error::Invalid(format!("{} is not a size such as 4x4x1", quoted(text)))),
+        _ => invalid!("{} is not a size such as 4x4x1", quoted(text)),
     }
 }
 
@@ -197,8 +143,50 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn error(&self, cause: impl fmt::Display) -> Error {
-        error_at(self.number.max(1), cause)
+    fn file(&mut self) -> Result<Facelets, Error> {
+        let version = self.value_of("facelets", "facelets 1")?;
+        if version != VERSION {
+            invalid!("format version {} is unknown; {VERSION} is known", quoted(version));
+        }
+        let cuboid = parse_size(self.value_of("size", "size 4x4x1")?)?;
+        let mut faces: [Option<Vec<u8>>; 6] = Default::default();
+        let (mut mask, mut move_budget) = (None, None);
+        while let Some(line) = self.next() {
+            let start = self.number;
+            let is_repeated = match (keyword(line), value(line)) {
+                (Some("face"), name) => {
+                    let is_named = |letter: &char| name.eq_ignore_ascii_case(&letter.to_string());
+                    let Some(face) = FACE_LETTERS.iter().position(is_named) else {
+                        invalid!("{} is not U, R, F, D, L or B", quoted(name));
+                    };
+                    let name = format!("face {}", FACE_LETTERS[face]);
+                    let colours =
+                        self.grid(&name, cuboid.shape().face_sizes(face), &FACE_LETTERS)?;
+                    faces[face].replace(colours).is_some()
+                }
+                (Some("mask"), "") => {
+                    let marks = self.grid("the mask", Mask::sizes(cuboid)?, &['.', 'x'])?;
+                    let important = marks.iter().map(|&mark| mark == 1).collect();
+                    mask.replace(Mask::new(cuboid, important)?).is_some()
+                }
+                (Some("budget"), moves) => match moves.parse() {
+                    Ok(moves) => move_budget.replace(moves).is_some(),
+                    Err(_) => invalid!("{} is not a number of moves", quoted(moves)),
+                },
+                _ => invalid!(
+                    "expected `face`, `mask` or `budget`, but found {}; are there too many rows before it?",
+                    quoted(line)
+                ),
+            };
+            if is_repeated {
+                invalid!("line {start}: {} is given twice", quoted(line));
+            }
+        }
+        if let Some(face) = faces.iter().position(Option::is_none) {
+            invalid!("the file ends without face {}", FACE_LETTERS[face]);
+        }
+        let colours = faces.map(Option::unwrap_or_default).concat();
+        Ok(Facelets { cuboid, colours, mask, move_budget })
     }
 
     fn value_of(&mut self, expected: &str, example: &str) -> Result<&'a str, Error> {
@@ -206,41 +194,29 @@ impl<'a> Reader<'a> {
             Some(line) if keyword(line) == Some(expected) => Ok(value(line)),
             other => {
                 let found = other.map_or("the end of the file".into(), quoted);
-                Err(self.error(format!("expected a line such as `{example}`, but found {found}")))
+                invalid!("expected a line such as `{example}`, but found {found}")
             }
         }
     }
 
     /// Reads rows of letters, each as its place in `alphabet`.
-    fn grid(
-        &mut self,
-        name: &str,
-        [rows, columns]: [usize; 2],
-        alphabet: &[char],
-    ) -> Result<Vec<u8>, Error> {
-        let mut grid = Vec::new();
+    fn grid(&mut self, name: &str, sizes: [usize; 2], alphabet: &[char]) -> Result<Vec<u8>, Error> {
+        let ([rows, columns], mut grid) = (sizes, Vec::new());
         for row in 0..rows {
             let Some(line) = self.next().filter(|line| keyword(line).is_none()) else {
-                return Err(
-                    self.error(format!("{name} ends after {row} of its {}", counted(rows, "row")))
-                );
+                invalid!("{name} ends after {row} of its {}", counted(rows, "row"));
             };
             for (letter, place) in line.chars().filter(|c| !c.is_whitespace()).zip(1_usize..) {
                 let Some(index) = alphabet.iter().position(|a| a.eq_ignore_ascii_case(&letter))
                 else {
                     let (found, known) = (quoted(&letter.to_string()), String::from_iter(alphabet));
-                    let cause =
-                        format!("letter {place} is {found}, but {name} takes only `{known}`");
-                    return Err(self.error(cause));
+                    invalid!("letter {place} is {found}, but {name} takes only `{known}`");
                 };
                 grid.push(index as u8);
             }
             let found = grid.len() - row * columns;
             if found != columns {
-                return Err(self.error(format!(
-                    "a row of {name} has {}, not {found}",
-                    counted(columns, "letter")
-                )));
+                invalid!("a row of {name} has {}, not {found}", counted(columns, "letter"));
             }
         }
         Ok(grid)

@@ -1,9 +1,8 @@
 //! Not-All-Equal 3-SAT formulas, and their DIMACS form.
 
-use antipode_puzzles::Error;
+use antipode_puzzles::messages::quoted;
+use antipode_puzzles::{Error, invalid, too_large};
 use antipode_search::wording::counted;
-
-use crate::lines::{error_at, quoted};
 
 /// The most variables that a formula may declare.
 const MAX_VARIABLES: usize = 1 << 24;
@@ -27,41 +26,28 @@ impl Formula {
         let Some((variables, declared)) = parse_header(header) else {
             let found =
                 if header.is_empty() { "the end of the file".into() } else { quoted(header) };
-            let cause = format!("expected `p cnf VARIABLES CLAUSES`, but found {found}");
-            return Err(error_at(header_line, cause));
+            invalid!("line {header_line}: expected `p cnf VARIABLES CLAUSES`, but found {found}");
         };
         if variables > MAX_VARIABLES {
-            let cause = format!("{variables} variables are past the limit of {MAX_VARIABLES}");
-            return Err(Error::TooLarge(error_at(header_line, cause).to_string()));
+            too_large!(
+                "line {header_line}: {variables} variables are past the limit of {MAX_VARIABLES}"
+            );
         }
         let (mut clauses, mut clause) = (Vec::new(), Vec::new());
-        for (word, line) in
-            lines.flat_map(|(text, line)| text.split_whitespace().map(move |w| (w, line)))
-        {
-            let literal =
-                word.parse::<i32>().ok().filter(|l| l.unsigned_abs() as usize <= variables);
-            match literal {
+        let words = lines.flat_map(|(text, line)| text.split_whitespace().map(move |w| (w, line)));
+        for (word, line) in words {
+            match word.parse::<i32>().ok().filter(|l| l.unsigned_abs() as usize <= variables) {
                 None => {
-                    let cause = format!(
-                        "{} is not a literal of {}",
-                        quoted(word),
-                        counted(variables, "variable")
-                    );
-                    return Err(error_at(line, cause));
+                    let variables = counted(variables, "variable");
+                    invalid!("line {line}: {} is not a literal of {variables}", quoted(word))
                 }
                 Some(_) if clauses.len() == declared => {
-                    return Err(error_at(
-                        line,
-                        format!("more clauses than the {declared} declared"),
-                    ));
+                    invalid!("line {line}: more clauses than the {declared} declared")
                 }
                 Some(0) => clauses.push(std::mem::take(&mut clause)),
                 Some(literal) if clause.contains(&literal) => {}
                 Some(_) if clause.len() == 3 => {
-                    return Err(error_at(
-                        line,
-                        "a clause has at most three literals, and ends in 0",
-                    ));
+                    invalid!("line {line}: a clause has at most three literals, and ends in 0")
                 }
                 Some(literal) => clause.push(literal),
             }
@@ -69,12 +55,10 @@ impl Formula {
         // Many files leave out the last 0.
         clauses.extend((!clause.is_empty()).then_some(clause));
         if clauses.len() != declared {
-            let cause = format!(
-                "the header declares {}, but the file has {}",
-                counted(declared, "clause"),
-                clauses.len()
+            let (declared, found) = (counted(declared, "clause"), clauses.len());
+            invalid!(
+                "line {header_line}: the header declares {declared}, but the file has {found}"
             );
-            return Err(error_at(header_line, cause));
         }
         Ok(Formula { variables, clauses })
     }
@@ -93,11 +77,8 @@ impl Formula {
     pub fn is_satisfied_by(&self, assignment: &[bool]) -> bool {
         let value =
             |literal: &i32| assignment[literal.unsigned_abs() as usize - 1] == (*literal > 0);
-        assignment.len() == self.variables
-            && self
-                .clauses
-                .iter()
-                .all(|clause| clause.iter().any(value) && !clause.iter().all(value))
+        let holds = |clause: &Vec<i32>| clause.iter().any(value) && !clause.iter().all(value);
+        assignment.len() == self.variables && self.clauses.iter().all(holds)
     }
 }
 

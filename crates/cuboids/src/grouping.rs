@@ -23,12 +23,7 @@ impl Rectangle {
 
 /// Visits disjoint rectangles that cover exactly the cells, which are sorted and below `size`.
 /// The width of the groups is the best one if a rectangle costs its sides and `overhead`.
-pub(crate) fn cover(
-    cells: &[Cell],
-    size: usize,
-    overhead: usize,
-    mut visit: impl FnMut(&Rectangle),
-) {
+pub(crate) fn cover(cells: &[Cell], size: usize, overhead: usize, visit: impl FnMut(&Rectangle)) {
     let cost = |width: usize| {
         let mut cost = 0;
         each_rectangle(cells, size, width, |r| cost += r.lines.len() + r.crossing.len() + overhead);
@@ -36,7 +31,7 @@ pub(crate) fn cover(
     };
     let widest = if cells.len() > 1 { size.ilog2() as usize } else { 1 };
     let width = (1..=widest).min_by_key(|&width| cost(width)).unwrap_or(1);
-    each_rectangle(cells, size, width, &mut visit);
+    each_rectangle(cells, size, width, visit);
 }
 
 fn each_rectangle(cells: &[Cell], size: usize, width: usize, mut visit: impl FnMut(&Rectangle)) {

@@ -28,29 +28,26 @@ mod cube;
 mod drawing;
 mod facelets;
 mod flat;
+mod flat_shape;
 mod formula;
 mod grouping;
-mod lines;
+mod invariant;
 mod long_short;
 pub mod masked;
+mod method;
 mod positions;
 mod reduction;
 mod replay;
 mod slices;
 mod solve;
+mod solver;
 
 pub use bounds::{Bounds, bounds};
 pub use facelets::Facelets;
 pub use formula::Formula;
-pub use positions::{Invariant, Verdict, Violation, check, random_position};
+pub use invariant::{Invariant, Violation};
+pub use positions::{Verdict, check, random_position};
 pub use reduction::{Reduction, reduce};
 pub use replay::{is_solved, replay};
-pub use solve::{LongMoves, Prepared, Solution, Solver, lower_bound, solve};
-
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
-/// A generator that gives the same stream for a seed on every machine.
-fn seeded(seed: u64) -> ChaCha8Rng {
-    ChaCha8Rng::seed_from_u64(seed)
-}
+pub use solve::{LongMoves, Prepared, Solution, lower_bound, solve};
+pub use solver::Solver;

@@ -9,12 +9,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use antipode_puzzles::cuboid::{Cuboid, Metric, Turn};
-use antipode_puzzles::{Arrangement, Error};
+use antipode_puzzles::{Arrangement, Error, invalid};
 use antipode_search::Budget;
 
-use crate::flat::{COLUMN, Flat, ROW};
-use crate::masked::{self, Mask};
-use crate::{Facelets, Formula, replay, slices};
+use crate::facelets::Facelets;
+use crate::flat_shape::{COLUMN, Flat, ROW};
+use crate::formula::Formula;
+use crate::masked::Mask;
+use crate::{masked, replay, slices};
 
 /// A masked position that can be solved within a number of moves exactly if a formula is
 /// satisfiable.
@@ -115,14 +117,12 @@ impl Reduction {
     /// first. Moves that are too many or do not solve the position are [`Error::Invalid`].
     pub fn assignment(&self, moves: &[Turn], budget: &Budget) -> Result<Vec<bool>, Error> {
         if !masked::is_solved_by(self.cuboid, &self.position, &self.mask, moves, budget)? {
-            return Err(Error::Invalid("the moves do not solve the important cubies".into()));
+            invalid!("the moves do not solve the important cubies");
         }
         let (length, most) =
             (moves.iter().map(|&turn| self.cuboid.cost(turn)).sum::<u64>(), self.move_budget);
         if length > most {
-            return Err(Error::Invalid(format!(
-                "the solution has length {length}, over the budget of {most}"
-            )));
+            invalid!("the solution has length {length}, over the budget of {most}");
         }
         let pivot = self.variables + 1;
         let (mut assignment, mut has_pivot_moved) = (vec![false; self.variables], false);

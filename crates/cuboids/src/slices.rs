@@ -6,6 +6,7 @@
 
 use antipode_puzzles::cuboid::geometry::{Point, Rotation, Shape, turned};
 use antipode_puzzles::cuboid::{Cuboid, Turn};
+use antipode_puzzles::groups::Permutation;
 use antipode_search::Stop;
 
 /// What a solution holds for each slice at its peak: the word with room to grow, and two turns.
@@ -18,6 +19,8 @@ pub(crate) struct Slice {
     axis: u8,
     pub quarters: u8,
 }
+
+pub(crate) type Word = Vec<Slice>;
 
 impl Slice {
     pub fn new(axis: usize, layer: usize, quarters: u8) -> Self {
@@ -42,6 +45,11 @@ impl Slice {
         if is_inside { turned(sticker, self.axis(), self.quarters) } else { sticker }
     }
 
+    /// What the turn does to some stickers that it keeps together.
+    pub fn permutation(self, shape: Shape, stickers: &[Point]) -> Permutation {
+        Permutation::of_places(stickers, |sticker| self.carry(shape, sticker))
+    }
+
     fn seen_through(self, shape: Shape, rotation: Rotation) -> Self {
         match rotation.image(self.axis()) {
             (axis, 1) => Slice::new(axis, self.layer(), self.quarters),
@@ -58,7 +66,7 @@ pub(crate) fn undoing(word: &[Slice]) -> impl Iterator<Item = Slice> {
 }
 
 /// Leaves each layer at most once in each run, in order, and joins runs where one between cancels.
-fn merge_runs(word: &mut Vec<Slice>) {
+fn merge_runs(word: &mut Word) {
     let (mut kept, mut read, mut run) = (0, 0, Vec::new());
     while let Some(&Slice { axis, .. }) = word.get(read) {
         let start = kept - word[..kept].iter().rev().take_while(|s| s.axis == axis).count();
@@ -121,7 +129,7 @@ impl Run {
 }
 
 /// Moves of the cuboid's metric, each of cost 1, that do what `word` does up to a rotation.
-pub(crate) fn to_turns(cuboid: Cuboid, mut word: Vec<Slice>) -> Vec<Turn> {
+pub(crate) fn to_turns(cuboid: Cuboid, mut word: Word) -> Vec<Turn> {
     let (shape, metric) = (cuboid.shape(), cuboid.metric());
     merge_runs(&mut word);
     let (mut turns, mut run) = (Vec::with_capacity(word.len()), Run::default());

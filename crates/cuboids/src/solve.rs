@@ -8,40 +8,15 @@ use antipode_search::{Budget, Stop};
 use num_bigint::BigUint;
 
 use crate::cube::Cube;
-use crate::flat::Flat;
-use crate::long_short::{Bar, LongShort};
-use crate::slices::{self, Slice};
-use crate::{Violation, colours, is_solved, replay};
-
-/// A way to solve a cuboid from its colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solver {
-    /// One cluster at a time, in Θ(n²) moves. For a×b×1 and n×n×n.
-    Cluster,
-    /// Many clusters by one commutator, in O(n²/log n) moves. For a×b×1 and n×n×n.
-    Bulk,
-    /// Rows that share a fixed tour of columns; the shortest on a large a×b×1, and only for that.
-    ColumnTour,
-    /// An optimal solution of c1×c2×n in the slice metrics, or the best one found within the
-    /// budget. From a cross-section of 1×5 or 2×3 on, give it a time limit.
-    LongShort,
-}
+use crate::flat_shape::Flat;
+use crate::long_short::Bar;
+use crate::method::Method;
+use crate::replay::is_solved;
+use crate::slices::Word;
+use crate::solver::Solver;
+use crate::{colours, replay, slices};
 
 impl Solver {
-    /// Every solver.
-    pub const ALL: [Solver; 4] =
-        [Solver::Cluster, Solver::Bulk, Solver::ColumnTour, Solver::LongShort];
-
-    /// The name by which users know it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Solver::Cluster => "cluster",
-            Solver::Bulk => "bulk",
-            Solver::ColumnTour => "column-tour",
-            Solver::LongShort => "long-short",
-        }
-    }
-
     /// Fails, naming the shapes that the solver takes, unless this is one.
     pub fn applies_to(self, cuboid: Cuboid) -> Result<(), Error> {
         let shape = cuboid.shape();
@@ -84,7 +59,7 @@ impl Solution {
         self.length == self.lower_bound
     }
 
-    pub(crate) fn new(cuboid: Cuboid, word: Vec<Slice>, lower_bound: u64) -> Self {
+    pub(crate) fn new(cuboid: Cuboid, word: Word, lower_bound: u64) -> Self {
         let moves = slices::to_turns(cuboid, word);
         Solution { length: moves.len() as u64, moves, lower_bound, long_moves: None, stopped: None }
     }
@@ -100,12 +75,6 @@ pub struct LongMoves {
     pub paper_bound: BigUint,
 }
 
-enum Method {
-    Flat(Flat),
-    Cube(Cube),
-    LongShort(Box<LongShort>),
-}
-
 /// A solver with the tables that it needs for one cuboid, to solve many positions.
 pub struct Prepared {
     cuboid: Cuboid,
@@ -117,23 +86,8 @@ impl Prepared {
     /// Fails if the solver [does not apply](Solver::applies_to) or the budget runs out.
     pub fn new(cuboid: Cuboid, solver: Solver, budget: &Budget) -> Result<Self, Error> {
         solver.applies_to(cuboid)?;
-        let shape = cuboid.shape();
-        let method = match (Bar::of(shape), Flat::of(shape), Cube::of(shape)) {
-            (Some(bar), ..) if solver == Solver::LongShort => {
-                Method::LongShort(Box::new(LongShort::new(bar, cuboid, budget)?))
-            }
-            (_, Some(flat), _) => Method::Flat(flat),
-            (.., cube) => Method::Cube(cube.expect("the solver applies")),
-        };
-        Ok(Prepared { cuboid, solver, method })
-    }
-
-    fn violation(&self, colours: &[u8]) -> Option<Violation> {
-        match &self.method {
-            Method::Flat(flat) => flat.violation(colours),
-            Method::Cube(cube) => cube.violation(colours),
-            Method::LongShort(tables) => tables.violation(colours),
-        }
+        let method = Method::of(cuboid, solver == Solver::LongShort, budget)?;
+        Ok(Prepared { cuboid, solver, method: method.expect("the solver applies") })
     }
 
     /// As [`solve`].
@@ -155,7 +109,7 @@ impl Prepared {
     ) -> Result<Solution, Error> {
         let (cuboid, colours) = (self.cuboid, self.cuboid.colours(position));
         budget.check_memory(replay::BYTES_PER_STICKER * colours.len() as u64)?;
-        if let Some(violation) = self.violation(colours) {
+        if let Some(violation) = self.method.violation(colours) {
             return Err(violation.into());
         }
         let cut_bound = colours::cut_bound(cuboid, colours);

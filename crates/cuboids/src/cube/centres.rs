@@ -6,9 +6,10 @@
 
 use antipode_search::{Budget, Stop};
 
-use super::family::{Families, Role};
-use crate::grouping::{self, Cell, Rectangle};
-use crate::slices::Slice;
+use super::family::{CommutatorFamilies, StickerIndex};
+use crate::grouping;
+use crate::grouping::{Cell, Rectangle};
+use crate::slices::Word;
 
 /// The colours of an orbit. Slot `s` lies on face `s / 4`.
 type Colours = [u8; 24];
@@ -17,17 +18,18 @@ type Colours = [u8; 24];
 type Choice = (u8, u16);
 
 struct Slots {
-    roles: Vec<Role>,
+    roles: Vec<StickerIndex>,
     /// For three slots, the family that cycles them with the fewest set-up turns.
     cycles: Vec<[[Option<Choice>; 24]; 24]>,
 }
 
 impl Slots {
-    fn new(families: &Families) -> Self {
+    fn new(families: &CommutatorFamilies) -> Self {
         let clockwise = &families.all[..families.all.len() / 2];
         // No rotation fixes the cell (1, 2), so it tells the 24 slots apart.
-        let key = |role: &Role| role.index(1, 2);
-        let mut roles: Vec<Role> = clockwise.iter().flat_map(|family| family.roles).collect();
+        let key = |role: &StickerIndex| role.index(1, 2);
+        let mut roles: Vec<StickerIndex> =
+            clockwise.iter().flat_map(|family| family.roles).collect();
         roles.sort_unstable_by_key(key);
         roles.dedup_by_key(|role| key(role));
         let mut cycles = vec![[[None; 24]; 24]; 24];
@@ -65,10 +67,10 @@ impl Slots {
 }
 
 pub(super) fn solve(
-    families: &Families,
+    families: &CommutatorFamilies,
     colours: &[u8],
     in_bulk: bool,
-    word: &mut Vec<Slice>,
+    word: &mut Word,
     budget: &Budget,
 ) -> Result<(), Stop> {
     let slots = Slots::new(families);

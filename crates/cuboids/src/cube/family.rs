@@ -7,37 +7,37 @@
 
 use antipode_puzzles::cuboid::geometry::{Point, outward, turned};
 
-use super::Cube;
+use super::shape::Cube;
 use crate::grouping::Rectangle;
-use crate::slices::{Slice, undoing};
+use crate::slices::{Slice, Word, undoing};
 
 /// The number of one of a family's three stickers, which is linear in a and b.
 #[derive(Clone, Copy)]
-pub(super) struct Role {
+pub(super) struct StickerIndex {
     origin: isize,
     steps: [isize; 2],
     pub face: u8,
 }
 
-impl Role {
+impl StickerIndex {
     pub fn index(self, a: usize, b: usize) -> usize {
         (self.origin + a as isize * self.steps[0] + b as isize * self.steps[1]) as usize
     }
 }
 
-pub(super) struct Family {
+pub(super) struct CommutatorFamily {
     axis: usize,
     lid: Slice,
     /// The quarter turns of A and of B.
     amounts: [u8; 2],
-    pub set_up: Vec<Slice>,
+    pub set_up: Word,
     /// The colour of each goes to the next.
-    pub roles: [Role; 3],
+    pub roles: [StickerIndex; 3],
 }
 
-impl Family {
+impl CommutatorFamily {
     /// Writes the commutator for a rectangle, without the set-up turns.
-    pub fn write(&self, rectangle: &Rectangle, word: &mut Vec<Slice>) {
+    pub fn write(&self, rectangle: &Rectangle, word: &mut Word) {
         for [first, second] in [self.amounts, self.amounts.map(|amount| 4 - amount)] {
             word.extend(rectangle.lines.iter().map(|&a| Slice::new(self.axis, a, first)));
             word.push(self.lid);
@@ -47,7 +47,7 @@ impl Family {
     }
 
     /// Surrounds the commutators from `start` on with the set-up turns, if there are any.
-    pub fn enclose(&self, start: usize, word: &mut Vec<Slice>) {
+    pub fn enclose(&self, start: usize, word: &mut Word) {
         if word.len() > start {
             word.splice(start..start, self.set_up.iter().copied());
             word.extend(undoing(&self.set_up));
@@ -55,13 +55,13 @@ impl Family {
     }
 }
 
-pub(super) struct Families {
+pub(super) struct CommutatorFamilies {
     pub cube: Cube,
     /// The first half turn their face clockwise, so a cell (a, b) is in one orbit for all of those.
-    pub all: Vec<Family>,
+    pub all: Vec<CommutatorFamily>,
 }
 
-impl Families {
+impl CommutatorFamilies {
     pub fn new(cube: Cube) -> Self {
         let mut all = Vec::new();
         for (clockwise, face) in [1, 3].into_iter().flat_map(|q| (0..6).map(move |face| (q, face)))
@@ -69,11 +69,11 @@ impl Families {
             let lid = face_turn(cube, face, clockwise);
             for axis in (0..3).filter(|&axis| axis != lid.axis()) {
                 for amounts in (1..4).flat_map(|s| (1..4).map(move |t| [s, t])) {
-                    add_set_ups(cube, axis, face, lid, amounts, &mut all);
+                    all.extend(with_set_ups(cube, axis, face, lid, amounts));
                 }
             }
         }
-        Families { cube, all }
+        CommutatorFamilies { cube, all }
     }
 }
 
@@ -85,14 +85,13 @@ fn face_turn(cube: Cube, face: usize, quarters: u8) -> Slice {
     }
 }
 
-fn add_set_ups(
+fn with_set_ups(
     cube: Cube,
     axis: usize,
     face: usize,
     lid: Slice,
     amounts: [u8; 2],
-    all: &mut Vec<Family>,
-) {
+) -> Vec<CommutatorFamily> {
     let shape = cube.shape;
     // The first sticker lies in slice a, and in slice b once the face has turned.
     let stickers = |a: usize, b: usize| -> [Point; 3] {
@@ -106,17 +105,22 @@ fn add_set_ups(
     };
     let mut faces = stickers(1, 1).map(|sticker| shape.face(sticker)).to_vec();
     faces.dedup();
-    for choice in 0..1_u8 << (2 * faces.len()) {
+    let family = |choice: u8| {
         let turns = faces.iter().zip(0..).map(|(&f, i)| face_turn(cube, f, choice >> (2 * i) & 3));
-        let set_up: Vec<Slice> = turns.filter(|turn| turn.quarters != 0).collect();
+        let set_up: Word = turns.filter(|turn| turn.quarters != 0).collect();
         let roles = [0, 1, 2].map(|role| {
             let source =
                 |a, b| undoing(&set_up).fold(stickers(a, b)[role], |p, s| s.carry(shape, p));
             let [base, down, across] =
                 [(1, 1), (2, 1), (1, 2)].map(|(a, b)| shape.index(source(a, b)) as isize);
             let steps = [down - base, across - base];
-            Role { origin: base - steps[0] - steps[1], steps, face: shape.face(source(1, 1)) as u8 }
+            StickerIndex {
+                origin: base - steps[0] - steps[1],
+                steps,
+                face: shape.face(source(1, 1)) as u8,
+            }
         });
-        all.push(Family { axis, lid, amounts, set_up, roles });
-    }
+        CommutatorFamily { axis, lid, amounts, set_up, roles }
+    };
+    (0..1 << (2 * faces.len())).map(family).collect()
 }

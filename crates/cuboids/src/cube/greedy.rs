@@ -5,12 +5,13 @@
 //! the search takes the best crossing lines for the lines, and the best lines for those, in turn.
 //! It makes the rectangles whose gain per move reaches a threshold, which falls as they run out.
 
+use antipode_puzzles::groups::seeded;
 use antipode_search::{Budget, Stop};
 use rand::seq::SliceRandom;
 
-use super::family::{Families, Family};
+use super::family::{CommutatorFamilies, CommutatorFamily};
 use crate::grouping::Rectangle;
-use crate::slices::Slice;
+use crate::slices::Word;
 
 /// Below this gain per move, solving orbit by orbit does as well.
 const LAST_THRESHOLD: f64 = 0.2;
@@ -29,7 +30,7 @@ struct Gains {
 }
 
 impl Gains {
-    fn load(&mut self, family: &Family, colours: &[u8]) {
+    fn load(&mut self, family: &CommutatorFamily, colours: &[u8]) {
         self.by_colour = [0, 1, 2].map(|role| {
             let [from, to] = [role, (role + 1) % 3].map(|r| usize::from(family.roles[r].face));
             std::array::from_fn(|colour| i8::from(colour == to) - i8::from(colour == from))
@@ -46,7 +47,7 @@ impl Gains {
     }
 
     #[inline]
-    fn refresh(&mut self, family: &Family, colours: &[u8], a: usize, b: usize) {
+    fn refresh(&mut self, family: &CommutatorFamily, colours: &[u8], a: usize, b: usize) {
         let part =
             |r: usize| self.by_colour[r][usize::from(colours[family.roles[r].index(a, b)] & 7)];
         let gain = if a == b { 0 } else { part(0) + part(1) + part(2) };
@@ -75,8 +76,8 @@ impl Gains {
         chosen.clear();
         for (block, sums) in self.sums.chunks(16).enumerate() {
             if sums.iter().fold(false, |any, &sum| any | (sum >= least)) {
-                chosen
-                    .extend((0..sums.len()).filter(|&i| sums[i] >= least).map(|i| 16 * block + i));
+                let taken = (0..sums.len()).filter(|&i| sums[i] >= least);
+                chosen.extend(taken.map(|i| 16 * block + i));
             }
         }
         gain
@@ -99,7 +100,7 @@ impl Gains {
         best
     }
 
-    fn apply(&mut self, family: &Family, rectangle: &Rectangle, colours: &mut [u8]) {
+    fn apply(&mut self, family: &CommutatorFamily, rectangle: &Rectangle, colours: &mut [u8]) {
         let last = self.size - 1;
         for &a in &rectangle.lines {
             for &b in &rectangle.crossing {
@@ -116,9 +117,9 @@ impl Gains {
 /// Writes commutators that put most centres right, and makes them on `colours`. What has been
 /// written when the budget ends is whole.
 pub(super) fn improve(
-    families: &Families,
+    families: &CommutatorFamilies,
     colours: &mut [u8],
-    word: &mut Vec<Slice>,
+    word: &mut Word,
     budget: &Budget,
 ) -> Result<(), Stop> {
     let size = families.cube.size;
@@ -129,8 +130,8 @@ pub(super) fn improve(
     let is_wrong = |i: &usize| is_centre(*i) && usize::from(colours[*i]) != i / (size * size);
     let total = (0..colours.len()).filter(is_wrong).count();
 
-    let mut random = crate::seeded(0);
-    let mut order: Vec<&Family> = families.all.iter().collect();
+    let mut random = seeded(0);
+    let mut order: Vec<&CommutatorFamily> = families.all.iter().collect();
     order.shuffle(&mut random);
     let mut order = order.into_iter().cycle();
     let mut seeds: Vec<usize> = (1..size - 1).collect();

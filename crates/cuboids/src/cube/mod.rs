@@ -1,7 +1,7 @@
 //! The n×n×n cube.
 //!
 //! Apart from the fixed centres, its stickers fall into orbits of 24, one for each rotation of the
-//! cube. A few turns first make every orbit of distinct cubies an even permutation. Commutators
+//! cube. A few turns first make every orbit of distinct cubies an even permutation. CommutatorFamilies
 //! then solve the corners, the middle edges and the wings in O(n) moves, and the centres in the
 //! rest; none of them disturbs another orbit.
 
@@ -9,47 +9,34 @@ mod centres;
 mod family;
 mod greedy;
 mod pieces;
+mod shape;
 
-use antipode_puzzles::cuboid::geometry::{Point, Shape};
+use antipode_puzzles::cuboid::geometry::Point;
 use antipode_search::{Budget, Stop};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use crate::colours::{renamed_to_suit, renamed_to_suit_corner};
-use crate::slices::{BYTES_PER_SLICE, Slice};
-use crate::{Invariant, Solver, Violation, replay};
-use family::Families;
-use pieces::{Cycles, Orbit};
+use crate::invariant::{Invariant, Violation};
+use crate::replay;
+use crate::slices::{BYTES_PER_SLICE, Slice, Word};
+use crate::solver::Solver;
+use family::CommutatorFamilies;
+use pieces::{CubieOrbit, CycleWords};
 
-/// A shape with three equal sides of at least 2.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cube {
-    shape: Shape,
-    size: usize,
-}
+pub(crate) use shape::Cube;
 
 impl Cube {
-    pub fn of(shape: Shape) -> Option<Self> {
-        let size = shape.sizes()[0];
-        (size > 1 && shape.sizes() == [size; 3]).then_some(Cube { shape, size })
+    fn corners(self) -> CubieOrbit {
+        CubieOrbit::new(self, 0)
     }
 
-    fn corners(self) -> Orbit {
-        Orbit::new(self, 0)
+    fn middle_edges(self) -> Option<CubieOrbit> {
+        (self.size % 2 == 1).then(|| CubieOrbit::new(self, self.size / 2))
     }
 
-    fn middle_edges(self) -> Option<Orbit> {
-        (self.size % 2 == 1).then(|| Orbit::new(self, self.size / 2))
-    }
-
-    fn wings(self) -> impl Iterator<Item = Orbit> {
-        (1..self.size / 2).map(move |layer| Orbit::new(self, layer))
-    }
-
-    /// The cells of a quarter of a face, which meet each orbit of moving centres once.
-    fn quadrant(self) -> impl Iterator<Item = (usize, usize)> {
-        let half = self.size.div_ceil(2);
-        (1..half).flat_map(move |a| (half..self.size - 1).map(move |b| (a, b)))
+    fn wings(self) -> impl Iterator<Item = CubieOrbit> {
+        (1..self.size / 2).map(move |layer| CubieOrbit::new(self, layer))
     }
 
     /// The colours renamed so that the fixed centres, or else one corner, are at home.
@@ -92,31 +79,31 @@ impl Cube {
         solver: Solver,
         colours: &[u8],
         budget: &Budget,
-    ) -> Result<(Vec<Slice>, Option<Stop>), Stop> {
+    ) -> Result<(Word, Option<Stop>), Stop> {
         let slices = 4 * colours.len() as u64;
         budget.check_memory(8 * colours.len() as u64 + slices * BYTES_PER_SLICE + (4 << 20))?;
         let colours = self.anchored(colours).expect("the fixed centres have been checked");
         // A face turn is even on wings, and a slice is odd on its own wings alone.
         let odd_wings = self.wings().filter(|wings| wings.is_odd(&colours));
-        let mut word: Vec<Slice> = odd_wings.map(|wings| Slice::new(0, wings.layer, 1)).collect();
+        let mut word: Word = odd_wings.map(|wings| Slice::new(0, wings.layer, 1)).collect();
         if self.corners().is_odd(&colours) {
             word.push(Slice::new(0, self.size - 1, 1));
         }
         let colours = replay::after(self.shape, &colours, &word, budget)?;
 
         for orbit in [self.corners()].into_iter().chain(self.middle_edges()) {
-            Cycles::new(&orbit).solve(&orbit, &colours, &mut word);
+            CycleWords::new(&orbit).solve(&orbit, &colours, &mut word);
         }
         let mut wing_cycles = None;
         for wings in self.wings() {
             budget.check()?;
-            let cycles = wing_cycles.get_or_insert_with(|| Cycles::new(&wings));
+            let cycles = wing_cycles.get_or_insert_with(|| CycleWords::new(&wings));
             cycles.solve(&wings, &colours, &mut word);
         }
         if self.size < 4 {
             return Ok((word, None));
         }
-        let families = Families::new(self);
+        let families = CommutatorFamilies::new(self);
         let mut centres = Vec::new();
         centres::solve(&families, &colours, solver == Solver::Bulk, &mut centres, budget)?;
         let mut stopped = None;

@@ -6,15 +6,15 @@
 use std::collections::VecDeque;
 
 use antipode_puzzles::cuboid::geometry::{Point, Rotation, Shape};
+use antipode_puzzles::groups::{Permutation, is_odd};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::Cube;
-use crate::colours::is_odd;
-use crate::slices::{Slice, undoing};
+use super::shape::Cube;
+use crate::slices::{Slice, Word, undoing};
 
 /// The cubies on the edges of a cube at one distance from its corners.
-pub(super) struct Orbit {
+pub(super) struct CubieOrbit {
     shape: Shape,
     pub layer: usize,
     /// The stickers of each slot.
@@ -25,7 +25,7 @@ pub(super) struct Orbit {
     seats: [(usize, usize); 24],
 }
 
-impl Orbit {
+impl CubieOrbit {
     pub fn new(Cube { shape, size }: Cube, layer: usize) -> Self {
         let outermost = shape.centre(0, size - 1);
         let model: Vec<Point> =
@@ -43,7 +43,7 @@ impl Orbit {
                 places.push(place);
             }
         }
-        Orbit { shape, layer, slots, places, seats }
+        CubieOrbit { shape, layer, slots, places, seats }
     }
 
     /// For each slot, the slot where its contents belong.
@@ -62,7 +62,7 @@ impl Orbit {
     }
 
     pub fn is_odd(&self, colours: &[u8]) -> bool {
-        is_odd(&self.home_seats(colours).map(|seat| seat.0 as u8).collect::<Vec<_>>())
+        is_odd(&self.home_seats(colours).map(|seat| seat.0).collect::<Vec<_>>())
     }
 
     /// The sum of the twists, which no turn changes.
@@ -95,17 +95,15 @@ impl Orbit {
         [0, last, self.layer, last - self.layer]
     }
 
-    /// A turn whose layer is an index into [`Orbit::layers`], as a turn of the cube.
+    /// A turn whose layer is an index into [`CubieOrbit::layers`], as a turn of the cube.
     fn actual(&self, turn: Slice) -> Slice {
         Slice::new(turn.axis(), self.layers()[turn.layer()], turn.quarters)
     }
 
     /// Where a turn takes the contents of each slot.
-    fn images(&self, turn: Slice) -> [usize; 24] {
-        std::array::from_fn(|slot| {
-            let image = self.actual(turn).carry(self.shape, self.slots[slot][0]);
-            self.slots.iter().position(|other| other[0] == image).expect("turns keep to the orbit")
-        })
+    fn images(&self, turn: Slice) -> Permutation {
+        let leaders: Vec<Point> = self.slots.iter().map(|stickers| stickers[0]).collect();
+        self.actual(turn).permutation(self.shape, &leaders).inverse()
     }
 }
 
@@ -114,24 +112,25 @@ type Triple = [usize; 3];
 
 /// A word for each 3-cycle of an orbit: a commutator of eight turns, inside as few set-up turns as
 /// possible. Every orbit of wings can use the words of any other.
-pub(super) struct Cycles {
+pub(super) struct CycleWords {
     /// By the slots of a triple, as a number in base 24; empty unless they are in three places.
-    words: Vec<Vec<Slice>>,
+    words: Vec<Word>,
 }
 
 fn number([a, b, c]: Triple) -> usize {
     (a * 24 + b) * 24 + c
 }
 
-impl Cycles {
-    pub fn new(orbit: &Orbit) -> Self {
+impl CycleWords {
+    pub fn new(orbit: &CubieOrbit) -> Self {
         let every_amount =
             |(axis, layer)| (1..4).map(move |amount| Slice::new(axis, layer, amount));
         let layers = (0..3).flat_map(|axis| (0..4).map(move |layer| (axis, layer)));
-        let turns: Vec<Slice> = layers.flat_map(every_amount).collect();
-        let images: Vec<[usize; 24]> = turns.iter().map(|&turn| orbit.images(turn)).collect();
+        let turns: Word = layers.flat_map(every_amount).collect();
+        let images: Vec<_> = turns.iter().map(|&turn| orbit.images(turn)).collect();
         let image = |slot: usize, turn: &Slice| {
-            images[(turn.axis() * 4 + turn.layer()) * 3 + usize::from(turn.quarters) - 1][slot]
+            let number = (turn.axis() * 4 + turn.layer()) * 3 + usize::from(turn.quarters) - 1;
+            usize::from(images[number][slot])
         };
         let (mut words, mut queue) = (vec![Vec::new(); 24 * 24 * 24], VecDeque::new());
         let faces = || turns.iter().copied().filter(|turn| turn.layer() < 2);
@@ -142,13 +141,8 @@ impl Cycles {
                     // These two share one cubie, so their commutator cycles three and moves no other.
                     let (first, second) = (&[own][..], &[lid, parallel, lid.inverse()][..]);
                     for (p, q) in [(first, second), (second, first)] {
-                        let word: Vec<Slice> = p
-                            .iter()
-                            .chain(q)
-                            .copied()
-                            .chain(undoing(p))
-                            .chain(undoing(q))
-                            .collect();
+                        let mut word = [p, q].concat();
+                        word.extend(undoing(p).chain(undoing(q)));
                         let next = |slot| word.iter().fold(slot, image);
                         for slot in (0..24).filter(|&slot| next(slot) != slot) {
                             let triple = [slot, next(slot), next(next(slot))];
@@ -171,11 +165,11 @@ impl Cycles {
                 }
             }
         }
-        Cycles { words }
+        CycleWords { words }
     }
 
     /// Solves an orbit that is an even permutation and whose twists cancel.
-    pub fn solve(&self, orbit: &Orbit, colours: &[u8], word: &mut Vec<Slice>) {
+    pub fn solve(&self, orbit: &CubieOrbit, colours: &[u8], word: &mut Word) {
         let mut homes = orbit.homes(colours);
         while let Some(unsolved) = (0..24).find(|&slot| homes[slot] != slot) {
             let triples = match self.best_cycle(&homes) {

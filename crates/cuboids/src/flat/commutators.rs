@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use antipode_search::{Budget, Stop};
 
-use super::parity::Evened;
-use super::{COLUMN, Flat, Homes, ROW, flipped};
-use crate::grouping::{self, Rectangle};
-use crate::slices::Slice;
+use super::parity::EvenPosition;
+use crate::flat_shape::{COLUMN, Flat, Homes, ROW, flipped};
+use crate::grouping;
+use crate::grouping::Rectangle;
+use crate::slices::Word;
 
 const SOLVED_BORDER: Homes = [0, 1, 2, 3];
 pub(super) const SOLVED_INNER: Homes = [0, 1, 1, 0];
@@ -41,41 +42,41 @@ fn recipe(start: Homes, goal: Homes) -> Recipe {
     unreachable!("commutators give every even permutation")
 }
 
-fn follow(flat: Flat, recipe: &Recipe, pairs: [&[usize]; 2], word: &mut Vec<Slice>) {
+fn follow(flat: Flat, recipe: &Recipe, pairs: [&[usize]; 2], word: &mut Word) {
     for &(kind, side) in recipe {
         word.extend(pairs[kind].iter().map(|&pair| flat.flip(kind, pair, side)));
     }
 }
 
 /// Solves the border clusters; if `together`, all those of one side and one state at once.
-pub(super) fn solve_border(evened: &Evened, together: bool, word: &mut Vec<Slice>) {
+pub(super) fn solve_border(even: &EvenPosition, together: bool, word: &mut Word) {
     let mut alike: BTreeMap<(Homes, usize), Vec<usize>> = BTreeMap::new();
-    for pairs in evened.border() {
+    for pairs in even.border() {
         let kind = if pairs[ROW] == 0 { COLUMN } else { ROW };
-        alike.entry((evened.homes(pairs), kind)).or_default().push(pairs[kind]);
+        alike.entry((even.homes(pairs), kind)).or_default().push(pairs[kind]);
     }
     for ((homes, kind), lines) in alike {
         let recipe = recipe(homes, SOLVED_BORDER);
         for lines in lines.chunks(if together { lines.len() } else { 1 }) {
             let mut pairs = [&[0][..]; 2];
             pairs[kind] = lines;
-            follow(evened.flat, &recipe, pairs, word);
+            follow(even.flat, &recipe, pairs, word);
         }
     }
 }
 
 /// Visits each unsolved inner cluster, column by column, with the index of its state.
 fn each_unsolved(
-    evened: &Evened,
+    even: &EvenPosition,
     budget: &Budget,
     mut visit: impl FnMut(usize, usize, usize),
 ) -> Result<(), Stop> {
-    let columns = evened.flat.pairs(COLUMN);
+    let columns = even.flat.pairs(COLUMN);
     for x in 1..columns {
         budget.report(x as u64, Some(columns as u64), "pairs of columns", None);
         budget.check()?;
-        for y in 1..evened.flat.pairs(ROW) {
-            let homes = evened.homes([x, y]);
+        for y in 1..even.flat.pairs(ROW) {
+            let homes = even.homes([x, y]);
             if let Some(state) = UNSOLVED_INNER.iter().position(|&other| other == homes) {
                 visit(x, y, state);
             }
@@ -86,29 +87,29 @@ fn each_unsolved(
 
 /// Solves the inner clusters one by one, in Θ(n²) flips.
 pub(super) fn solve_singly(
-    evened: &Evened,
-    word: &mut Vec<Slice>,
+    even: &EvenPosition,
+    word: &mut Word,
     budget: &Budget,
 ) -> Result<(), Stop> {
     let recipes = UNSOLVED_INNER.map(|homes| recipe(homes, SOLVED_INNER));
-    each_unsolved(evened, budget, |x, y, state| {
-        follow(evened.flat, &recipes[state], [&[x], &[y]], word);
+    each_unsolved(even, budget, |x, y, state| {
+        follow(even.flat, &recipes[state], [&[x], &[y]], word);
     })
 }
 
 /// Solves the inner clusters of each state by [`grouping`], in O(n²/log n) flips.
 pub(super) fn solve_in_bulk(
-    evened: &Evened,
-    word: &mut Vec<Slice>,
+    even: &EvenPosition,
+    word: &mut Word,
     budget: &Budget,
 ) -> Result<(), Stop> {
     let mut cells: [Vec<_>; 5] = Default::default();
-    each_unsolved(evened, budget, |x, y, state| cells[state].push((x, y)))?;
+    each_unsolved(even, budget, |x, y, state| cells[state].push((x, y)))?;
     for (homes, cells) in UNSOLVED_INNER.into_iter().zip(cells) {
         budget.check()?;
         let recipe = recipe(homes, SOLVED_INNER);
-        grouping::cover(&cells, evened.flat.pairs(ROW), 0, |Rectangle { lines, crossing }| {
-            follow(evened.flat, &recipe, [lines, crossing], word);
+        grouping::cover(&cells, even.flat.pairs(ROW), 0, |Rectangle { lines, crossing }| {
+            follow(even.flat, &recipe, [lines, crossing], word);
         });
     }
     Ok(())

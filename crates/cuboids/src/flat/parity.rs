@@ -2,14 +2,14 @@
 //! the border clusters even. A position is solvable exactly when that works.
 
 use antipode_puzzles::cuboid::geometry::Point;
+use antipode_puzzles::groups::is_odd;
 
-use super::{COLUMN, Flat, Homes, ROW, flipped};
-use crate::colours::is_odd;
-use crate::slices::Slice;
-use crate::{Invariant, Violation};
+use crate::flat_shape::{COLUMN, Flat, Homes, ROW, flipped};
+use crate::invariant::{Invariant, Violation};
+use crate::slices::Word;
 
 /// A position together with the flips of the first stage: the middle lines, the columns, the rows.
-pub(super) struct Evened {
+pub(super) struct EvenPosition {
     pub flat: Flat,
     colours: Vec<u8>,
     flips_middle: [bool; 2],
@@ -17,10 +17,10 @@ pub(super) struct Evened {
     flips: [Vec<[bool; 2]>; 2],
 }
 
-impl Evened {
+impl EvenPosition {
     pub fn new(flat: Flat, colours: Vec<u8>) -> Self {
         let flips = [COLUMN, ROW].map(|kind| vec![[false; 2]; flat.pairs(kind)]);
-        let mut evened = Evened { flat, colours, flips_middle: [false; 2], flips };
+        let mut even = EvenPosition { flat, colours, flips_middle: [false; 2], flips };
         let on = |kind: usize, line: usize, crossing: usize| {
             if kind == COLUMN { [line, crossing] } else { [crossing, line] }
         };
@@ -28,22 +28,22 @@ impl Evened {
         for kind in [COLUMN, ROW].into_iter().filter(|&kind| has_middle(1 - kind)) {
             // The middle line that crosses these shows which of them to flip.
             let cubie = |line| flat.cubie(on(kind, line, flat.pairs(1 - kind)));
-            let is_reversed = evened.is_wrong(cubie(0), flat.axes[kind], -1);
-            evened.flips_middle[1 - kind] = is_reversed;
+            let is_reversed = even.is_wrong(cubie(0), flat.axes[kind], -1);
+            even.flips_middle[1 - kind] = is_reversed;
             for pair in 0..flat.pairs(kind) {
-                evened.flips[kind][pair] = [0, 1].map(|side| {
+                even.flips[kind][pair] = [0, 1].map(|side| {
                     let source = cubie(flat.line(kind, pair, side ^ usize::from(is_reversed)));
-                    evened.is_wrong(source, flat.thin, 1) != is_reversed
+                    even.is_wrong(source, flat.thin, 1) != is_reversed
                 });
             }
         }
         for kind in [COLUMN, ROW].into_iter().filter(|&kind| !has_middle(1 - kind)) {
             // Where both kinds are free, the corners are settled once, by the columns.
             for pair in usize::from(kind == ROW && !has_middle(ROW))..flat.pairs(kind) {
-                evened.flips[kind][pair][1] = is_odd(&evened.homes(on(kind, pair, 0)));
+                even.flips[kind][pair][1] = is_odd(&even.homes(on(kind, pair, 0)));
             }
         }
-        evened
+        even
     }
 
     /// Whether the sticker on one side of a cubie differs from its face.
@@ -73,7 +73,7 @@ impl Evened {
         homes
     }
 
-    pub fn word(&self) -> Vec<Slice> {
+    pub fn word(&self) -> Word {
         let middles = [COLUMN, ROW].into_iter().filter(|&kind| self.flips_middle[kind]);
         let mut word: Vec<_> = middles.map(|k| self.flat.flip(k, self.flat.pairs(k), 0)).collect();
         for kind in [COLUMN, ROW] {

@@ -6,14 +6,15 @@
 //! dynamic programme gives the fewest flips for all 6^k cases, and keeps a byte for each case and
 //! stop of the tour.
 
+use antipode_puzzles::groups::seeded;
 use antipode_search::{Budget, Stop};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use super::commutators::{SOLVED_INNER, UNSOLVED_INNER};
-use super::parity::Evened;
-use super::{COLUMN, Homes, ROW, flipped};
-use crate::slices::Slice;
+use super::parity::EvenPosition;
+use crate::flat_shape::{COLUMN, Homes, ROW, flipped};
+use crate::slices::Word;
 
 /// A cost that stands for "no way", and leaves two bits of a byte free.
 const IMPOSSIBLE: u8 = 60;
@@ -52,12 +53,12 @@ fn bytes(width: usize, rounds: usize) -> u64 {
 impl Tour {
     /// A tour that solves every case.
     fn new(width: usize, rows: usize, budget: &Budget) -> Result<Self, Stop> {
-        let (mut random, mut attempts) = (crate::seeded(0), 0);
+        let (mut random, mut attempts) = (seeded(0), 0);
         loop {
             let rounds = rounds(width, rows) + attempts / 2 * 2;
             budget.check_memory(bytes(width, rounds))?;
-            if let Some(tour) = Tour::plan(width, random_stops(width, rounds, &mut random), budget)?
-            {
+            let stops = random_stops(width, rounds, &mut random);
+            if let Some(tour) = Tour::plan(width, stops, budget)? {
                 return Ok(tour);
             }
             attempts += 1;
@@ -114,16 +115,16 @@ impl Tour {
     /// that each table of choices is read while it is in the cache.
     fn follow(
         &self,
-        evened: &Evened,
+        even: &EvenPosition,
         firsts: &[usize],
         width: usize,
         budget: &Budget,
-    ) -> Result<Vec<Vec<Slice>>, Stop> {
-        let flat = evened.flat;
+    ) -> Result<Vec<Word>, Stop> {
+        let flat = even.flat;
         let mut groups: Vec<Vec<(u32, u8)>> = Vec::new();
         for &first in firsts {
             budget.check()?;
-            let digits = |y| (first..first + width).rev().map(move |x| digit(evened.homes([x, y])));
+            let digits = |y| (first..first + width).rev().map(move |x| digit(even.homes([x, y])));
             let case = |y| digits(y).fold(0, |case, digit| 6 * case + digit as u32);
             groups.push((1..flat.pairs(ROW)).map(|y| (case(y), 0)).collect());
         }
@@ -170,8 +171,8 @@ fn random_stops(width: usize, rounds: usize, random: &mut impl Rng) -> Vec<(usiz
 }
 
 /// Solves the inner clusters, in groups as wide as the rows repay and the memory allows.
-pub(super) fn solve(evened: &Evened, word: &mut Vec<Slice>, budget: &Budget) -> Result<(), Stop> {
-    let [columns, rows] = [COLUMN, ROW].map(|kind| evened.flat.pairs(kind) - 1);
+pub(super) fn solve(even: &EvenPosition, word: &mut Word, budget: &Budget) -> Result<(), Stop> {
+    let [columns, rows] = [COLUMN, ROW].map(|kind| even.flat.pairs(kind) - 1);
     if rows == 0 {
         return Ok(());
     }
@@ -183,7 +184,7 @@ pub(super) fn solve(evened: &Evened, word: &mut Vec<Slice>, budget: &Budget) -> 
     for (firsts, width) in [(whole, width), (vec![1 + columns - rest], rest)] {
         if width > 0 && !firsts.is_empty() {
             let tour = Tour::new(width, rows, budget)?;
-            word.extend(tour.follow(evened, &firsts, width, budget)?.into_iter().flatten());
+            word.extend(tour.follow(even, &firsts, width, budget)?.into_iter().flatten());
         }
     }
     Ok(())

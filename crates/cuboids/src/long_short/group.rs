@@ -7,14 +7,14 @@
 
 use std::collections::VecDeque;
 
+use antipode_puzzles::groups::{Interner, Permutation};
 use antipode_search::{Budget, Stop};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use super::Bar;
-use super::states::{Costs, IMPOSSIBLE, State, States};
-use crate::slices::Slice;
+use super::bar::Bar;
+use super::states::{ClusterStates, Costs, IMPOSSIBLE, State};
 
-pub(super) struct Group {
+pub(super) struct LongMoveGroup {
     /// For each element and long move, the element that is the move and then that one. The identity
     /// is element 0.
     pub prepended: Vec<Vec<usize>>,
@@ -22,34 +22,23 @@ pub(super) struct Group {
     pub floors: Vec<Costs>,
 }
 
-impl Group {
-    pub fn new(bar: Bar, states: &States, budget: &Budget) -> Result<Self, Stop> {
-        let shape = bar.shape;
+impl LongMoveGroup {
+    pub fn new(bar: Bar, states: &ClusterStates, budget: &Budget) -> Result<Self, Stop> {
         // A long move does the same to every slice, so the two ends show which element it is.
-        let mut ends = Vec::new();
-        for layer in [0, bar.length() - 1] {
-            let mut layers = shape.sizes().map(|size| 0..size);
-            layers[bar.axis] = layer..layer + 1;
-            ends.extend(shape.stickers_in(layers));
-        }
-        let images = |slab: &Slice| -> Vec<usize> {
-            let find = |&from| ends.iter().position(|&to| to == slab.carry(shape, from));
-            ends.iter().map(|from| find(from).expect("ends go to ends")).collect()
-        };
-        let slabs: Vec<Vec<usize>> = bar.slabs().iter().map(images).collect();
-        let mut elements = vec![(0..ends.len()).collect::<Vec<usize>>()];
-        let mut numbers: HashMap<_, _> = HashMap::from([(elements[0].clone(), 0)]);
+        let ends: Vec<_> = bar.stickers_of([0, bar.length() - 1]).collect();
+        let slabs: Vec<_> =
+            bar.slabs().iter().map(|slab| slab.permutation(bar.shape, &ends)).collect();
+        let mut elements = Interner::new(ends.len());
+        elements.intern(&Permutation::identity(ends.len()).to_bytes());
         let (mut prepended, mut origins) = (Vec::new(), Vec::new());
-        while let Some(element) = elements.get(prepended.len()).cloned() {
+        while prepended.len() < elements.len() {
             let mut row = Vec::new();
-            for (letter, slab) in slabs.iter().enumerate() {
-                let product: Vec<usize> = slab.iter().map(|&image| element[image]).collect();
-                row.push(*numbers.entry(product.clone()).or_insert_with(|| {
-                    origins.push((letter, prepended.len()));
-                    elements.push(product);
-                    origins.len()
-                }));
-            }
+            elements.expand(prepended.len(), &slabs, |product| {
+                if product > origins.len() {
+                    origins.push((row.len(), prepended.len()));
+                }
+                row.push(product);
+            });
             prepended.push(row);
         }
         budget.check_memory((elements.len() * states.len()) as u64)?;
@@ -58,7 +47,7 @@ impl Group {
             budget.check()?;
             floors.push(states.long[letter].iter().map(|&s| floors[rest][s as usize]).collect());
         }
-        Ok(Group { prepended, floors })
+        Ok(LongMoveGroup { prepended, floors })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -85,7 +74,7 @@ impl Group {
 }
 
 /// The distance of each state from solved when every conjugate of a short move is a move.
-fn conjugate_distances(states: &States, budget: &Budget) -> Result<Costs, Stop> {
+fn conjugate_distances(states: &ClusterStates, budget: &Budget) -> Result<Costs, Stop> {
     let mut conjugates: HashSet<Vec<State>> = HashSet::new();
     let mut pending = states.short.to_vec();
     while let Some(turn) = pending.pop() {

@@ -5,95 +5,35 @@
 //! the same to all. So once the long moves are fixed the clusters are independent, and a position
 //! matters only through how many clusters it has in each state. The search is over long words.
 
+mod bar;
 mod group;
 mod search;
 mod states;
 
 use antipode_puzzles::cuboid::Cuboid;
-use antipode_puzzles::cuboid::geometry::Shape;
 use antipode_search::{Budget, Stop};
-use num_bigint::BigUint;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use crate::colours::renamed_to_suit_corner;
-use crate::slices::{BYTES_PER_SLICE, Slice};
-use crate::{Invariant, Violation};
-use group::Group;
-use search::{Goal, Search};
-use states::{IMPOSSIBLE, State, States};
+use crate::invariant::{Invariant, Violation};
+use crate::slices::{BYTES_PER_SLICE, Word};
+use group::LongMoveGroup;
+use search::{FinalOrientation, WordSearch};
+use states::{ClusterStates, IMPOSSIBLE, State};
 
-/// The widest cross-sections whose tables are built: 1×8 and 2×4.
-const WIDEST: [usize; 2] = [8, 4];
-
-/// A shape with a long axis, across which no slab can make a quarter turn.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bar {
-    shape: Shape,
-    axis: usize,
-}
-
-impl Bar {
-    pub const SHAPES: &str = "c1×c2×n with a cross-section from 1×1 to 1×8 or from 2×2 to 2×4, \
-                              except 2×2×2, 2×3×3 and 2×4×4";
-
-    pub fn of(shape: Shape) -> Option<Self> {
-        let axis = (0..3).max_by_key(|&axis| shape.sizes()[axis])?;
-        let bar = Bar { shape, axis };
-        let [narrow, wide] = bar.cross_section();
-        let is_small = WIDEST.get(narrow - 1).is_some_and(|&widest| wide <= widest);
-        (is_small && bar.slabs().iter().all(|slab| !shape.is_square(slab.axis()))).then_some(bar)
-    }
-
-    fn length(self) -> usize {
-        self.shape.sizes()[self.axis]
-    }
-
-    fn cross_section(self) -> [usize; 2] {
-        let [a, b] = [1, 2].map(|step| self.shape.sizes()[(self.axis + step) % 3]);
-        [a.min(b), a.max(b)]
-    }
-
-    /// The long moves. One slab of two is left out, since it is the other and a rotation.
-    fn slabs(self) -> Vec<Slice> {
-        let across = |axis: usize| {
-            let size = self.shape.sizes()[axis];
-            (usize::from(size <= 2)..size).map(move |layer| Slice::new(axis, layer, 2))
-        };
-        (0..3).filter(|&axis| axis != self.axis).flat_map(across).collect()
-    }
-
-    fn clusters(self) -> usize {
-        self.length().div_ceil(2)
-    }
-
-    /// The smallest turn of one slice of a cluster, made `times` times.
-    fn short_move(self, cluster: usize, side: usize, times: u8) -> Slice {
-        let layer = if side == 0 { cluster } else { self.length() - 1 - cluster };
-        Slice::new(
-            self.axis,
-            layer,
-            if self.shape.is_square(self.axis) { times } else { 2 * times },
-        )
-    }
-
-    /// The paper's bound on the long moves of an optimal solution.
-    pub fn long_move_bound(self) -> BigUint {
-        let [a, b] = self.cross_section();
-        (1..=a * b).map(BigUint::from).product::<BigUint>() << (1 + 3 * a * b + 8 * (a + b))
-    }
-}
+pub(crate) use bar::Bar;
 
 /// The tables of one shape, which serve every position.
 pub(crate) struct LongShort {
     pub bar: Bar,
-    states: States,
-    group: Group,
+    states: ClusterStates,
+    group: LongMoveGroup,
 }
 
 /// A solution in single slices, and what is proved of it when those are the moves.
-pub(crate) struct Found {
-    pub word: Vec<Slice>,
+pub(crate) struct LongShortSolution {
+    pub word: Word,
     pub long_moves: u64,
     pub lower_bound: u64,
     pub stopped: Option<Stop>,
@@ -101,8 +41,8 @@ pub(crate) struct Found {
 
 impl LongShort {
     pub fn new(bar: Bar, cuboid: Cuboid, budget: &Budget) -> Result<Self, Stop> {
-        let states = States::new(bar, cuboid.metric().counts_quarters(), budget)?;
-        let group = Group::new(bar, &states, &budget.less(states.bytes()))?;
+        let states = ClusterStates::new(bar, cuboid.metric().counts_quarters(), budget)?;
+        let group = LongMoveGroup::new(bar, &states, &budget.less(states.bytes()))?;
         Ok(LongShort { bar, states, group })
     }
 
@@ -111,7 +51,7 @@ impl LongShort {
     }
 
     /// The state of each cluster, and the ways up in which the puzzle can end.
-    fn read(&self, colours: &[u8]) -> Result<(Vec<State>, Vec<Goal>), Violation> {
+    fn read(&self, colours: &[u8]) -> Result<(Vec<State>, Vec<FinalOrientation>), Violation> {
         let colours = renamed_to_suit_corner(self.bar.shape, colours);
         let read = |cluster: usize| {
             self.states.read(cluster, &colours).ok_or_else(|| {
@@ -122,7 +62,7 @@ impl LongShort {
             })
         };
         let clusters: Vec<State> = (0..self.bar.clusters()).map(read).collect::<Result<_, _>>()?;
-        let goals = Goal::all(&self.states, &self.group, &clusters);
+        let goals = FinalOrientation::all(&self.states, &self.group, &clusters);
         if goals.is_empty() {
             let detail = "the slices disagree on what the long moves have done to them all";
             return Err(Violation::new(Invariant::LongMoves, detail));
@@ -135,22 +75,22 @@ impl LongShort {
     }
 
     /// Solves a position that has passed [`LongShort::violation`].
-    pub fn solve(&self, colours: &[u8], budget: &Budget) -> Result<Found, Stop> {
+    pub fn solve(&self, colours: &[u8], budget: &Budget) -> Result<LongShortSolution, Stop> {
         let held = self.bytes() + self.bar.length() as u64 * (3 * BYTES_PER_SLICE + 64);
         budget.check_memory(held + 256 * self.states.len() as u64)?;
         let (clusters, goals) = self.read(colours).expect("the position has been checked");
         let budget = budget.less(held);
-        let mut search = Search::new(&self.states, &self.group, &goals, &budget)?;
+        let mut search = WordSearch::new(&self.states, &self.group, &goals, &budget)?;
         let stopped = search.run().err();
         let (letters, goal) = (&search.best.letters, &goals[search.best.goal]);
         let clusters = clusters.iter().map(|&state| self.states.renamed(state, goal.renaming));
         let word = self.insert_short_moves(letters, clusters.collect());
         let (long_moves, lower_bound) = (letters.len() as u64, search.lower_bound);
-        Ok(Found { word, long_moves, lower_bound, stopped })
+        Ok(LongShortSolution { word, long_moves, lower_bound, stopped })
     }
 
     /// The long moves, with the fewest short moves between them that solve each cluster.
-    fn insert_short_moves(&self, letters: &[u8], mut clusters: Vec<State>) -> Vec<Slice> {
+    fn insert_short_moves(&self, letters: &[u8], mut clusters: Vec<State>) -> Word {
         let (states, slabs) = (&self.states, self.bar.slabs());
         let mut suffixes = vec![states.costs_of_empty_word()];
         for &letter in letters.iter().rev() {

@@ -7,12 +7,13 @@
 use std::collections::BTreeMap;
 
 use antipode_puzzles::cuboid::geometry::Rotation;
+use antipode_puzzles::groups::seeded;
 use antipode_search::{Budget, Stop};
 use hashbrown::{HashMap, HashSet};
 use rand::RngExt;
 
-use super::group::Group;
-use super::states::{Costs, IMPOSSIBLE, State, States};
+use super::group::LongMoveGroup;
+use super::states::{ClusterStates, Costs, IMPOSSIBLE, State};
 
 /// The most memory spent on noticing repeated words, and on a beam.
 const WORKING_BYTES: u64 = 256 << 20;
@@ -22,7 +23,7 @@ const TARGETS: usize = 3;
 const NEVER: u64 = 1 << 60;
 
 /// One way up in which the puzzle may end: the position with its colours renamed to suit.
-pub(super) struct Goal {
+pub(super) struct FinalOrientation {
     pub renaming: Rotation,
     /// How many clusters are in each state that occurs.
     counts: Vec<(State, u32)>,
@@ -30,9 +31,13 @@ pub(super) struct Goal {
     floors: Vec<u64>,
 }
 
-impl Goal {
+impl FinalOrientation {
     /// The ways up in which the puzzle can be solved.
-    pub fn all(states: &States, group: &Group, clusters: &[State]) -> Vec<Goal> {
+    pub fn all(
+        states: &ClusterStates,
+        group: &LongMoveGroup,
+        clusters: &[State],
+    ) -> Vec<FinalOrientation> {
         let mut counts: BTreeMap<State, u32> = BTreeMap::new();
         clusters.iter().for_each(|&state| *counts.entry(state).or_default() += 1);
         let goal = |&renaming: &Rotation| {
@@ -40,14 +45,10 @@ impl Goal {
                 counts.iter().map(|(&s, &n)| (states.renamed(s, renaming), n)).collect();
             counts.sort_unstable();
             let floors = group.floors.iter().map(|costs| total(&counts, costs)).collect();
-            Goal { renaming, counts, floors }
+            FinalOrientation { renaming, counts, floors }
         };
-        states
-            .renamings
-            .iter()
-            .map(goal)
-            .filter(|goal| goal.floors.iter().any(|&f| f < NEVER))
-            .collect()
+        let goals = states.renamings.iter().map(goal);
+        goals.filter(|goal| goal.floors.iter().any(|&floor| floor < NEVER)).collect()
     }
 }
 
@@ -63,7 +64,7 @@ fn total(counts: &[(State, u32)], costs: &[u8]) -> u64 {
 }
 
 /// A long word that solves the position.
-pub(super) struct Best {
+pub(super) struct BestWord {
     pub letters: Vec<u8>,
     pub goal: usize,
     cost: u64,
@@ -77,10 +78,10 @@ struct Node {
     costs: Costs,
 }
 
-pub(super) struct Search<'a> {
-    states: &'a States,
-    group: &'a Group,
-    goals: &'a [Goal],
+pub(super) struct WordSearch<'a> {
+    states: &'a ClusterStates,
+    group: &'a LongMoveGroup,
+    goals: &'a [FinalOrientation],
     budget: &'a Budget,
     /// For each product, a lower bound on the short moves and the further long moves of any word
     /// that ends in one with that product.
@@ -88,16 +89,16 @@ pub(super) struct Search<'a> {
     /// The goals with the lowest floors, each with the routes to the product that has that floor.
     targets: Vec<(usize, Vec<Vec<u8>>)>,
     generated: u64,
-    pub best: Best,
+    pub best: BestWord,
     pub lower_bound: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> WordSearch<'a> {
     /// Starts a search, and finds a first solution by a random walk.
     pub fn new(
-        states: &'a States,
-        group: &'a Group,
-        goals: &'a [Goal],
+        states: &'a ClusterStates,
+        group: &'a LongMoveGroup,
+        goals: &'a [FinalOrientation],
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
         let products = 0..group.prepended.len();
@@ -119,9 +120,9 @@ impl<'a> Search<'a> {
         ends.sort_unstable();
         let targets =
             ends.iter().take(TARGETS).map(|&(_, g, goal)| (goal, group.routes_to(g))).collect();
-        let best = Best { letters: Vec::new(), goal: 0, cost: NEVER };
+        let best = BestWord { letters: Vec::new(), goal: 0, cost: NEVER };
         let lower_bound = estimates[0];
-        let mut search = Search {
+        let mut search = WordSearch {
             states,
             group,
             goals,
@@ -132,7 +133,7 @@ impl<'a> Search<'a> {
             best,
             lower_bound,
         };
-        let (mut node, mut random) = (search.root(), crate::seeded(0));
+        let (mut node, mut random) = (search.root(), seeded(0));
         search.consider(&node);
         while search.best.cost == NEVER {
             node = search.child(&node, random.random_range(0..states.long.len() as u8))?;
@@ -183,21 +184,19 @@ impl<'a> Search<'a> {
     fn letters_within(&self, node: &Node, bound: u64) -> Vec<u8> {
         let length = node.reversed.len() as u64 + 1;
         let neighbours = (0..).zip(&self.group.prepended[node.product]);
-        neighbours
-            .filter(|&(_, &g)| length + self.estimates[g] <= bound)
-            .map(|pair| pair.0)
-            .collect()
+        let within = neighbours.filter(|&(_, &g)| length + self.estimates[g] <= bound);
+        within.map(|(letter, _)| letter).collect()
     }
 
     /// Keeps a word if it is the best so far.
     fn consider(&mut self, node: &Node) {
         let length = node.reversed.len() as u64;
-        for (goal, Goal { counts, floors, .. }) in self.goals.iter().enumerate() {
+        for (goal, FinalOrientation { counts, floors, .. }) in self.goals.iter().enumerate() {
             if length + floors[node.product] < self.best.cost {
                 let cost = length + total(counts, &node.costs);
                 if cost < self.best.cost {
                     let letters = node.reversed.iter().rev().copied().collect();
-                    self.best = Best { letters, goal, cost };
+                    self.best = BestWord { letters, goal, cost };
                 }
             }
         }

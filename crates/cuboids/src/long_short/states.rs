@@ -4,15 +4,13 @@
 //! slice. Their states are numbered in one range. The costs of a long word are, for each state, the
 //! fewest short moves that solve it when inserted into the word: one byte a state.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use antipode_puzzles::cuboid::geometry::{Point, Rotation};
+use antipode_puzzles::groups::{Interner, gathered};
 use antipode_search::{Budget, Stop};
-use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::Bar;
-use crate::slices::Slice;
+use super::bar::Bar;
 
 pub(super) type State = u32;
 
@@ -23,42 +21,30 @@ pub(super) type Costs = Vec<u8>;
 pub(super) const IMPOSSIBLE: u8 = 100;
 
 /// The colourings of one kind of cluster.
-struct Kind {
+struct ClusterKind {
     /// The stickers of the outermost cluster of this kind.
     stickers: Vec<Point>,
     first: State,
-    /// The colourings, one after another.
-    colourings: Vec<u8>,
-    numbers: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    colourings: Interner,
 }
 
-impl Kind {
-    fn colouring(&self, number: u32) -> &[u8] {
-        &self.colourings[number as usize * self.stickers.len()..][..self.stickers.len()]
+impl ClusterKind {
+    fn colouring(&self, state: State) -> &[u8] {
+        self.colourings.get((state - self.first) as usize)
     }
 
     fn find(&self, colouring: &[u8]) -> Option<State> {
-        let hash = self.hasher.hash_one(colouring);
-        self.numbers.find(hash, |&n| self.colouring(n) == colouring).map(|n| self.first + n)
+        Some(self.first + self.colourings.find(colouring)? as State)
     }
 
-    fn intern(&mut self, colouring: &[u8]) -> State {
-        self.find(colouring).unwrap_or_else(|| {
-            let mut numbers = std::mem::take(&mut self.numbers);
-            let number = numbers.len() as u32;
-            let rehash = |&n: &u32| self.hasher.hash_one(self.colouring(n));
-            numbers.insert_unique(self.hasher.hash_one(colouring), number, rehash);
-            self.numbers = numbers;
-            self.colourings.extend_from_slice(colouring);
-            self.first + number
-        })
+    fn bytes(&self) -> usize {
+        self.colourings.len() * self.stickers.len()
     }
 }
 
-pub(super) struct States {
+pub(super) struct ClusterStates {
     bar: Bar,
-    kinds: Vec<Kind>,
+    kinds: Vec<ClusterKind>,
     /// The solved state of each kind.
     pub solved: Vec<State>,
     /// The state that each long move makes of each state.
@@ -73,11 +59,11 @@ pub(super) struct States {
     pub renamings: Vec<Rotation>,
 }
 
-impl States {
+impl ClusterStates {
     pub fn new(bar: Bar, counts_quarters: bool, budget: &Budget) -> Result<Self, Stop> {
         let mut renamings = bar.shape.rotations();
         renamings.retain(|rotation| rotation.image(bar.axis).0 == bar.axis);
-        let mut states = States {
+        let mut states = ClusterStates {
             bar,
             kinds: Vec::new(),
             solved: Vec::new(),
@@ -111,40 +97,29 @@ impl States {
         let (bar, shape) = (self.bar, self.bar.shape);
         let mut layers = vec![cluster, bar.length() - 1 - cluster];
         layers.dedup();
-        let slice = |&layer: &usize| {
-            let mut layers = shape.sizes().map(|size| 0..size);
-            layers[bar.axis] = layer..layer + 1;
-            shape.stickers_in(layers)
-        };
-        let stickers: Vec<Point> = layers.iter().flat_map(slice).collect();
+        let stickers: Vec<Point> = bar.stickers_of(layers.clone()).collect();
         // A middle slice has no second side, so that turn is made no times.
         let shorts =
             [0, 1].map(|side| bar.short_move(cluster, side, u8::from(side < layers.len())));
-        let sources = |turn: Slice| -> Vec<usize> {
-            let find = |&to| stickers.iter().position(|&from| turn.carry(shape, from) == to);
-            stickers.iter().map(|to| find(to).expect("turns keep to the cluster")).collect()
-        };
-        let gathers: Vec<Vec<usize>> = shorts.into_iter().chain(bar.slabs()).map(sources).collect();
-        let (first, hasher) = (self.len() as State, DefaultHashBuilder::default());
-        let mut kind =
-            Kind { stickers, first, colourings: Vec::new(), numbers: HashTable::new(), hasher };
+        let turns = shorts.into_iter().chain(bar.slabs());
+        let moves: Vec<_> = turns.map(|turn| turn.permutation(shape, &stickers)).collect();
+        let first = self.len() as State;
+        let mut kind = ClusterKind { colourings: Interner::new(stickers.len()), stickers, first };
         for renaming in &self.renamings {
             let colour = |&sticker: &Point| renaming.face(shape.face(sticker)) as u8;
-            kind.intern(&kind.stickers.iter().map(colour).collect::<Vec<_>>());
+            kind.colourings.intern(&kind.stickers.iter().map(colour).collect::<Vec<_>>());
         }
-        let (mut visited, mut next) = (0, Vec::new());
-        while (visited as usize) < kind.numbers.len() {
+        let mut visited = 0;
+        while visited < kind.colourings.len() {
             if visited % 4096 == 0 {
                 budget.report(self.len() as u64, None, "cluster states", None);
                 budget.check()?;
-                budget.check_memory(self.bytes() + 2 * kind.colourings.len() as u64)?;
+                budget.check_memory(self.bytes() + 2 * kind.bytes() as u64)?;
             }
-            for (table, gather) in self.short.iter_mut().chain(&mut self.long).zip(&gathers) {
-                let colouring = kind.colouring(visited);
-                next.clear();
-                next.extend(gather.iter().map(|&source| colouring[source]));
-                table.push(kind.intern(&next));
-            }
+            let mut tables = self.short.iter_mut().chain(&mut self.long);
+            kind.colourings.expand(visited, &moves, |image| {
+                tables.next().expect("each move has a table").push(first + image as State)
+            });
             visited += 1;
         }
         self.solved.push(first);
@@ -157,7 +132,7 @@ impl States {
     }
 
     pub fn bytes(&self) -> u64 {
-        let colourings: usize = self.kinds.iter().map(|kind| kind.colourings.len()).sum();
+        let colourings: usize = self.kinds.iter().map(ClusterKind::bytes).sum();
         (colourings + 4 * self.len() * (self.long.len() + 8)) as u64
     }
 
@@ -167,7 +142,8 @@ impl States {
     }
 
     pub fn of_kind(&self, kind: usize) -> Range<State> {
-        self.kinds[kind].first..self.kinds[kind].first + self.kinds[kind].numbers.len() as State
+        let ClusterKind { first, ref colourings, .. } = self.kinds[kind];
+        first..first + colourings.len() as State
     }
 
     /// The numbers of a cluster's stickers, in the order of its kind's colourings.
@@ -188,16 +164,14 @@ impl States {
     }
 
     pub fn paint(&self, cluster: usize, state: State, colours: &mut [u8]) {
-        let kind = &self.kinds[self.kind_of(cluster)];
-        let colouring = kind.colouring(state - kind.first);
+        let colouring = self.kinds[self.kind_of(cluster)].colouring(state);
         self.stickers(cluster).zip(colouring).for_each(|(index, &colour)| colours[index] = colour);
     }
 
     pub fn renamed(&self, state: State, renaming: Rotation) -> State {
         let kind = &self.kinds[self.kinds.partition_point(|kind| kind.first <= state) - 1];
         let names: [u8; 6] = std::array::from_fn(|face| renaming.face(face) as u8);
-        let colouring = kind.colouring(state - kind.first).iter().map(|&c| names[usize::from(c)]);
-        kind.find(&colouring.collect::<Vec<_>>()).expect("renaming commutes with turns")
+        kind.find(&gathered(&names, kind.colouring(state))).expect("renaming commutes with turns")
     }
 
     /// How often to turn each of the two slices, what that costs, and the state that it leaves.

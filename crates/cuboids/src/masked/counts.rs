@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use antipode_search::{Budget, Stop};
 
-use super::machines::{Problem, TALLIES, Tally, is_open, least_flips};
+use super::automata::{MaskedProblem, TALLIES, Tally, is_open, least_flips};
 use super::sat::{Lit, Sat};
 
 pub(super) struct Counts {
@@ -21,7 +21,7 @@ pub(super) struct Counts {
 
 impl Counts {
     /// The relaxation for lengths below `longest`.
-    pub fn new(problem: &Problem, longest: u64, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(problem: &MaskedProblem, longest: u64, budget: &Budget) -> Result<Self, Stop> {
         let mut sat = Sat::new(budget);
         let pairs = problem.pairs.len() as u64;
         sat.check_room(32 * problem.clusters.len() as u64 + 7 * pairs * longest.min(3 * pairs))?;
@@ -47,12 +47,12 @@ impl Counts {
             tallies.push(choices);
             flips.push(more_than);
         }
-        for ([columns, rows], machine) in &problem.clusters {
+        for ([columns, rows], automaton) in &problem.clusters {
             let (columns, rows) = (tallies[*columns], tallies[*rows]);
             for own in 0..TALLIES {
-                let partners = (0..TALLIES).filter(|&other| machine.allows[own][other]);
+                let partners = (0..TALLIES).filter(|&other| automaton.allows[own][other]);
                 sat.add(partners.map(|other| rows[other]).chain([!columns[own]]))?;
-                let partners = (0..TALLIES).filter(|&other| machine.allows[other][own]);
+                let partners = (0..TALLIES).filter(|&other| automaton.allows[other][own]);
                 sat.add(partners.map(|other| columns[other]).chain([!rows[own]]))?;
             }
         }

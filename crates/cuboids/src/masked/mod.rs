@@ -6,94 +6,25 @@
 //! The exact solver counts first and orders second. A relaxation decides how often each line can be
 //! flipped within a number of moves, and a second SAT problem puts those flips in order.
 
+mod automata;
 mod counts;
-mod machines;
+mod mask;
 mod order;
 mod sat;
 
-use antipode_puzzles::cuboid::geometry::{Point, face_towards};
 use antipode_puzzles::cuboid::{Cuboid, Turn};
-use antipode_puzzles::{Arrangement, Error};
-use antipode_search::wording::counted;
+use antipode_puzzles::{Arrangement, Error, invalid};
 use antipode_search::{Budget, Stop};
 
-use crate::flat::Flat;
+use crate::colours::renamed_to_suit_corner;
 use crate::replay::replay_colours;
-use crate::{Solution, Solver};
+use crate::solve::Solution;
+use crate::solver::Solver;
+use automata::MaskedProblem;
 use counts::Counts;
-use machines::Problem;
+use mask::IGNORED;
 
-/// The label of every sticker of an ignored cubie.
-const IGNORED: u8 = 8;
-
-/// The important cubies of a position of a×b×1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mask {
-    flat: Flat,
-    important: Vec<bool>,
-}
-
-fn flat_of(cuboid: Cuboid) -> Result<Flat, Error> {
-    let [a, b, c] = cuboid.shape().sizes();
-    let refusal =
-        || format!("a mask or a move budget is for n×n×1 and a×b×1, but not for {a}x{b}x{c}");
-    Flat::of(cuboid.shape()).ok_or_else(|| Error::Invalid(refusal()))
-}
-
-/// The large face on which a mask is written: R, U or F.
-fn shown_face(flat: Flat) -> usize {
-    face_towards((flat.thin, 1))
-}
-
-impl Mask {
-    /// Whether each cubie is important, row by row as on the large face among U, R and F.
-    pub fn new(cuboid: Cuboid, important: Vec<bool>) -> Result<Self, Error> {
-        let (found, cubies) = (important.len(), Mask::sizes(cuboid)?.iter().product::<usize>());
-        if found != cubies {
-            return Err(Error::Invalid(format!(
-                "the mask has {} for {cubies} cubies",
-                counted(found, "mark")
-            )));
-        }
-        Ok(Mask { flat: flat_of(cuboid)?, important })
-    }
-
-    /// The mask of the cubies for whose centres `is_important` holds.
-    pub(crate) fn of_cubies(flat: Flat, is_important: impl Fn(Point) -> bool) -> Self {
-        let shown = flat.shape.stickers().filter(|sticker| sticker[flat.thin] == 1);
-        Mask { flat, important: shown.map(|p| is_important(flat.shape.cubie(p))).collect() }
-    }
-
-    /// The rows and the columns of a mask.
-    pub(crate) fn sizes(cuboid: Cuboid) -> Result<[usize; 2], Error> {
-        Ok(cuboid.shape().face_sizes(shown_face(flat_of(cuboid)?)))
-    }
-
-    /// The marks, row by row.
-    pub fn rows(&self) -> impl Iterator<Item = &[bool]> {
-        self.important.chunks(self.flat.shape.face_sizes(shown_face(self.flat))[1])
-    }
-
-    pub(crate) fn check_shape(&self, cuboid: Cuboid) -> Result<(), Error> {
-        let refusal = || Error::Invalid("the mask is for a cuboid of another shape".into());
-        (self.flat.shape == cuboid.shape()).then_some(()).ok_or_else(refusal)
-    }
-
-    /// Whether a sticker is on an important cubie.
-    pub(crate) fn covers(&self, sticker: Point) -> bool {
-        let shape = self.flat.shape;
-        let mut shown = shape.cubie(sticker);
-        shown[self.flat.thin] = 1;
-        let [face, row, column] = shape.cell(shown);
-        self.important[row * shape.face_sizes(face)[1] + column]
-    }
-
-    /// The colours, with those of ignored cubies all the same.
-    fn labels(&self, colours: &[u8]) -> Vec<u8> {
-        let stickers = self.flat.shape.stickers().zip(colours);
-        stickers.map(|(p, &colour)| if self.covers(p) { colour } else { IGNORED }).collect()
-    }
-}
+pub use mask::Mask;
 
 /// Whether `turns` solve the important cubies of a position.
 pub fn is_solved_by(
@@ -152,15 +83,13 @@ fn search(
 ) -> Result<Solution, Error> {
     mask.check_shape(cuboid)?;
     if cuboid.metric().turns_blocks() {
-        let message = "a masked position is solved in the metric `slice` or `slice-quarter`";
-        return Err(Error::Invalid(message.into()));
+        invalid!("a masked position is solved in the metric `slice` or `slice-quarter`");
     }
     let mut best =
-        Solution { lower_bound: 0, ..crate::solve(cuboid, Solver::Bulk, position, budget)? };
+        Solution { lower_bound: 0, ..crate::solve::solve(cuboid, Solver::Bulk, position, budget)? };
     if enough.is_none_or(|enough| enough < best.length) {
         let longest = enough.map_or(best.length, |enough| enough + 1);
-        let colours =
-            crate::colours::renamed_to_suit_corner(cuboid.shape(), cuboid.colours(position));
+        let colours = renamed_to_suit_corner(cuboid.shape(), cuboid.colours(position));
         best.stopped = shorten(cuboid, mask, &colours, longest, &mut best, budget).err();
     }
     let untimed = budget.with_grace(std::time::Duration::MAX);
@@ -178,13 +107,11 @@ fn shorten(
     best: &mut Solution,
     budget: &Budget,
 ) -> Result<(), Stop> {
-    let problems = Problem::for_each_goal(mask.flat, &mask.labels(colours), budget)?;
-    let budget = budget.less(problems.iter().map(Problem::bytes).sum());
+    let problems = MaskedProblem::for_each_goal(mask.flat, &mask.labels(colours), budget)?;
+    let budget = budget.less(problems.iter().map(MaskedProblem::bytes).sum());
     let budget = budget.clone().with_memory(budget.memory() / (problems.len() as u64 + 1));
-    let mut relaxations: Vec<Counts> = problems
-        .iter()
-        .map(|problem| Counts::new(problem, longest, &budget))
-        .collect::<Result<_, _>>()?;
+    let relaxations = problems.iter().map(|problem| Counts::new(problem, longest, &budget));
+    let mut relaxations: Vec<Counts> = relaxations.collect::<Result<_, _>>()?;
     let least = relaxations.iter().map(|counts| counts.least).min().unwrap_or(longest);
     best.lower_bound = least;
     for length in least..longest {

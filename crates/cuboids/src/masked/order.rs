@@ -8,10 +8,10 @@ use std::ops::RangeInclusive;
 
 use antipode_search::{Budget, Stop};
 
-use super::machines::{Machine, Problem};
+use super::automata::{Automaton, MaskedProblem};
 use super::sat::{Lit, Sat};
-use crate::flat::{COLUMN, ROW};
-use crate::slices::Slice;
+use crate::flat_shape::{COLUMN, ROW};
+use crate::slices::Word;
 
 #[derive(Clone, Copy)]
 struct Event {
@@ -32,18 +32,18 @@ struct Schedule {
 
 /// A solution of at most `length` flips, with each pair flipped as often as its range says.
 pub(super) fn find(
-    problem: &Problem,
+    problem: &MaskedProblem,
     ranges: &[RangeInclusive<usize>],
     length: u64,
     budget: &Budget,
-) -> Result<Option<Vec<Slice>>, Stop> {
+) -> Result<Option<Word>, Stop> {
     let sat = Sat::new(budget);
     let mut schedule = Schedule { sat, events: Vec::new(), starts: vec![0], precedes: Vec::new() };
     schedule.add_events(problem, ranges, length)?;
     let row_pairs = problem.pairs.partition_point(|pair| pair.0 == ROW);
     schedule.add_order(schedule.starts[row_pairs])?;
-    for (pairs, machine) in &problem.clusters {
-        schedule.add_cluster(*pairs, machine)?;
+    for (pairs, automaton) in &problem.clusters {
+        schedule.add_cluster(*pairs, automaton)?;
     }
     Ok(schedule.sat.is_satisfiable(&[])?.then(|| schedule.word(problem)))
 }
@@ -51,7 +51,7 @@ pub(super) fn find(
 impl Schedule {
     fn add_events(
         &mut self,
-        problem: &Problem,
+        problem: &MaskedProblem,
         ranges: &[RangeInclusive<usize>],
         length: u64,
     ) -> Result<(), Stop> {
@@ -81,14 +81,9 @@ impl Schedule {
         for row in 0..rows {
             let precedes = (0..events.len()).map(|other| match other {
                 _ if other < row => !self.precedes[other][row],
-                _ if events[other].pair == events[row].pair => {
-                    if other == row {
-                        !sat.truth
-                    } else {
-                        sat.truth
-                    }
-                }
-                _ => sat.variable(),
+                _ if events[other].pair != events[row].pair => sat.variable(),
+                _ if other == row => !sat.truth,
+                _ => sat.truth,
             });
             let precedes: Vec<Lit> = precedes.collect();
             for next in (rows + 1..events.len()).filter(|&e| events[e - 1].pair == events[e].pair) {
@@ -106,19 +101,19 @@ impl Schedule {
         Ok(())
     }
 
-    fn add_cluster(&mut self, pairs: [usize; 2], machine: &Machine) -> Result<(), Stop> {
+    fn add_cluster(&mut self, pairs: [usize; 2], automaton: &Automaton) -> Result<(), Stop> {
         let sat = &mut self.sat;
         let chains = pairs.map(|pair| self.starts[pair]..self.starts[pair + 1]);
         let [columns, rows] = [chains[COLUMN].len(), chains[ROW].len()];
         // For each point of the grid, the states in which the cluster can be there.
-        let mut grid = vec![vec![None; machine.next.len()]; (columns + 1) * (rows + 1)];
+        let mut grid = vec![vec![None; automaton.next.len()]; (columns + 1) * (rows + 1)];
         grid[0][0] = Some(sat.truth);
         for point in 0..grid.len() {
             let made = [point / (rows + 1), point % (rows + 1)];
             let due = [COLUMN, ROW].map(|kind| chains[kind].clone().nth(made[kind]));
             for (state, is_here) in std::mem::take(&mut grid[point]).into_iter().enumerate() {
                 let Some(is_here) = is_here else { continue };
-                if due == [None; 2] && !machine.is_solved[state] {
+                if due == [None; 2] && !automaton.is_solved[state] {
                     sat.add([!is_here])?;
                 }
                 for (kind, step) in [(COLUMN, rows + 1), (ROW, 1)] {
@@ -130,8 +125,8 @@ impl Schedule {
                     };
                     let outcomes = [
                         ([!event.is_used, sat.truth], state),
-                        ([event.is_used, !event.is_mirror], machine.next[state][kind][0]),
-                        ([event.is_mirror, sat.truth], machine.next[state][kind][1]),
+                        ([event.is_used, !event.is_mirror], automaton.next[state][kind][0]),
+                        ([event.is_mirror, sat.truth], automaton.next[state][kind][1]),
                     ];
                     for ([a, b], after) in outcomes {
                         if a != !sat.truth {
@@ -146,7 +141,7 @@ impl Schedule {
         Ok(())
     }
 
-    fn word(&self, problem: &Problem) -> Vec<Slice> {
+    fn word(&self, problem: &MaskedProblem) -> Word {
         let mut used: Vec<usize> =
             (0..self.events.len()).filter(|&e| self.sat.holds(self.events[e].is_used)).collect();
         used.sort_by_cached_key(|&event| {

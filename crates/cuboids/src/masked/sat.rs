@@ -1,8 +1,9 @@
 //! A SAT solver that keeps to a budget.
 
 use antipode_search::{Budget, Stop};
-pub(super) use batsat::Lit;
 use batsat::{BasicCallbacks, BasicSolver, SolverInterface, SolverOpts, lbool};
+
+pub(super) use batsat::Lit;
 
 /// What the solver holds, with its watch lists and as much again for the clauses that it learns.
 const BYTES_PER_VARIABLE: u64 = 160;

@@ -3,16 +3,19 @@
 //! Parallel turns are added up first, so a block costs only the slices in which it differs from the
 //! next block. The slices then go to one of two simulators, neither of which knows any solver.
 
-mod rings;
-mod sheet;
+mod flat_simulator;
+mod ring_simulator;
 
 use antipode_puzzles::cuboid::geometry::{Rotation, Shape};
 use antipode_puzzles::cuboid::{Cuboid, Turn};
-use antipode_puzzles::{Arrangement, Error};
+use antipode_puzzles::{Arrangement, Error, invalid};
 use antipode_search::{Budget, Stop};
 
-use crate::flat::Flat;
-use crate::slices::{self, Slice};
+use crate::flat_shape::Flat;
+use crate::slices;
+use crate::slices::Slice;
+use flat_simulator::FlatSimulator;
+use ring_simulator::RingSimulator;
 
 /// What a replay holds for each sticker, the result included.
 pub(crate) const BYTES_PER_STICKER: u64 = 3;
@@ -47,7 +50,7 @@ pub(crate) fn replay_colours(
             && (turn.quarters().is_multiple_of(2) || shape.is_square(turn.axis()))
     };
     if let Some(index) = turns.iter().position(|turn| !is_legal(turn)) {
-        return Err(Error::Invalid(format!("move {} is not a turn of this cuboid", index + 1)));
+        invalid!("move {} is not a turn of this cuboid", index + 1);
     }
     let (colours, rotation) =
         simulate(shape, colours, budget, |turn| slices::from_turns(shape, turns, turn))?;
@@ -82,12 +85,12 @@ fn simulate<T>(
         budget.check()
     };
     if let Some(flat) = Flat::of(shape) {
-        let mut sheet = sheet::Sheet::new(flat, colours);
-        let result = drive(&mut |slice| tick().map(|()| sheet.flip(slice)))?;
-        Ok((sheet.into_colours(), result))
+        let mut simulator = FlatSimulator::new(flat, colours);
+        let result = drive(&mut |slice| tick().map(|()| simulator.flip(slice)))?;
+        Ok((simulator.into_colours(), result))
     } else {
-        let mut rings = rings::Rings::new(shape, colours);
-        let result = drive(&mut |slice| tick().map(|()| rings.turn(slice)))?;
-        Ok((rings.into_colours(), result))
+        let mut simulator = RingSimulator::new(shape, colours);
+        let result = drive(&mut |slice| tick().map(|()| simulator.turn(slice)))?;
+        Ok((simulator.into_colours(), result))
     }
 }

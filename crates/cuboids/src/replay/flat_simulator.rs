@@ -6,10 +6,10 @@
 
 use antipode_puzzles::cuboid::geometry::Point;
 
-use crate::flat::{COLUMN, Flat, ROW};
+use crate::flat_shape::{COLUMN, Flat, ROW};
 use crate::slices::Slice;
 
-pub(super) struct Sheet {
+pub(super) struct FlatSimulator {
     flat: Flat,
     width: usize,
     height: usize,
@@ -27,10 +27,10 @@ pub(super) struct Sheet {
     reached: Vec<usize>,
 }
 
-impl Sheet {
+impl FlatSimulator {
     pub fn new(flat: Flat, colours: &[u8]) -> Self {
         let [width, height] = flat.sizes.map(|size| size + 2);
-        let mut sheet = Sheet {
+        let mut simulator = FlatSimulator {
             flat,
             width,
             height,
@@ -43,11 +43,11 @@ impl Sheet {
             reached: vec![0; width.div_ceil(2)],
         };
         flat.shape.stickers().enumerate().for_each(|(index, sticker)| {
-            let (x, y) = sheet.locate(sticker);
+            let (x, y) = simulator.locate(sticker);
             let sides = [0x10, 0x11, 0x01][(sticker[flat.thin] + 1) as usize];
-            sheet.cells[x * height + y] |= colours[index] * sides;
+            simulator.cells[x * height + y] |= colours[index] * sides;
         });
-        sheet
+        simulator
     }
 
     fn locate(&self, sticker: Point) -> (usize, usize) {

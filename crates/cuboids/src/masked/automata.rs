@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use antipode_puzzles::cuboid::geometry::{Point, Rotation};
+use antipode_puzzles::groups::Interner;
 use antipode_search::{Budget, Stop};
 
-use super::IGNORED;
-use crate::flat::{COLUMN, Flat, ROW};
+use super::mask::IGNORED;
+use crate::flat_shape::{COLUMN, Flat, ROW};
 
 /// How often each of the two lines of a pair is flipped, in two bits each: never, once, an even
 /// number of times, or an odd number from three up. Each value is the least count that it stands for.
@@ -24,7 +25,7 @@ pub(super) fn is_open(tally: Tally) -> bool {
 }
 
 #[derive(PartialEq)]
-pub(super) struct Machine {
+pub(super) struct Automaton {
     /// The state after a flip, by state, kind of line and side. State 0 is the start.
     pub next: Vec<[[usize; 2]; 2]>,
     pub is_solved: Vec<bool>,
@@ -32,7 +33,7 @@ pub(super) struct Machine {
     pub allows: [[bool; TALLIES]; TALLIES],
 }
 
-impl Machine {
+impl Automaton {
     fn new(
         flat: Flat,
         pairs: [usize; 2],
@@ -40,31 +41,21 @@ impl Machine {
         start: &[u8],
         goal: Rotation,
     ) -> Self {
-        let sources = [COLUMN, ROW].map(|kind| {
-            [0, 1].map(|side| -> Vec<usize> {
-                let flip = flat.flip(kind, pairs[kind], side);
-                let find =
-                    |&to| stickers.iter().position(|&from| flip.carry(flat.shape, from) == to);
-                stickers.iter().map(|to| find(to).expect("flips keep to the cluster")).collect()
-            })
-        });
-        let (mut states, mut next) = (vec![start.to_vec()], Vec::new());
-        while let Some(state) = states.get(next.len()).cloned() {
-            next.push(sources.each_ref().map(|sides| {
-                sides.each_ref().map(|sources| {
-                    let after: Vec<u8> = sources.iter().map(|&source| state[source]).collect();
-                    states.iter().position(|known| *known == after).unwrap_or_else(|| {
-                        states.push(after);
-                        states.len() - 1
-                    })
-                })
-            }));
+        let flip =
+            |(kind, side)| flat.flip(kind, pairs[kind], side).permutation(flat.shape, stickers);
+        let flips = [(COLUMN, 0), (COLUMN, 1), (ROW, 0), (ROW, 1)].map(flip);
+        let (mut states, mut next) = (Interner::new(start.len()), Vec::new());
+        states.intern(start);
+        while next.len() < states.len() {
+            let mut images = Vec::new();
+            states.expand(next.len(), &flips, |image| images.push(image));
+            next.push([[images[0], images[1]], [images[2], images[3]]]);
         }
         let suits = |(&label, &sticker): (&u8, &Point)| {
             label == IGNORED || usize::from(label) == goal.face(flat.shape.face(sticker))
         };
         let is_solved: Vec<bool> =
-            states.iter().map(|s| s.iter().zip(stickers).all(suits)).collect();
+            (0..states.len()).map(|i| states.get(i).iter().zip(stickers).all(suits)).collect();
 
         let mut allows = [[false; TALLIES]; TALLIES];
         let mut is_seen = vec![allows; states.len()];
@@ -81,26 +72,26 @@ impl Machine {
                 }
             }
         }
-        Machine { next, is_solved, allows }
+        Automaton { next, is_solved, allows }
     }
 }
 
 /// A masked position and one way up for it to end. A middle line counts as a pair, with itself.
-pub(super) struct Problem {
+pub(super) struct MaskedProblem {
     pub flat: Flat,
     /// The pairs of lines that touch an important cubie, as kind and number; rows come first.
     pub pairs: Vec<(usize, usize)>,
     /// For each cluster, its columns and its rows as places in `pairs`, and its automaton.
-    pub clusters: Vec<([usize; 2], Rc<Machine>)>,
+    pub clusters: Vec<([usize; 2], Rc<Automaton>)>,
 }
 
-impl Problem {
+impl MaskedProblem {
     /// One problem for each way up that the important cubies can tell apart.
     pub fn for_each_goal(flat: Flat, labels: &[u8], budget: &Budget) -> Result<Vec<Self>, Stop> {
         let [by_column, by_row] = flat.axes.map(|axis| Rotation::about(axis, 2));
-        let mut problems: Vec<Problem> = Vec::new();
+        let mut problems: Vec<MaskedProblem> = Vec::new();
         for goal in [Rotation::IDENTITY, by_column, by_row, by_column.then(by_row)] {
-            let problem = Problem::new(flat, labels, goal, budget)?;
+            let problem = MaskedProblem::new(flat, labels, goal, budget)?;
             if problems.iter().all(|other| other.clusters != problem.clusters) {
                 problems.push(problem);
             }
@@ -109,7 +100,7 @@ impl Problem {
     }
 
     fn new(flat: Flat, labels: &[u8], goal: Rotation, budget: &Budget) -> Result<Self, Stop> {
-        let (mut clusters, mut machines) = (Vec::new(), HashMap::new());
+        let (mut clusters, mut automata) = (Vec::new(), HashMap::new());
         for x in 0..flat.sizes[COLUMN].div_ceil(2) {
             budget.check()?;
             budget.check_memory(8 * Self::BYTES_PER_CLUSTER * clusters.len() as u64)?;
@@ -124,11 +115,9 @@ impl Problem {
                 if start.iter().any(|&label| label != IGNORED) {
                     // Clusters differ only in lying on the border or on a middle line.
                     let kind = (x == 0, y == 0, cubies[0].map(|coordinate| coordinate == 0));
-                    let build = || Rc::new(Machine::new(flat, [x, y], &stickers, &start, goal));
-                    clusters.push((
-                        [x, y],
-                        machines.entry((kind, start.clone())).or_insert_with(build).clone(),
-                    ));
+                    let build = || Rc::new(Automaton::new(flat, [x, y], &stickers, &start, goal));
+                    let automaton = automata.entry((kind, start.clone())).or_insert_with(build);
+                    clusters.push(([x, y], automaton.clone()));
                 }
             }
         }
@@ -141,7 +130,7 @@ impl Problem {
         for (lines, _) in &mut clusters {
             *lines = [COLUMN, ROW].map(|k| pairs.partition_point(|p| key(p) < key(&(k, lines[k]))));
         }
-        Ok(Problem { flat, pairs, clusters })
+        Ok(MaskedProblem { flat, pairs, clusters })
     }
 
     const BYTES_PER_CLUSTER: u64 = 48;

@@ -5,7 +5,7 @@ use antipode_puzzles::cuboid::geometry::{Point, Rotation, Shape, face_towards};
 
 use crate::slices::Slice;
 
-pub(super) struct Rings {
+pub(super) struct RingSimulator {
     shape: Shape,
     cells: Vec<u8>,
     /// For each face, where its cells start and the distance between its rows.
@@ -14,7 +14,7 @@ pub(super) struct Rings {
     spins: [Rotation; 6],
 }
 
-impl Rings {
+impl RingSimulator {
     pub fn new(shape: Shape, colours: &[u8]) -> Self {
         let (mut cells, mut layouts) = (Vec::with_capacity(colours.len() / 2 * 3), [(0, 0); 6]);
         for (face, stickers) in crate::colours::faces(shape, colours).enumerate() {
@@ -27,7 +27,7 @@ impl Rings {
                 cells.resize(cells.len() + padding, 0);
             }
         }
-        Rings { shape, cells, layouts, spins: [Rotation::IDENTITY; 6] }
+        RingSimulator { shape, cells, layouts, spins: [Rotation::IDENTITY; 6] }
     }
 
     fn place(&self, sticker: Point) -> usize {

@@ -1,11 +1,13 @@
-//! 256-bit vectors. A kernel is written once against [`Vector`], and [`run`] gives it AVX2
-//! where the processor has it, and a portable twin elsewhere.
+//! 256-bit vectors. A kernel is written once against [`Vector`], and [`run`] gives it AVX2 or NEON
+//! where the processor has them, and a portable twin elsewhere.
 //!
 //! Setting `ANTIPODE_PORTABLE` forces the twin.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bits;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
 mod vector;
 
@@ -23,6 +25,10 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
     #[cfg(target_arch = "x86_64")]
     if let Some(proof) = avx2::Available::detect().filter(|_| !*FORCE_PORTABLE) {
         return proof.run(kernel);
+    }
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    if !*FORCE_PORTABLE {
+        return run_with::<neon::Neon, K>(kernel);
     }
     run_with::<portable::Words, K>(kernel)
 }
@@ -99,6 +105,8 @@ mod tests {
         let name = run(Name);
         if std::env::var_os("ANTIPODE_PORTABLE").is_some_and(|value| !value.is_empty()) {
             assert!(name.ends_with("Words"), "{name}");
+        } else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
+            assert!(name.ends_with("Neon"), "{name}");
         }
     }
 }

@@ -40,15 +40,12 @@ pub struct Bounds {
 /// # Ok::<(), antipode_puzzles::Error>(())
 /// ```
 pub fn bounds(sizes: [u64; 3], metric: Metric) -> Result<Bounds, Error> {
-    let mut sorted = sizes;
-    sorted.sort_unstable();
-    let counting = match sorted {
-        [1, n, other] if n == other => Counting { n, is_cube: false, metric },
-        [n, _, other] if n == other && n > 0 => Counting { n, is_cube: true, metric },
-        _ => {
-            let [a, b, c] = sizes;
-            invalid!("bounds are known for n×n×1 and n×n×n, but not for {a}x{b}x{c}");
+    let counting = match sizes {
+        [1, n, other] | [n, 1, other] | [n, other, 1] if n == other && n > 0 => {
+            Counting { n, is_cube: false, metric }
         }
+        [n, b, c] if n == b && n == c && n > 0 => Counting { n, is_cube: true, metric },
+        [a, b, c] => invalid!("bounds are known for n×n×1 and n×n×n, but not for {a}x{b}x{c}"),
     };
     let log10_states = counting.ln_states() / std::f64::consts::LN_10;
     let states = (log10_states < MAX_DIGITS).then(|| counting.states());

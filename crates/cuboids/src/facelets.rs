@@ -12,10 +12,11 @@
 //! budget 3    # optional
 //! ```
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use antipode_puzzles::cuboid::geometry::FACE_LETTERS;
 use antipode_puzzles::cuboid::{Cuboid, Metric};
+use antipode_puzzles::groups::gathered;
 use antipode_puzzles::messages::{at_line, quoted};
 use antipode_puzzles::{Arrangement, Error, invalid};
 use antipode_search::wording::counted;
@@ -89,17 +90,13 @@ impl fmt::Display for Facelets {
         for (face, stickers) in colours::faces(shape, &self.colours).enumerate() {
             writeln!(f, "\nface {}", FACE_LETTERS[face])?;
             for row in stickers.chunks(shape.face_sizes(face)[1]) {
-                row.iter()
-                    .try_for_each(|&colour| f.write_char(FACE_LETTERS[usize::from(colour)]))?;
-                f.write_char('\n')?;
+                writeln!(f, "{}", String::from_iter(gathered(&FACE_LETTERS, row)))?;
             }
         }
         if let Some(mask) = &self.mask {
             f.write_str("\nmask\n")?;
             for row in mask.rows() {
-                row.iter()
-                    .try_for_each(|&matters| f.write_char(if matters { 'x' } else { '.' }))?;
-                f.write_char('\n')?;
+                writeln!(f, "{}", String::from_iter(gathered(&['.', 'x'], row)))?;
             }
         }
         Ok(())

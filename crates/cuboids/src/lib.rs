@@ -34,11 +34,11 @@ mod grouping;
 mod invariant;
 mod long_short;
 pub mod masked;
-mod method;
 mod positions;
 mod reduction;
 mod replay;
 mod slices;
+mod solvable_shape;
 mod solve;
 mod solver;
 

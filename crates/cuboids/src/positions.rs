@@ -6,8 +6,8 @@ use antipode_puzzles::{Arrangement, Error, too_large};
 use antipode_search::Budget;
 
 use crate::invariant::{Invariant, Violation};
-use crate::method::Method;
 use crate::replay;
+use crate::solvable_shape::SolvableShape;
 
 /// The most stickers for which [`StateGraph`] works out the group of the turns.
 const MAX_GROUP_STICKERS: usize = 256;
@@ -29,7 +29,7 @@ pub enum Verdict {
 pub fn check(cuboid: Cuboid, position: &Arrangement, budget: &Budget) -> Result<Verdict, Error> {
     let colours = cuboid.colours(position);
     budget.check_memory(2 * colours.len() as u64)?;
-    let violation = if let Some(method) = Method::of(cuboid, false, budget)? {
+    let violation = if let Some(method) = SolvableShape::of(cuboid, false, budget)? {
         method.violation(colours)
     } else if colours.len() <= MAX_GROUP_STICKERS {
         let (graph, solved) = (StateGraph::new(cuboid, budget)?, cuboid.solved());
@@ -54,10 +54,10 @@ pub fn check(cuboid: Cuboid, position: &Arrangement, budget: &Budget) -> Result<
 pub fn random_position(cuboid: Cuboid, seed: u64, budget: &Budget) -> Result<Arrangement, Error> {
     let (stickers, random) = (cuboid.shape().sticker_count(), &mut seeded(seed));
     budget.check_memory((1 + replay::BYTES_PER_STICKER) * stickers as u64)?;
-    let colours = match Method::of(cuboid, false, budget)? {
-        Some(Method::Flat(flat)) => flat.random(random, budget)?,
-        Some(Method::Cube(cube)) => cube.random(random, budget)?,
-        Some(Method::LongShort(tables)) => tables.random(random),
+    let colours = match SolvableShape::of(cuboid, false, budget)? {
+        Some(SolvableShape::Flat(flat)) => flat.random(random, budget)?,
+        Some(SolvableShape::Cube(cube)) => cube.random(random, budget)?,
+        Some(SolvableShape::LongShort(tables)) => tables.random(random),
         None if stickers <= MAX_GROUP_STICKERS => {
             return StateGraph::new(cuboid, budget)?.random_state(seed, budget);
         }

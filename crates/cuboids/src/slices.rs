@@ -88,13 +88,13 @@ fn merge_runs(word: &mut Word) {
 
 /// A run of parallel turns, as the layers at which the amount changes and by how much.
 #[derive(Default)]
-struct Run {
+struct ParallelTurns {
     steps: Vec<(usize, u8)>,
     /// Neighbouring layers that turn alike, as first, end and amount. They cover the axis.
     bands: Vec<(usize, usize, u8)>,
 }
 
-impl Run {
+impl ParallelTurns {
     fn load(&mut self, size: usize, turns: impl Iterator<Item = Turn>) {
         self.steps.clear();
         for turn in turns {
@@ -132,7 +132,7 @@ impl Run {
 pub(crate) fn to_turns(cuboid: Cuboid, mut word: Word) -> Vec<Turn> {
     let (shape, metric) = (cuboid.shape(), cuboid.metric());
     merge_runs(&mut word);
-    let (mut turns, mut run) = (Vec::with_capacity(word.len()), Run::default());
+    let (mut turns, mut run) = (Vec::with_capacity(word.len()), ParallelTurns::default());
     let mut to_held = Rotation::IDENTITY;
     for parallel in word.chunk_by(|a, b| a.axis == b.axis) {
         let axis = to_held.image(parallel[0].axis()).0;
@@ -176,7 +176,7 @@ pub(crate) fn from_turns(
     turns: &[Turn],
     mut visit: impl FnMut(Slice) -> Result<(), Stop>,
 ) -> Result<Rotation, Stop> {
-    let (mut from_held, mut run) = (Rotation::IDENTITY, Run::default());
+    let (mut from_held, mut run) = (Rotation::IDENTITY, ParallelTurns::default());
     // A run is cut into lengths that bound the memory of its steps.
     for parallel in turns.chunk_by(|a, b| a.axis() == b.axis()).flat_map(|run| run.chunks(1 << 16))
     {

@@ -10,9 +10,9 @@ use num_bigint::BigUint;
 use crate::cube::Cube;
 use crate::flat_shape::Flat;
 use crate::long_short::Bar;
-use crate::method::Method;
 use crate::replay::is_solved;
 use crate::slices::Word;
+use crate::solvable_shape::SolvableShape;
 use crate::solver::Solver;
 use crate::{colours, replay, slices};
 
@@ -79,14 +79,14 @@ pub struct LongMoves {
 pub struct Prepared {
     cuboid: Cuboid,
     solver: Solver,
-    method: Method,
+    method: SolvableShape,
 }
 
 impl Prepared {
     /// Fails if the solver [does not apply](Solver::applies_to) or the budget runs out.
     pub fn new(cuboid: Cuboid, solver: Solver, budget: &Budget) -> Result<Self, Error> {
         solver.applies_to(cuboid)?;
-        let method = Method::of(cuboid, solver == Solver::LongShort, budget)?;
+        let method = SolvableShape::of(cuboid, solver == Solver::LongShort, budget)?;
         Ok(Prepared { cuboid, solver, method: method.expect("the solver applies") })
     }
 
@@ -115,12 +115,12 @@ impl Prepared {
         let cut_bound = colours::cut_bound(cuboid, colours);
         let plain = |word| Solution::new(cuboid, word, cut_bound);
         Ok(match &self.method {
-            Method::Flat(flat) => plain(flat.solve(self.solver, colours, budget)?),
-            Method::Cube(cube) => {
+            SolvableShape::Flat(flat) => plain(flat.solve(self.solver, colours, budget)?),
+            SolvableShape::Cube(cube) => {
                 let (word, stopped) = cube.solve(self.solver, colours, budget)?;
                 Solution { stopped, ..plain(word) }
             }
-            Method::LongShort(tables) => {
+            SolvableShape::LongShort(tables) => {
                 let found = tables.solve(colours, budget)?;
                 let paper_bound = tables.bar.long_move_bound();
                 let lower_bound = found.lower_bound.div_ceil(slices_per_move(cuboid));

@@ -18,11 +18,11 @@ const BAND_WORDS: usize = 2 * MAX_SIDE;
 type Tile = [[u64; 4]; 64];
 
 /// Tiles on cache-line boundaries, so that no vector straddles two lines.
-struct Tiles(Vec<u64>);
+struct AlignedTiles(Vec<u64>);
 
-impl Tiles {
+impl AlignedTiles {
     fn zeroed(count: usize) -> Self {
-        Tiles(vec![0; count * 256 + 7])
+        AlignedTiles(vec![0; count * 256 + 7])
     }
 
     #[inline(always)]
@@ -44,11 +44,11 @@ pub fn invert(table: &[u16], inverse: &mut [u16]) {
 }
 
 /// One thread's buffers for [`Grid::carry_matrix`].
-pub struct Scratch {
+pub struct MatrixBuffers {
     /// One band of a source, transposed.
-    band: Tiles,
+    band: AlignedTiles,
     /// What arrives in the block, transposed, band after band.
-    arrivals: Tiles,
+    arrivals: AlignedTiles,
 }
 
 /// The dimensions of a matrix. Each row begins a new word.
@@ -106,9 +106,10 @@ impl Grid {
     }
 
     /// New buffers for a thread.
-    pub fn scratch(&self) -> Scratch {
-        let (band, arrivals) = (Tiles::zeroed(BAND_WORDS / 256), Tiles::zeroed(self.tile_count()));
-        Scratch { band, arrivals }
+    pub fn scratch(&self) -> MatrixBuffers {
+        let (band, arrivals) =
+            (AlignedTiles::zeroed(BAND_WORDS / 256), AlignedTiles::zeroed(self.tile_count()));
+        MatrixBuffers { band, arrivals }
     }
 
     /// What the scratches of all threads touch.
@@ -124,7 +125,7 @@ impl Grid {
         [rows, places]: [&[u16]; 2],
         source: &[u64],
         next: &[u64],
-        scratch: &mut Scratch,
+        scratch: &mut MatrixBuffers,
     ) {
         // Rows are read in no order that the processor could foresee.
         let mut upcoming = next.iter().step_by(8);
@@ -151,7 +152,7 @@ impl Grid {
 
     /// Moves the transposed arrivals into the block, and leaves them zero.
     #[inline(always)]
-    pub fn settle<V: Vector>(&self, scratch: &mut Scratch, after: &mut [u64]) {
+    pub fn settle<V: Vector>(&self, scratch: &mut MatrixBuffers, after: &mut [u64]) {
         let bands = after[..self.height * self.row_words].chunks_mut(64 * self.row_words);
         for (band, tiles) in bands.zip(scratch.arrivals.get().chunks_mut(self.tiles_per_band)) {
             for (index, tile) in tiles.iter_mut().enumerate() {

@@ -43,9 +43,11 @@ pub use interner::{Interner, number_of};
 pub use isomorphism::{Isomorphism, isomorphisms};
 pub use kernel::{Description, Generator, Label, MAX_SLOTS, PlanKind};
 pub use model::{Labels, MAX_POINTS, Model};
-pub use patterns::{PatternSeries, Projections, Stage};
-pub use permutation::{Permutation, classes, gathered, is_odd, log10_factorial, move_order};
+pub use patterns::{PatternSeries, Projections, SubgroupStage};
+pub use permutation::{
+    Permutation, classes, gathered, is_odd, log10_factorial, move_order, sort_by_key,
+};
 pub use reachability::Reachability;
 pub use repeatable::{fingerprint, seeded};
-pub use series::{Attempt, HeuristicSeries, TableCost};
+pub use series::{HeuristicSeries, SearchPart, TableCost};
 pub use stabiliser_chain::StabiliserChain;

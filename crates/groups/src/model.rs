@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 
 use crate::isomorphism::{Isomorphism, isomorphisms};
 use crate::kernel::{Description, Generator, Label, MAX_SLOTS};
-use crate::permutation::{Permutation, classes, gathered};
+use crate::permutation::{Permutation, classes, gathered, sort_by_key};
 
 /// A state: the label on each point.
 pub type Labels = Vec<u16>;
@@ -82,7 +82,7 @@ impl Model {
                     found.push(points);
                 }
             }
-            found.sort_by_key(|points| piece_of[usize::from(points[0])]);
+            sort_by_key(&mut found, |points| [piece_of[usize::from(points[0])], 0]);
             model.add_orbit(&found.concat(), twists, colours);
         }
         model.moves = restricted(moves, &model.sources);
@@ -153,7 +153,8 @@ impl Model {
 
     /// Some points of each piece that can change, with their colours in a state.
     pub fn colours<'a>(&'a self, state: &'a [u16]) -> impl Iterator<Item = (u16, u32)> + 'a {
-        self.sources.iter().copied().zip(gathered(&self.colours, state))
+        let colours = state.iter().map(|&label| self.colours[usize::from(label)]);
+        self.sources.iter().copied().zip(colours)
     }
 
     /// Whether some move has no inverse among the moves.
@@ -192,8 +193,6 @@ impl Model {
 pub(crate) fn restricted(moves: &[Permutation], points: &[u16]) -> Vec<Permutation> {
     let mut numbers = vec![0; points.iter().max().map_or(0, |&last| usize::from(last) + 1)];
     points.iter().zip(0..).for_each(|(&point, number)| numbers[usize::from(point)] = number);
-    moves
-        .iter()
-        .map(|step| Permutation::from_iter(gathered(&numbers, &gathered(step, points))))
-        .collect()
+    let restrict = |step: &Permutation| gathered(&numbers, &gathered(step, points));
+    moves.iter().map(restrict).map(Permutation::from_iter).collect()
 }

@@ -100,7 +100,7 @@ impl Permutation {
     }
 
     /// The length of each cycle, the shortest first.
-    pub(crate) fn cycle_lengths(&self) -> Vec<usize> {
+    pub(crate) fn cycle_lengths(&self) -> Vec<u64> {
         let mut lengths = vec![0; self.len()];
         classes(self.len(), self.links()).into_iter().for_each(|cycle| lengths[cycle] += 1);
         lengths.retain(|&length| length > 0);
@@ -142,6 +142,18 @@ impl DerefMut for Permutation {
 /// The entry of `values` at each of the `indices`.
 pub fn gathered<T: Copy, Index: Copy + Into<usize>>(values: &[T], indices: &[Index]) -> Vec<T> {
     indices.iter().map(|&index| values[index.into()]).collect()
+}
+
+/// A stable sort for code that is not hot. Each closure given to the standard one compiles it anew.
+pub fn sort_by_key<T>(items: &mut Vec<T>, key: impl Fn(&T) -> [usize; 2]) {
+    fn order(keys: Vec<[usize; 2]>) -> Vec<usize> {
+        let mut numbered: Vec<_> = keys.into_iter().zip(0..).collect();
+        numbered.sort_unstable();
+        numbered.into_iter().map(|(_, number)| number).collect()
+    }
+    let order = order(items.iter().map(key).collect());
+    let mut unsorted: Vec<_> = items.drain(..).map(Some).collect();
+    items.extend(order.into_iter().filter_map(|number| unsorted[number].take()));
 }
 
 /// Whether sorting a few distinct values takes an odd number of swaps.

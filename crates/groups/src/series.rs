@@ -54,7 +54,7 @@ pub trait HeuristicSeries<State, Move>: Send + Sync {
     fn heuristic(&self) -> (String, u64);
 
     /// Searches from `start`, and returns whether the search is over.
-    fn run(&self, start: &State, attempt: Attempt<'_, Move>) -> bool;
+    fn run(&self, start: &State, part: SearchPart<'_, Move>) -> bool;
 
     /// A rough time, by which nodes are weighed against tables.
     fn seconds_per_node(&self) -> f64 {
@@ -63,7 +63,7 @@ pub trait HeuristicSeries<State, Move>: Send + Sync {
 }
 
 /// The part of a search that one heuristic is given.
-pub struct Attempt<'a, Move> {
+pub struct SearchPart<'a, Move> {
     /// What is known so far.
     pub search: &'a mut Deepening<Move>,
     /// About the nodes to spend, as [`Deepening::run`] counts them.
@@ -72,16 +72,16 @@ pub struct Attempt<'a, Move> {
     pub budget: &'a Budget,
 }
 
-impl<Move: Copy> Attempt<'_, Move> {
+impl<Move: Copy> SearchPart<'_, Move> {
     /// Runs it with moves that are numbers, and has `spell` turn each solution back.
     pub fn numbered(
         self,
-        run: impl FnOnce(Attempt<'_, u16>) -> bool,
+        run: impl FnOnce(SearchPart<'_, u16>) -> bool,
         spell: impl FnMut(Vec<u16>) -> Vec<Move>,
     ) -> bool {
         let mut search = self.search.clone().map(|_| Vec::new());
         let is_over =
-            run(Attempt { search: &mut search, patience: self.patience, budget: self.budget });
+            run(SearchPart { search: &mut search, patience: self.patience, budget: self.budget });
         *self.search = search.map(spell);
         is_over
     }
@@ -93,7 +93,8 @@ impl<Move: Copy> Attempt<'_, Move> {
         roots: &[(T::Node, u32)],
         name: impl Fn(u16) -> Move,
     ) -> bool {
-        let run = |this: Attempt<'_, u16>| this.search.run(tree, roots, this.patience, this.budget);
+        let run =
+            |this: SearchPart<'_, u16>| this.search.run(tree, roots, this.patience, this.budget);
         self.numbered(run, |path| path.into_iter().map(&name).collect())
     }
 }

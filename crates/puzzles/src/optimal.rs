@@ -18,7 +18,7 @@
 
 use std::ops::Range;
 
-use antipode_groups::{Attempt, HeuristicSeries};
+use antipode_groups::{HeuristicSeries, SearchPart};
 use antipode_search::deepening::Deepening;
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
@@ -135,8 +135,8 @@ impl<State, Move: Copy> Optimal<State, Move> {
             // A few cheap passes again tell what the next will cost with these tables.
             let proved = search.lower_bound;
             search.lower_bound = proved.saturating_sub(if patience < u64::MAX { 4 } else { 0 });
-            let attempt = Attempt { search: &mut search, patience, budget: &left };
-            let is_over = self.series.run(start, attempt);
+            let part = SearchPart { search: &mut search, patience, budget: &left };
+            let is_over = self.series.run(start, part);
             search.lower_bound = search.lower_bound.max(proved);
             self.nodes_on_level += search.nodes() - before;
             let Some((level, _)) = next.filter(|_| !is_over) else {

@@ -1,6 +1,6 @@
 //! Shortest solutions of any puzzle that has a [`Model`]: puzzle files, and cuboids.
 
-use antipode_groups::{Attempt, HeuristicSeries, Labels, Model, PatternSeries, TableCost};
+use antipode_groups::{HeuristicSeries, Labels, Model, PatternSeries, SearchPart, TableCost};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
@@ -35,10 +35,10 @@ impl<T: Translation> HeuristicSeries<Arrangement, T::Move> for Translated<T> {
         self.inner.heuristic()
     }
 
-    fn run(&self, start: &Arrangement, attempt: Attempt<'_, T::Move>) -> bool {
+    fn run(&self, start: &Arrangement, part: SearchPart<'_, T::Move>) -> bool {
         let Some(labels) = self.model.state(&self.translation.colours(start)) else { return true };
         let spell = |path| self.translation.moves(start, path);
-        attempt.numbered(|numbered| self.inner.run(&labels, numbered), spell)
+        part.numbered(|numbered| self.inner.run(&labels, numbered), spell)
     }
 
     fn seconds_per_node(&self) -> f64 {

@@ -4,6 +4,7 @@
 //! gains a sticker always exists, so there are at most 24 rounds. The orbits that want the same
 //! family in a round share its set-up turns, and in bulk also its commutators, by [`grouping`].
 
+use antipode_puzzles::groups::sort_by_key;
 use antipode_search::{Budget, Stop};
 
 use super::family::{CommutatorFamilies, StickerIndex};
@@ -30,7 +31,7 @@ impl Slots {
         let key = |role: &StickerIndex| role.index(1, 2);
         let mut roles: Vec<StickerIndex> =
             clockwise.iter().flat_map(|family| family.roles).collect();
-        roles.sort_unstable_by_key(key);
+        sort_by_key(&mut roles, |role| [key(role), 0]);
         roles.dedup_by_key(|role| key(role));
         let mut cycles = vec![[[None; 24]; 24]; 24];
         for (family, number) in clockwise.iter().zip(0..) {

@@ -69,7 +69,7 @@ impl CommutatorFamilies {
             let lid = face_turn(cube, face, clockwise);
             for axis in (0..3).filter(|&axis| axis != lid.axis()) {
                 for amounts in (1..4).flat_map(|s| (1..4).map(move |t| [s, t])) {
-                    all.extend(with_set_ups(cube, axis, face, lid, amounts));
+                    all.extend(with_set_ups(cube, [axis, face], lid, amounts));
                 }
             }
         }
@@ -87,8 +87,7 @@ fn face_turn(cube: Cube, face: usize, quarters: u8) -> Slice {
 
 fn with_set_ups(
     cube: Cube,
-    axis: usize,
-    face: usize,
+    [axis, face]: [usize; 2],
     lid: Slice,
     amounts: [u8; 2],
 ) -> Vec<CommutatorFamily> {

@@ -1,7 +1,7 @@
 //! The n×n×n cube.
 //!
 //! Apart from the fixed centres, its stickers fall into orbits of 24, one for each rotation of the
-//! cube. A few turns first make every orbit of distinct cubies an even permutation. CommutatorFamilies
+//! cube. A few turns first make every orbit of distinct cubies an even permutation. Commutators
 //! then solve the corners, the middle edges and the wings in O(n) moves, and the centres in the
 //! rest; none of them disturbs another orbit.
 

@@ -65,51 +65,32 @@ pub(super) fn solve_border(even: &EvenPosition, together: bool, word: &mut Word)
     }
 }
 
-/// Visits each unsolved inner cluster, column by column, with the index of its state.
-fn each_unsolved(
+/// Solves the inner clusters one by one, in Θ(n²) flips, or else those of each state by
+/// [`grouping`], in O(n²/log n).
+pub(super) fn solve_inner(
     even: &EvenPosition,
+    in_bulk: bool,
+    word: &mut Word,
     budget: &Budget,
-    mut visit: impl FnMut(usize, usize, usize),
 ) -> Result<(), Stop> {
-    let columns = even.flat.pairs(COLUMN);
-    for x in 1..columns {
-        budget.report(x as u64, Some(columns as u64), "pairs of columns", None);
+    let (flat, recipes) = (even.flat, UNSOLVED_INNER.map(|homes| recipe(homes, SOLVED_INNER)));
+    let mut cells: [Vec<_>; 5] = Default::default();
+    for x in 1..flat.pairs(COLUMN) {
+        budget.report(x as u64, Some(flat.pairs(COLUMN) as u64), "pairs of columns", None);
         budget.check()?;
-        for y in 1..even.flat.pairs(ROW) {
+        for y in 1..flat.pairs(ROW) {
             let homes = even.homes([x, y]);
-            if let Some(state) = UNSOLVED_INNER.iter().position(|&other| other == homes) {
-                visit(x, y, state);
+            match UNSOLVED_INNER.iter().position(|&other| other == homes) {
+                Some(state) if in_bulk => cells[state].push((x, y)),
+                Some(state) => follow(flat, &recipes[state], [&[x], &[y]], word),
+                None => {}
             }
         }
     }
-    Ok(())
-}
-
-/// Solves the inner clusters one by one, in Θ(n²) flips.
-pub(super) fn solve_singly(
-    even: &EvenPosition,
-    word: &mut Word,
-    budget: &Budget,
-) -> Result<(), Stop> {
-    let recipes = UNSOLVED_INNER.map(|homes| recipe(homes, SOLVED_INNER));
-    each_unsolved(even, budget, |x, y, state| {
-        follow(even.flat, &recipes[state], [&[x], &[y]], word);
-    })
-}
-
-/// Solves the inner clusters of each state by [`grouping`], in O(n²/log n) flips.
-pub(super) fn solve_in_bulk(
-    even: &EvenPosition,
-    word: &mut Word,
-    budget: &Budget,
-) -> Result<(), Stop> {
-    let mut cells: [Vec<_>; 5] = Default::default();
-    each_unsolved(even, budget, |x, y, state| cells[state].push((x, y)))?;
-    for (homes, cells) in UNSOLVED_INNER.into_iter().zip(cells) {
+    for (recipe, cells) in recipes.iter().zip(cells).filter(|_| in_bulk) {
         budget.check()?;
-        let recipe = recipe(homes, SOLVED_INNER);
-        grouping::cover(&cells, even.flat.pairs(ROW), 0, |Rectangle { lines, crossing }| {
-            follow(even.flat, &recipe, [lines, crossing], word);
+        grouping::cover(&cells, flat.pairs(ROW), 0, |Rectangle { lines, crossing }| {
+            follow(flat, recipe, [lines, crossing], word);
         });
     }
     Ok(())

@@ -37,8 +37,8 @@ impl Flat {
         let mut word = even.word();
         commutators::solve_border(&even, solver != Solver::Cluster, &mut word);
         match solver {
-            Solver::Cluster => commutators::solve_singly(&even, &mut word, budget)?,
-            Solver::Bulk => commutators::solve_in_bulk(&even, &mut word, budget)?,
+            Solver::Cluster => commutators::solve_inner(&even, false, &mut word, budget)?,
+            Solver::Bulk => commutators::solve_inner(&even, true, &mut word, budget)?,
             _ => tour::solve(&even, &mut word, &budget.less(held))?,
         }
         Ok(word)

@@ -12,14 +12,14 @@ use antipode_search::{Budget, Stop};
 use hashbrown::HashSet;
 
 use super::bar::Bar;
-use super::states::{ClusterStates, Costs, IMPOSSIBLE, State};
+use super::states::{ClusterState, ClusterStates, IMPOSSIBLE, ShortCosts};
 
 pub(super) struct LongMoveGroup {
     /// For each element and long move, the element that is the move and then that one. The identity
     /// is element 0.
     pub prepended: Vec<Vec<usize>>,
     /// For each element, the floor under the costs of any word that multiplies to it.
-    pub floors: Vec<Costs>,
+    pub floors: Vec<ShortCosts>,
 }
 
 impl LongMoveGroup {
@@ -74,15 +74,15 @@ impl LongMoveGroup {
 }
 
 /// The distance of each state from solved when every conjugate of a short move is a move.
-fn conjugate_distances(states: &ClusterStates, budget: &Budget) -> Result<Costs, Stop> {
-    let mut conjugates: HashSet<Vec<State>> = HashSet::new();
+fn conjugate_distances(states: &ClusterStates, budget: &Budget) -> Result<ShortCosts, Stop> {
+    let mut conjugates: HashSet<Vec<ClusterState>> = HashSet::new();
     let mut pending = states.short.to_vec();
     while let Some(turn) = pending.pop() {
         budget.check()?;
         budget.check_memory((4 * states.len() * (conjugates.len() + pending.len())) as u64)?;
         if !conjugates.contains(&turn) {
             for long in &states.long {
-                let conjugate: Vec<State> =
+                let conjugate: Vec<ClusterState> =
                     long.iter().map(|&state| long[turn[state as usize] as usize]).collect();
                 if !conjugates.contains(&conjugate) && !pending.contains(&conjugate) {
                     pending.push(conjugate);

@@ -20,7 +20,7 @@ use crate::invariant::{Invariant, Violation};
 use crate::slices::{BYTES_PER_SLICE, Word};
 use group::LongMoveGroup;
 use search::{FinalOrientation, WordSearch};
-use states::{ClusterStates, IMPOSSIBLE, State};
+use states::{ClusterState, ClusterStates, IMPOSSIBLE};
 
 pub(crate) use bar::Bar;
 
@@ -51,7 +51,10 @@ impl LongShort {
     }
 
     /// The state of each cluster, and the ways up in which the puzzle can end.
-    fn read(&self, colours: &[u8]) -> Result<(Vec<State>, Vec<FinalOrientation>), Violation> {
+    fn read(
+        &self,
+        colours: &[u8],
+    ) -> Result<(Vec<ClusterState>, Vec<FinalOrientation>), Violation> {
         let colours = renamed_to_suit_corner(self.bar.shape, colours);
         let read = |cluster: usize| {
             self.states.read(cluster, &colours).ok_or_else(|| {
@@ -61,7 +64,8 @@ impl LongShort {
                 Violation::new(Invariant::SliceArrangement, detail)
             })
         };
-        let clusters: Vec<State> = (0..self.bar.clusters()).map(read).collect::<Result<_, _>>()?;
+        let clusters: Vec<ClusterState> =
+            (0..self.bar.clusters()).map(read).collect::<Result<_, _>>()?;
         let goals = FinalOrientation::all(&self.states, &self.group, &clusters);
         if goals.is_empty() {
             let detail = "the slices disagree on what the long moves have done to them all";
@@ -90,7 +94,7 @@ impl LongShort {
     }
 
     /// The long moves, with the fewest short moves between them that solve each cluster.
-    fn insert_short_moves(&self, letters: &[u8], mut clusters: Vec<State>) -> Word {
+    fn insert_short_moves(&self, letters: &[u8], mut clusters: Vec<ClusterState>) -> Word {
         let (states, slabs) = (&self.states, self.bar.slabs());
         let mut suffixes = vec![states.costs_of_empty_word()];
         for &letter in letters.iter().rev() {
@@ -99,7 +103,7 @@ impl LongShort {
         let mut word = Vec::new();
         for letter in letters.iter().map(|&letter| Some(usize::from(letter))).chain([None]) {
             let now = suffixes.pop().expect("a suffix for each letter, and the empty one");
-            let rest = |state: State| match letter {
+            let rest = |state: ClusterState| match letter {
                 Some(letter) => {
                     suffixes[suffixes.len() - 1][states.long[letter][state as usize] as usize]
                 }
@@ -107,8 +111,9 @@ impl LongShort {
                 None => IMPOSSIBLE,
             };
             for (cluster, state) in clusters.iter_mut().enumerate() {
-                let keeps_to_plan =
-                    |&(_, cost, next): &(_, u8, State)| cost + rest(next) == now[*state as usize];
+                let keeps_to_plan = |&(_, cost, next): &(_, u8, ClusterState)| {
+                    cost + rest(next) == now[*state as usize]
+                };
                 let (times, _, next) =
                     states.short_moves(*state).find(keeps_to_plan).expect("a cost is attained");
                 let sides = (0..2).filter(|&side| times[side] != 0);
@@ -126,7 +131,7 @@ impl LongShort {
         let floors = &self.group.floors[random.random_range(0..self.group.floors.len())];
         let solvable =
             |kind| self.states.of_kind(kind).filter(|&s| floors[s as usize] < IMPOSSIBLE);
-        let choices: Vec<Vec<State>> =
+        let choices: Vec<Vec<ClusterState>> =
             (0..self.states.solved.len()).map(|kind| solvable(kind).collect()).collect();
         let mut colours = vec![0; self.bar.shape.sticker_count()];
         for cluster in 0..self.bar.clusters() {

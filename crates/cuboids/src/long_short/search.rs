@@ -7,13 +7,13 @@
 use std::collections::BTreeMap;
 
 use antipode_puzzles::cuboid::geometry::Rotation;
-use antipode_puzzles::groups::seeded;
+use antipode_puzzles::groups::{seeded, sort_by_key};
 use antipode_search::{Budget, Stop};
 use hashbrown::{HashMap, HashSet};
 use rand::RngExt;
 
 use super::group::LongMoveGroup;
-use super::states::{ClusterStates, Costs, IMPOSSIBLE, State};
+use super::states::{ClusterState, ClusterStates, IMPOSSIBLE, ShortCosts};
 
 /// The most memory spent on noticing repeated words, and on a beam.
 const WORKING_BYTES: u64 = 256 << 20;
@@ -26,7 +26,7 @@ const NEVER: u64 = 1 << 60;
 pub(super) struct FinalOrientation {
     pub renaming: Rotation,
     /// How many clusters are in each state that occurs.
-    counts: Vec<(State, u32)>,
+    counts: Vec<(ClusterState, u32)>,
     /// For each product of long moves, the floor under the short moves of all clusters.
     floors: Vec<u64>,
 }
@@ -36,9 +36,9 @@ impl FinalOrientation {
     pub fn all(
         states: &ClusterStates,
         group: &LongMoveGroup,
-        clusters: &[State],
+        clusters: &[ClusterState],
     ) -> Vec<FinalOrientation> {
-        let mut counts: BTreeMap<State, u32> = BTreeMap::new();
+        let mut counts: BTreeMap<ClusterState, u32> = BTreeMap::new();
         clusters.iter().for_each(|&state| *counts.entry(state).or_default() += 1);
         let goal = |&renaming: &Rotation| {
             let mut counts: Vec<_> =
@@ -52,7 +52,7 @@ impl FinalOrientation {
     }
 }
 
-fn total(counts: &[(State, u32)], costs: &[u8]) -> u64 {
+fn total(counts: &[(ClusterState, u32)], costs: &[u8]) -> u64 {
     let mut sum = 0;
     for &(state, count) in counts {
         match costs[state as usize] {
@@ -75,7 +75,7 @@ struct Node {
     /// The long moves, the last first.
     reversed: Vec<u8>,
     product: usize,
-    costs: Costs,
+    costs: ShortCosts,
 }
 
 pub(super) struct WordSearch<'a> {
@@ -211,8 +211,9 @@ impl<'a> WordSearch<'a> {
                 (self.targets[target].0, self.targets[target].1[node.product].clone());
             let (mut score, mut is_solution) = ((node.reversed.len() + route.len()) as u64, true);
             for &(state, count) in &self.goals[goal].counts {
-                let step =
-                    |s: State, &letter: &u8| self.states.long[usize::from(letter)][s as usize];
+                let step = |s: ClusterState, &letter: &u8| {
+                    self.states.long[usize::from(letter)][s as usize]
+                };
                 let cost = node.costs[route.iter().rev().fold(state, step) as usize];
                 is_solution &= cost < IMPOSSIBLE;
                 score += u64::from(count) * u64::from(cost);
@@ -241,7 +242,7 @@ impl<'a> WordSearch<'a> {
                     children.push(((self.complete(&child)?, breadth), child));
                 }
             }
-            children.sort_by_key(|child| child.0);
+            sort_by_key(&mut children, |&((score, breadth), _)| [score as usize, breadth as usize]);
             let score = children.first().map_or(NEVER, |child| child.0.0);
             (least, stale) = if score < least { (score, 0) } else { (least, stale + 1) };
             let mut scores = HashSet::new();
@@ -255,7 +256,7 @@ impl<'a> WordSearch<'a> {
     fn deepen(
         &mut self,
         node: Node,
-        seen: &mut HashMap<(usize, Costs), usize>,
+        seen: &mut HashMap<(usize, ShortCosts), usize>,
         room: usize,
     ) -> Result<(), Stop> {
         self.consider(&node);

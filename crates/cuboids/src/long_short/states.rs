@@ -12,10 +12,10 @@ use antipode_search::{Budget, Stop};
 
 use super::bar::Bar;
 
-pub(super) type State = u32;
+pub(super) type ClusterState = u32;
 
 /// The fewest short moves for each state.
-pub(super) type Costs = Vec<u8>;
+pub(super) type ShortCosts = Vec<u8>;
 
 /// The cost of a state that a word cannot solve.
 pub(super) const IMPOSSIBLE: u8 = 100;
@@ -24,17 +24,17 @@ pub(super) const IMPOSSIBLE: u8 = 100;
 struct ClusterKind {
     /// The stickers of the outermost cluster of this kind.
     stickers: Vec<Point>,
-    first: State,
+    first: ClusterState,
     colourings: Interner,
 }
 
 impl ClusterKind {
-    fn colouring(&self, state: State) -> &[u8] {
+    fn colouring(&self, state: ClusterState) -> &[u8] {
         self.colourings.get((state - self.first) as usize)
     }
 
-    fn find(&self, colouring: &[u8]) -> Option<State> {
-        Some(self.first + self.colourings.find(colouring)? as State)
+    fn find(&self, colouring: &[u8]) -> Option<ClusterState> {
+        Some(self.first + self.colourings.find(colouring)? as ClusterState)
     }
 
     fn bytes(&self) -> usize {
@@ -46,15 +46,15 @@ pub(super) struct ClusterStates {
     bar: Bar,
     kinds: Vec<ClusterKind>,
     /// The solved state of each kind.
-    pub solved: Vec<State>,
+    pub solved: Vec<ClusterState>,
     /// The state that each long move makes of each state.
-    pub long: Vec<Vec<State>>,
+    pub long: Vec<Vec<ClusterState>>,
     /// The same for the smallest turn of each of the two slices.
-    pub short: [Vec<State>; 2],
+    pub short: [Vec<ClusterState>; 2],
     /// The cost of making that turn no times, once, and so on until the slice is back.
     pub prices: &'static [u8],
     /// The cycles of those two turns, one after another, each as long as `prices`.
-    cycles: [Vec<State>; 2],
+    cycles: [Vec<ClusterState>; 2],
     /// The rotations that keep the long axis. Each gives a way up in which the puzzle can end.
     pub renamings: Vec<Rotation>,
 }
@@ -87,7 +87,8 @@ impl ClusterStates {
                 std::iter::successors(Some(state), |&s| Some(turn[s as usize]))
                     .take(states.prices.len())
             };
-            let leaders = (0..turn.len() as State).filter(|&s| cycle(s).all(|other| other >= s));
+            let leaders =
+                (0..turn.len() as ClusterState).filter(|&s| cycle(s).all(|other| other >= s));
             leaders.flat_map(cycle).collect()
         });
         Ok(states)
@@ -103,7 +104,7 @@ impl ClusterStates {
             [0, 1].map(|side| bar.short_move(cluster, side, u8::from(side < layers.len())));
         let turns = shorts.into_iter().chain(bar.slabs());
         let moves: Vec<_> = turns.map(|turn| turn.permutation(shape, &stickers)).collect();
-        let first = self.len() as State;
+        let first = self.len() as ClusterState;
         let mut kind = ClusterKind { colourings: Interner::new(stickers.len()), stickers, first };
         for renaming in &self.renamings {
             let colour = |&sticker: &Point| renaming.face(shape.face(sticker)) as u8;
@@ -118,7 +119,7 @@ impl ClusterStates {
             }
             let mut tables = self.short.iter_mut().chain(&mut self.long);
             kind.colourings.expand(visited, &moves, |image| {
-                tables.next().expect("each move has a table").push(first + image as State)
+                tables.next().expect("each move has a table").push(first + image as ClusterState)
             });
             visited += 1;
         }
@@ -141,9 +142,9 @@ impl ClusterStates {
         if is_middle { cluster.min(2) } else { cluster.min(1) }
     }
 
-    pub fn of_kind(&self, kind: usize) -> Range<State> {
+    pub fn of_kind(&self, kind: usize) -> Range<ClusterState> {
         let ClusterKind { first, ref colourings, .. } = self.kinds[kind];
-        first..first + colourings.len() as State
+        first..first + colourings.len() as ClusterState
     }
 
     /// The numbers of a cluster's stickers, in the order of its kind's colourings.
@@ -158,25 +159,28 @@ impl ClusterStates {
     }
 
     /// A cluster's state, if its colours are one.
-    pub fn read(&self, cluster: usize, colours: &[u8]) -> Option<State> {
+    pub fn read(&self, cluster: usize, colours: &[u8]) -> Option<ClusterState> {
         let colouring: Vec<u8> = self.stickers(cluster).map(|index| colours[index]).collect();
         self.kinds[self.kind_of(cluster)].find(&colouring)
     }
 
-    pub fn paint(&self, cluster: usize, state: State, colours: &mut [u8]) {
+    pub fn paint(&self, cluster: usize, state: ClusterState, colours: &mut [u8]) {
         let colouring = self.kinds[self.kind_of(cluster)].colouring(state);
         self.stickers(cluster).zip(colouring).for_each(|(index, &colour)| colours[index] = colour);
     }
 
-    pub fn renamed(&self, state: State, renaming: Rotation) -> State {
+    pub fn renamed(&self, state: ClusterState, renaming: Rotation) -> ClusterState {
         let kind = &self.kinds[self.kinds.partition_point(|kind| kind.first <= state) - 1];
         let names: [u8; 6] = std::array::from_fn(|face| renaming.face(face) as u8);
         kind.find(&gathered(&names, kind.colouring(state))).expect("renaming commutes with turns")
     }
 
     /// How often to turn each of the two slices, what that costs, and the state that it leaves.
-    pub fn short_moves(&self, state: State) -> impl Iterator<Item = ([u8; 2], u8, State)> {
-        let turning = move |side: usize, state: State| {
+    pub fn short_moves(
+        &self,
+        state: ClusterState,
+    ) -> impl Iterator<Item = ([u8; 2], u8, ClusterState)> {
+        let turning = move |side: usize, state: ClusterState| {
             let states =
                 std::iter::successors(Some(state), move |&s| Some(self.short[side][s as usize]));
             (0..).zip(self.prices).zip(states)
@@ -186,7 +190,7 @@ impl ClusterStates {
         })
     }
 
-    pub fn costs_of_empty_word(&self) -> Costs {
+    pub fn costs_of_empty_word(&self) -> ShortCosts {
         let mut costs = vec![IMPOSSIBLE; self.len()];
         self.solved.iter().for_each(|&state| costs[state as usize] = 0);
         self.allow_short_moves(&mut costs);
@@ -194,9 +198,9 @@ impl ClusterStates {
     }
 
     /// The costs of a long move followed by a word.
-    pub fn prepend(&self, letter: u8, costs: &[u8]) -> Costs {
+    pub fn prepend(&self, letter: u8, costs: &[u8]) -> ShortCosts {
         let after = &self.long[usize::from(letter)];
-        let mut costs: Costs = after.iter().map(|&state| costs[state as usize]).collect();
+        let mut costs: ShortCosts = after.iter().map(|&state| costs[state as usize]).collect();
         self.allow_short_moves(&mut costs);
         costs
     }
@@ -212,7 +216,7 @@ impl ClusterStates {
 }
 
 #[inline]
-fn relax<const N: usize>(cycles: &[State], prices: [u8; N], costs: &mut [u8]) {
+fn relax<const N: usize>(cycles: &[ClusterState], prices: [u8; N], costs: &mut [u8]) {
     for cycle in cycles.as_chunks::<N>().0 {
         let before = cycle.map(|state| costs[state as usize]);
         for (i, &state) in cycle.iter().enumerate() {

@@ -12,15 +12,15 @@ use crate::flat_shape::{COLUMN, Flat, ROW};
 
 /// How often each of the two lines of a pair is flipped, in two bits each: never, once, an even
 /// number of times, or an odd number from three up. Each value is the least count that it stands for.
-pub(super) type Tally = usize;
+pub(super) type FlipTally = usize;
 pub(super) const TALLIES: usize = 16;
 
-pub(super) fn least_flips(tally: Tally) -> usize {
+pub(super) fn least_flips(tally: FlipTally) -> usize {
     tally % 4 + tally / 4
 }
 
 /// Whether a tally also stands for larger counts.
-pub(super) fn is_open(tally: Tally) -> bool {
+pub(super) fn is_open(tally: FlipTally) -> bool {
     tally & 0b1010 != 0
 }
 

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 
 use antipode_search::{Budget, Stop};
 
-use super::automata::{MaskedProblem, TALLIES, Tally, is_open, least_flips};
+use super::automata::{FlipTally, MaskedProblem, TALLIES, is_open, least_flips};
 use super::sat::{Lit, Sat};
 
-pub(super) struct Counts {
+pub(super) struct FlipCounts {
     sat: Sat,
     /// For each pair, a literal for each tally that it may have.
     tallies: Vec<[Lit; TALLIES]>,
@@ -19,7 +19,7 @@ pub(super) struct Counts {
     pub least: u64,
 }
 
-impl Counts {
+impl FlipCounts {
     /// The relaxation for lengths below `longest`.
     pub fn new(problem: &MaskedProblem, longest: u64, budget: &Budget) -> Result<Self, Stop> {
         let mut sat = Sat::new(budget);
@@ -57,7 +57,7 @@ impl Counts {
             }
         }
         let total = sat.sum(&flips, longest as usize)?;
-        let mut counts = Counts { sat, tallies, total, least: longest };
+        let mut counts = FlipCounts { sat, tallies, total, least: longest };
         while counts.least > 0 && counts.sat.is_satisfiable(&[counts.at_most(counts.least - 1)])? {
             counts.least = counts.model().into_iter().map(least_flips).sum::<usize>() as u64;
         }
@@ -68,7 +68,7 @@ impl Counts {
         self.total.get(length as usize).map_or(self.sat.truth, |&more| !more)
     }
 
-    fn model(&self) -> Vec<Tally> {
+    fn model(&self) -> Vec<FlipTally> {
         let chosen = |choices: &[Lit; TALLIES]| choices.iter().position(|&c| self.sat.holds(c));
         self.tallies.iter().filter_map(chosen).collect()
     }
@@ -84,7 +84,7 @@ impl Counts {
             let is_asked = self.sat.variable();
             let news = self.tallies.iter().zip(&ranges).flat_map(|(choices, range)| {
                 let is_news =
-                    |&tally: &Tally| least_flips(tally) < range.0 || most(tally) > range.1;
+                    |&tally: &FlipTally| least_flips(tally) < range.0 || most(tally) > range.1;
                 (0..TALLIES).filter(is_news).map(|tally| choices[tally]).collect::<Vec<_>>()
             });
             self.sat.add(news.chain([!is_asked]))?;

@@ -21,7 +21,7 @@ use crate::replay::replay_colours;
 use crate::solve::Solution;
 use crate::solver::Solver;
 use automata::MaskedProblem;
-use counts::Counts;
+use counts::FlipCounts;
 use mask::IGNORED;
 
 pub use mask::Mask;
@@ -110,8 +110,8 @@ fn shorten(
     let problems = MaskedProblem::for_each_goal(mask.flat, &mask.labels(colours), budget)?;
     let budget = budget.less(problems.iter().map(MaskedProblem::bytes).sum());
     let budget = budget.clone().with_memory(budget.memory() / (problems.len() as u64 + 1));
-    let relaxations = problems.iter().map(|problem| Counts::new(problem, longest, &budget));
-    let mut relaxations: Vec<Counts> = relaxations.collect::<Result<_, _>>()?;
+    let relaxations = problems.iter().map(|problem| FlipCounts::new(problem, longest, &budget));
+    let mut relaxations: Vec<FlipCounts> = relaxations.collect::<Result<_, _>>()?;
     let least = relaxations.iter().map(|counts| counts.least).min().unwrap_or(longest);
     best.lower_bound = least;
     for length in least..longest {

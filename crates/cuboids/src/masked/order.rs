@@ -6,6 +6,7 @@
 
 use std::ops::RangeInclusive;
 
+use antipode_puzzles::groups::sort_by_key;
 use antipode_search::{Budget, Stop};
 
 use super::automata::{Automaton, MaskedProblem};
@@ -14,7 +15,7 @@ use crate::flat_shape::{COLUMN, ROW};
 use crate::slices::Word;
 
 #[derive(Clone, Copy)]
-struct Event {
+struct FlipEvent {
     pair: usize,
     is_used: Lit,
     is_mirror: Lit,
@@ -23,7 +24,7 @@ struct Event {
 struct Schedule {
     sat: Sat,
     /// The events of rows come first.
-    events: Vec<Event>,
+    events: Vec<FlipEvent>,
     /// The first event of each pair, and then the number of events.
     starts: Vec<usize>,
     /// Whether each event of a row comes before each event.
@@ -63,7 +64,7 @@ impl Schedule {
             for is_used in std::iter::repeat_n(sat.truth, *range.start()).chain(further.clone()) {
                 let is_mirror = if problem.is_middle(pair) { !sat.truth } else { sat.variable() };
                 sat.add([is_used, !is_mirror])?;
-                self.events.push(Event { pair, is_used, is_mirror });
+                self.events.push(FlipEvent { pair, is_used, is_mirror });
             }
             self.starts.push(self.events.len());
             optional.push(further);
@@ -144,13 +145,13 @@ impl Schedule {
     fn word(&self, problem: &MaskedProblem) -> Word {
         let mut used: Vec<usize> =
             (0..self.events.len()).filter(|&e| self.sat.holds(self.events[e].is_used)).collect();
-        used.sort_by_cached_key(|&event| {
+        sort_by_key(&mut used, |&event| {
             let earlier_rows =
                 self.precedes.iter().filter(|row| self.sat.holds(row[event])).count();
-            (earlier_rows, event < self.precedes.len())
+            [earlier_rows, usize::from(event < self.precedes.len())]
         });
         let flip = |event: usize| {
-            let Event { pair, is_mirror, .. } = self.events[event];
+            let FlipEvent { pair, is_mirror, .. } = self.events[event];
             let (kind, number) = problem.pairs[pair];
             problem.flat.flip(kind, number, self.sat.holds(is_mirror).into())
         };

@@ -53,8 +53,8 @@ impl Sat {
         Ok(())
     }
 
-    /// Adds numbers in unary by a balanced tree, where literal i says "more than i". The first `limit` literals of the
-    /// sum are returned; each is forced true by the numbers, and never forced false.
+    /// Adds numbers in unary by a balanced tree, where literal i says "more than i". The first
+    /// `limit` literals of the sum are returned; each is forced true by the numbers, never false.
     pub fn sum(&mut self, numbers: &[Vec<Lit>], limit: usize) -> Result<Vec<Lit>, Stop> {
         if numbers.len() <= 1 {
             return Ok(numbers.iter().flatten().copied().take(limit).collect());

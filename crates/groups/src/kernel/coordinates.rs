@@ -6,7 +6,7 @@ use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
 
 use super::description::Description;
-use super::factor::{Factor, FactorTables};
+use super::factor::{Factor, FactorTables, tabulate};
 use super::foresight::foresee;
 use super::outer::Outer;
 use super::rectangles::rectangles;
@@ -14,7 +14,7 @@ use super::size::{OrbitPieces, log10_states_range, orbits};
 use super::split::Split;
 use super::symmetry::symmetry_group;
 use crate::bit_matrix::invert;
-use crate::permutation::gathered;
+use crate::permutation::{gathered, sort_by_key};
 
 /// A move out of a block: the state at (row, column) goes to the images of both in `target`.
 #[derive(Clone, Copy)]
@@ -59,16 +59,19 @@ impl Side {
         let FactorTables { values, start, images: mut tables } = found;
         let len = rectangle_of.iter().filter(|&&rectangle| rectangle == 0).count();
         let mut order: Vec<usize> = (0..values.len()).collect();
-        order.sort_by_key(|&value| rectangle_of[value]);
+        sort_by_key(&mut order, |&value| [rectangle_of[value], 0]);
         let mut place = vec![0; order.len()];
         order.iter().enumerate().for_each(|(index, &value)| place[value] = (index % len) as u16);
 
-        let renumber = |table: &mut [u16]| {
+        let mut leads_to = vec![0; tables.len() / len];
+        let pairs =
+            tables.par_chunks_mut(order.len()).zip(leads_to.par_chunks_mut(order.len() / len));
+        pairs.for_each(|(table, leads_to)| {
             let images: Vec<usize> = order.iter().map(|&value| table[value].into()).collect();
             table.iter_mut().zip(&images).for_each(|(entry, &image)| *entry = place[image]);
-            images.into_iter().step_by(len).map(|image| rectangle_of[image] as u32)
-        };
-        let leads_to = tables.par_chunks_mut(order.len()).flat_map_iter(renumber).collect();
+            let rectangles = images.iter().step_by(len).map(|&image| rectangle_of[image] as u32);
+            leads_to.iter_mut().zip(rectangles).for_each(|(to, rectangle)| *to = rectangle);
+        });
         let values = order.iter().map(|&value| values.get(value).to_vec()).collect();
         (Side { len, start: place[start].into(), tables, factor, values }, leads_to)
     }
@@ -94,7 +97,8 @@ impl Coordinates {
         // is too large even with every symmetry.
         let symmetries = symmetry_group(description);
         check_room(description, symmetries.len() as f64, budget)?;
-        Self::with_split(description, Split::choose(description, &symmetries, budget)?, budget)
+        let split = Split::choose(description, &symmetries, None, budget)?;
+        Self::with_split(description, split, budget)
     }
 
     pub(super) fn with_split(
@@ -122,8 +126,9 @@ impl Coordinates {
         })?;
 
         let budget = budget.less(2 * outer.memory());
-        let [row_tables, column_tables] = Factor::tabulate_both(&factors, &budget)?;
-        let rectangle_of = rectangles(&outer, &row_tables, &column_tables, &budget)?;
+        let tables = tabulate(&factors, &budget)?;
+        let rectangle_of = rectangles(&outer, &tables, &budget)?;
+        let [row_tables, column_tables] = tables;
         outer.stabilisers = Vec::new();
         let (of_rows, of_columns) = rectangle_of.split_at(row_tables.values.len());
         let start_block = of_rows[row_tables.start];

@@ -116,16 +116,6 @@ impl Factor {
         self.orbit(&(0..self.actions.len()).rev().take(16).collect::<Vec<_>>()).len()
     }
 
-    /// The tables of the rows and of the columns.
-    pub(super) fn tabulate_both(
-        factors: &[Self; 2],
-        budget: &Budget,
-    ) -> Result<[FactorTables; 2], Stop> {
-        let rows = factors[0].tabulate(budget)?;
-        let columns = factors[1].tabulate(&budget.less(2 * rows.images.len() as u64))?;
-        Ok([rows, columns])
-    }
-
     fn tabulate(&self, budget: &Budget) -> Result<FactorTables, Stop> {
         // A few actions generate the whole orbit. One that leads out of it joins them.
         let mut generating = Vec::new();
@@ -153,4 +143,11 @@ impl Factor {
             }
         }
     }
+}
+
+/// The tables of the rows and of the columns.
+pub(super) fn tabulate(factors: &[Factor; 2], budget: &Budget) -> Result<[FactorTables; 2], Stop> {
+    let rows = factors[0].tabulate(budget)?;
+    let columns = factors[1].tabulate(&budget.less(2 * rows.images.len() as u64))?;
+    Ok([rows, columns])
 }

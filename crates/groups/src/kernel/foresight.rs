@@ -9,7 +9,7 @@ use antipode_search::{Budget, Stop};
 use rand::RngExt;
 
 use super::description::Description;
-use super::factor::Factor;
+use super::factor::{Factor, tabulate};
 use super::outer::Outer;
 use super::rectangles::rectangles;
 use super::split::Split;
@@ -55,9 +55,9 @@ pub(super) fn foresee(
     let values = least_values(description, &start, enough, budget)?;
     budget.check_memory(values / symmetries * each)?;
 
-    let [rows, columns] = Factor::tabulate_both(factors, budget)?;
-    let count = rectangles(outer, &rows, &columns, budget)?.into_iter().max().map_or(1, |r| r + 1);
-    let [height, width] = [rows, columns].map(|side| (side.values.len() / count).max(1));
+    let tables = tabulate(factors, budget)?;
+    let count = rectangles(outer, &tables, budget)?.into_iter().max().map_or(1, |r| r + 1);
+    let [height, width] = tables.map(|side| (side.values.len() / count).max(1));
     let words = Grid::new(height, width).words().min(Grid::new(width, height).words());
     Ok(Some(ForeseenSize {
         states: values.saturating_mul((count * height * width) as u64),

@@ -5,7 +5,7 @@ use antipode_search::bfs::{Block, Costs};
 use antipode_search::{Budget, Stop};
 
 use super::coordinates::{Coordinates, Edge, Side};
-use crate::bit_matrix::{Grid, SPARSE, Scratch};
+use crate::bit_matrix::{Grid, MatrixBuffers, SPARSE};
 use crate::blocks::{BlockKernel, BlockShape, DivisibleKernel, Mode, Update, keep_states};
 use crate::simd::{Vector, count_bits, set_bits};
 
@@ -70,7 +70,7 @@ impl Matrix {
 
 impl BlockKernel for Matrix {
     type State = Vec<u8>;
-    type Scratch = Scratch;
+    type Scratch = MatrixBuffers;
 
     fn shape(&self) -> BlockShape {
         let Coordinates { rows, columns, start_block, .. } = &self.coordinates;
@@ -78,12 +78,12 @@ impl BlockKernel for Matrix {
         BlockShape::new(self.coordinates.block_count(), self.grid.words(), self.grid.cells(), start)
     }
 
-    fn scratch(&self) -> Scratch {
+    fn scratch(&self) -> MatrixBuffers {
         self.grid.scratch()
     }
 
     #[inline(always)]
-    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, scratch: &mut Scratch) -> u32 {
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, scratch: &mut MatrixBuffers) -> u32 {
         let Update { block, before, sources, after } = update;
         keep_states(mode, before.words, after);
         let edges = self.coordinates.edges_in(block).iter();

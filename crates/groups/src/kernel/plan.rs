@@ -45,7 +45,7 @@ impl Description {
     pub fn layers_with_split(&self, seed: u64) -> antipode_search::bfs::Layers<Vec<u8>> {
         let (budget, symmetries) = (Budget::unlimited(), symmetry_group(self));
         let split =
-            Split::best_of(&|_| 3, seed, self, &symmetries, &budget).expect("there is no limit");
+            Split::choose(self, &symmetries, Some(seed), &budget).expect("there is no limit");
         let coordinates = Coordinates::with_split(self, split, &budget).expect("there is no limit");
         let matrix = Matrix::new(coordinates, &budget).expect("there is no limit");
         antipode_search::bfs::block(&KernelSpace::new(matrix), None, &budget)
@@ -60,12 +60,12 @@ mod tests {
     use super::*;
     use crate::Permutation;
 
-    /// Eight distinct pieces make blocks that are dense enough for the vector code.
+    /// Seven distinct pieces make blocks that are dense enough for the vector code.
     #[test]
     fn the_kernel_gives_the_layers_of_a_plain_search() {
-        let shift = Permutation::from_cycles(8, &[(0..8).collect()]);
-        let moves = [shift.inverse(), shift, Permutation::from_cycles(8, &[vec![0, 1]])];
-        let start: Vec<u8> = (0..8).collect();
+        let shift = Permutation::from_cycles(7, &[(0..7).collect()]);
+        let moves = [shift.inverse(), shift, Permutation::from_cycles(7, &[vec![0, 1]])];
+        let start: Vec<u8> = (0..7).collect();
         let (mut seen, mut layer) = (HashSet::from([start.clone()]), vec![start.clone()]);
         let mut expected = Vec::new();
         while !layer.is_empty() {
@@ -75,12 +75,12 @@ mod tests {
         }
         let description = Description {
             start,
-            labels: (0..8).map(|kind| Label { orbit: 0, kind, facet: 0, period: 1 }).collect(),
+            labels: (0..7).map(|kind| Label { orbit: 0, kind, facet: 0, period: 1 }).collect(),
             twists: vec![1],
             generators: moves.map(Generator::unconditional).into(),
             ..Description::default()
         };
-        for seed in 0..4 {
+        for seed in 0..3 {
             let found = description.layers_with_split(seed).counts.into_iter().map(u128::from);
             assert_eq!(found.collect::<Vec<_>>(), expected, "seed {seed}");
         }

@@ -2,7 +2,6 @@
 
 use antipode_search::{Budget, Stop};
 use petgraph::unionfind::UnionFind;
-use rayon::prelude::*;
 
 use super::factor::FactorTables;
 use super::outer::Outer;
@@ -12,19 +11,18 @@ use crate::permutation::classes;
 /// row to its column and that every action keeps (Atkinson, 1975).
 pub(super) fn rectangles(
     outer: &Outer,
-    rows: &FactorTables,
-    columns: &FactorTables,
+    [rows, columns]: &[FactorTables; 2],
     budget: &Budget,
 ) -> Result<Vec<usize>, Stop> {
-    let mut actions = outer.stabilisers.clone();
-    actions.extend(outer.transitions.iter().map(|transition| transition.actions));
-    actions.par_sort_unstable();
+    let pairs = outer.stabilisers.iter().chain(outer.transitions.iter().map(|step| &step.actions));
+    let mut actions: Vec<u64> = pairs.map(|&[a, b]| u64::from(a) << 32 | u64::from(b)).collect();
+    actions.sort_unstable();
     actions.dedup();
     let (height, width) = (rows.values.len(), columns.values.len());
     let mut sets = UnionFind::<usize>::new(height + width);
     sets.union(rows.start, height + columns.start);
     let (mut parts, mut quiet) = (height + width - 1, 0);
-    for &[on_rows, on_columns] in actions.iter().cycle() {
+    for (on_rows, on_columns) in actions.iter().map(|&pair| (pair >> 32, pair as u32)).cycle() {
         if parts == 1 || quiet == actions.len() {
             break;
         }

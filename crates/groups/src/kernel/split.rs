@@ -19,7 +19,7 @@ use crate::repeatable::seeded;
 const MAX_CELLS: f64 = 6e6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-enum Part {
+enum Holder {
     Outer,
     Rows,
     Columns,
@@ -39,21 +39,23 @@ pub(super) struct Split {
     pub(super) symmetries: Vec<Symmetry>,
 }
 
-struct Assignment {
-    kinds: Vec<Part>,
-    twists: Vec<Part>,
+struct Assignment<'a> {
+    description: &'a Description,
+    orbits: &'a [OrbitPieces],
+    kinds: Vec<Holder>,
+    twists: Vec<Holder>,
     /// Bounds on the numbers of rows and of columns.
     log10_sides: [f64; 2],
 }
 
-impl Assignment {
+impl<'a> Assignment<'a> {
     /// Fills the two sides up to random limits, leaving the rest to the outer part.
-    fn random(description: &Description, orbits: &[OrbitPieces], rng: &mut impl Rng) -> Self {
+    fn random(description: &'a Description, orbits: &'a [OrbitPieces], rng: &mut impl Rng) -> Self {
         // Whether a move is legal must be the same for a whole block.
         let pinned: Vec<_> = description.deciding_labels().map(|label| label.kind).collect();
         let kind_count = description.labels.iter().map(|label| label.kind + 1).max().unwrap_or(0);
-        let mut kinds = vec![Part::Outer; kind_count];
-        let mut twists = vec![Part::Outer; orbits.len()];
+        let mut kinds = vec![Holder::Outer; kind_count];
+        let mut twists = vec![Holder::Outer; orbits.len()];
         let mut used = [0.0; 2];
         let row_limit = rng.random_range(1.0..(MAX_SIDE as f64).log10());
         let most_columns = (MAX_CELLS.log10() - row_limit).min((MAX_SIDE as f64).log10());
@@ -62,14 +64,14 @@ impl Assignment {
         let mut order: Vec<_> = (0..orbits.len()).flat_map(|i| [(i, false), (i, true)]).collect();
         order.shuffle(rng);
         for (index, is_twist) in order {
-            let mut sides = [(0, Part::Rows), (1, Part::Columns)];
+            let mut sides = [(0, Holder::Rows), (1, Holder::Columns)];
             sides.shuffle(rng);
             let orbit = &orbits[index];
             let mut free: Vec<_> =
                 orbit.kinds.iter().copied().filter(|(kind, _)| !pinned.contains(kind)).collect();
             if is_twist {
                 let fits =
-                    |&(side, _): &(usize, Part)| used[side] + orbit.log10_twists <= limits[side];
+                    |&(side, _): &(usize, Holder)| used[side] + orbit.log10_twists <= limits[side];
                 let is_free = free.len() == orbit.kinds.len();
                 if let Some((side, part)) = sides.into_iter().find(fits).filter(|_| is_free) {
                     twists[index] = part;
@@ -87,26 +89,28 @@ impl Assignment {
                 free.drain(..taken).for_each(|(kind, _)| kinds[kind] = part);
             }
         }
-        Assignment { kinds, twists, log10_sides: used }
+        Assignment { description, orbits, kinds, twists, log10_sides: used }
     }
 
     /// Whether `part` holds the twists of an orbit and nothing else of it, so that it needs to
     /// know nothing of where the pieces are.
-    fn is_detached(&self, (index, orbit): (usize, &OrbitPieces), part: Part) -> bool {
+    fn is_detached(&self, index: usize, part: Holder) -> bool {
+        let orbit = &self.orbits[index];
         let has_kinds = orbit.kinds.iter().any(|&(kind, _)| self.kinds[kind] == part);
-        part != Part::Outer && self.twists[index] == part && !has_kinds && !orbit.hides_twists
+        part != Holder::Outer && self.twists[index] == part && !has_kinds && !orbit.hides_twists
     }
 
     /// The class of each label when only the outer facts and those of `part` can be seen.
-    fn projection(&self, description: &Description, orbits: &[OrbitPieces], part: Part) -> Vec<u8> {
-        let is_seen = |holder: Part| holder == part || holder == Part::Outer;
+    fn projection(&self, part: Holder) -> Vec<u8> {
+        let description = self.description;
+        let is_seen = |holder: Holder| holder == part || holder == Holder::Outer;
         let mut classes = Vec::new();
         let class = |label: &Label| {
             let shows_facet =
                 description.twists[label.orbit] > 1 && is_seen(self.twists[label.orbit]);
             let holder = self.kinds[label.kind];
             let kind = is_seen(holder).then_some(label.kind);
-            let is_detached = self.is_detached((label.orbit, &orbits[label.orbit]), part);
+            let is_detached = self.is_detached(label.orbit, part);
             let piece = (!is_detached).then_some((holder, kind, label.period));
             let view = (label.orbit, piece, shows_facet.then_some(label.facet));
             number_of(&mut classes, view) as u8
@@ -116,38 +120,29 @@ impl Assignment {
 }
 
 impl Split {
+    /// The best of many random splits. A test may give a seed, to get the best of only three.
     pub(super) fn choose(
         description: &Description,
         symmetries: &[Symmetry],
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
-        // Looking harder pays only when the search is long.
-        let trials =
-            |log10_states: f64| 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
-        Self::best_of(&trials, 0, description, symmetries, budget)
-    }
-
-    pub(super) fn best_of(
-        trials: &dyn Fn(f64) -> usize,
-        seed: u64,
-        description: &Description,
-        symmetries: &[Symmetry],
+        seed: Option<u64>,
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let orbits = orbits(description);
         let log10_states: f64 = orbits.iter().map(OrbitPieces::log10_states).sum();
-        let mut rng = seeded(seed);
+        // Looking harder pays only when the search is long.
+        let usual = 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
+        let (trials, mut rng) = seed.map_or((usual, seeded(0)), |seed| (3, seeded(seed)));
         let is_idle: Vec<bool> = symmetries.iter().map(|s| s.is_idle(description)).collect();
         let trial = |_| {
             let assignment = Assignment::random(description, &orbits, &mut rng);
-            let projections = [Part::Outer, Part::Rows, Part::Columns]
-                .map(|part| assignment.projection(description, &orbits, part));
+            let projections = [Holder::Outer, Holder::Rows, Holder::Columns]
+                .map(|part| assignment.projection(part));
             let respects =
                 |&i: &usize| projections.iter().all(|p| symmetries[i].on_classes(p).is_some());
             let kept: Vec<usize> = (0..symmetries.len()).filter(respects).collect();
             let reduction = kept.len() as f64 / kept.iter().filter(|&&i| is_idle[i]).count() as f64;
-            let detached = [Part::Rows, Part::Columns].map(|part| -> Vec<bool> {
-                orbits.iter().enumerate().map(|orbit| assignment.is_detached(orbit, part)).collect()
+            let detached = [Holder::Rows, Holder::Columns].map(|part| -> Vec<bool> {
+                (0..orbits.len()).map(|orbit| assignment.is_detached(orbit, part)).collect()
             });
             let sides = [0, 1].map(|side| {
                 let free = orbits.iter().zip(&detached[side]).filter(|(_, is)| **is);
@@ -157,7 +152,7 @@ impl Split {
             let counts = [description.generators.len() as f64, kept.len() as f64, reduction];
             (nanoseconds(log10_states, sides, counts), projections, kept, detached, reduction)
         };
-        let in_time = (0..trials(log10_states)).take_while(|_| budget.check().is_ok());
+        let in_time = (0..trials).take_while(|_| budget.check().is_ok());
         let best = in_time.map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
         budget.check()?;
         let (_, [outer, rows, columns], kept, detached, reduction) =

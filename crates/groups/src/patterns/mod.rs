@@ -10,4 +10,4 @@ mod stage;
 mod tree;
 
 pub use pattern_series::PatternSeries;
-pub use stage::{Projections, Stage};
+pub use stage::{Projections, SubgroupStage};

@@ -11,6 +11,7 @@ use crate::bit_matrix::{Grid, MAX_SIDE};
 use crate::interner::number_of;
 use crate::kernel::Label;
 use crate::model::{Model, Orbit};
+use crate::permutation::sort_by_key;
 
 /// The most entries in the move table of the coordinate that picks the block.
 const MAX_TRANSITIONS: usize = 1 << 22;
@@ -40,14 +41,14 @@ fn keeps_twist_sum(model: &Model, orbit: &Orbit) -> bool {
 }
 
 /// A coordinate that is being filled.
-struct Draft {
+struct Unfinished {
     facts: Vec<Fact>,
     size: f64,
     limit: f64,
     classes: usize,
 }
 
-impl Draft {
+impl Unfinished {
     fn add(&mut self, fact: Fact, factor: f64, classes: usize) -> bool {
         let fits = self.size * factor <= self.limit && self.classes + classes <= MAX_CLASSES;
         if fits {
@@ -65,27 +66,26 @@ impl Pattern {
         let most_blocks = MAX_TRANSITIONS / model.moves.len().max(1);
         for (coordinate, most) in [MAX_SIDE, MAX_SIDE, most_blocks].into_iter().enumerate() {
             let limit = if coordinate == 0 { 4.0 * room.sqrt() } else { room }.min(most as f64);
-            let mut draft = Draft { facts: Vec::new(), size: 1.0, limit, classes: 0 };
+            let mut partial = Unfinished { facts: Vec::new(), size: 1.0, limit, classes: 0 };
             let mut orbits: Vec<_> = model.orbits.iter().enumerate().collect();
-            orbits.sort_by_key(|(_, orbit)| {
+            sort_by_key(&mut orbits, |(_, orbit)| {
                 let pieces = orbit.points.len() / orbit.twists;
                 let seen = |&(kind, count, _): &(usize, usize, usize)| {
                     count * (covered[kind] + 4 * usize::from(pattern.sees(kind)))
                 };
-                let share = orbit.kinds.iter().map(seen).sum::<usize>() * 1024 / pieces;
-                (share, std::cmp::Reverse(pieces))
+                [orbit.kinds.iter().map(seen).sum::<usize>() * 1024 / pieces, usize::MAX - pieces]
             });
             orbits
                 .into_iter()
-                .for_each(|(index, _)| pattern.fill(&mut draft, model, index, covered));
-            let size = draft.size.round() as usize;
-            (pattern.facts[coordinate], pattern.sizes[coordinate]) = (draft.facts, size);
-            room /= if coordinate == 0 { size.next_multiple_of(64) as f64 } else { draft.size };
+                .for_each(|(index, _)| pattern.fill(&mut partial, model, index, covered));
+            let size = partial.size.round() as usize;
+            (pattern.facts[coordinate], pattern.sizes[coordinate]) = (partial.facts, size);
+            room /= if coordinate == 0 { size.next_multiple_of(64) as f64 } else { partial.size };
         }
         pattern
     }
 
-    fn fill(&self, draft: &mut Draft, model: &Model, index: usize, covered: &[usize]) {
+    fn fill(&self, partial: &mut Unfinished, model: &Model, index: usize, covered: &[usize]) {
         let orbit = &model.orbits[index];
         let mut places = orbit.points.len() / orbit.twists;
         let twists = Fact::Twists { orbit: index };
@@ -94,18 +94,18 @@ impl Pattern {
             |&(kind, _, period): &(usize, usize, usize)| period == orbit.twists && !self.sees(kind);
         if !has_twists && orbit.twists > 1 && orbit.kinds.iter().all(is_whole) {
             let free = places - usize::from(keeps_twist_sum(model, orbit));
-            has_twists = draft.add(twists, (orbit.twists as f64).powi(free as i32), orbit.twists);
+            has_twists = partial.add(twists, (orbit.twists as f64).powi(free as i32), orbit.twists);
             if has_twists {
                 return;
             }
         }
         let mut kinds: Vec<_> = orbit.kinds.iter().filter(|(kind, ..)| !self.sees(*kind)).collect();
-        kinds.sort_by_key(|(kind, ..)| covered[*kind]);
+        sort_by_key(&mut kinds, |(kind, ..)| [covered[*kind], 0]);
         for &(kind, count, period) in kinds {
             let facets = if has_twists { 1 } else { period };
             let choices = |i: usize| (facets * (places - i)) as f64 / (i + 1) as f64;
             let ways: f64 = (0..count).map(choices).product();
-            if draft.add(Fact::Kind { kind, shows_twist: !has_twists }, ways.round(), facets) {
+            if partial.add(Fact::Kind { kind, shows_twist: !has_twists }, ways.round(), facets) {
                 places -= count;
             }
         }

@@ -12,7 +12,7 @@ use crate::kernel::Label;
 use crate::model::{Labels, Model};
 use crate::permutation::move_order;
 use crate::repeatable::fingerprint;
-use crate::series::{Attempt, HeuristicSeries, TableCost};
+use crate::series::{HeuristicSeries, SearchPart, TableCost};
 
 /// The entries that each level's tables may have together, as powers of two.
 const LOG2_ENTRIES: [f64; 9] = [16.0, 20.0, 23.0, 26.0, 28.5, 30.5, 31.9, 33.5, 35.0];
@@ -150,7 +150,7 @@ impl HeuristicSeries<Labels, u16> for PatternSeries {
         (name, self.tables.iter().map(PatternTable::memory).sum())
     }
 
-    fn run(&self, start: &Labels, attempt: Attempt<'_, u16>) -> bool {
+    fn run(&self, start: &Labels, part: SearchPart<'_, u16>) -> bool {
         let look_up = |&(pattern, symmetry): &(usize, usize)| {
             let PatternTable { product, table } = self.tables.get(pattern)?;
             Some(LookUp { product, table, symmetry: &self.symmetries[symmetry] })
@@ -162,7 +162,7 @@ impl HeuristicSeries<Labels, u16> for PatternSeries {
             is_directed: self.is_directed,
             look_ups: self.levels[self.level].look_ups.iter().filter_map(look_up).collect(),
         };
-        attempt.run(&tree, tree.root(start).as_slice(), |step| step)
+        part.run(&tree, tree.root(start).as_slice(), |step| step)
     }
 
     fn seconds_per_node(&self) -> f64 {

@@ -3,12 +3,15 @@
 use antipode_search::pattern::{Cache, Encoding, Table};
 use antipode_search::{Budget, Stop};
 
-use crate::bit_matrix::{Grid, MAX_SIDE, SPARSE, Scratch};
+use crate::bit_matrix::{Grid, MAX_SIDE, MatrixBuffers, SPARSE};
 use crate::blocks::{BlockKernel, BlockShape, Mode, Update, keep_states};
 use crate::interner::Interner;
 use crate::model::{Labels, Model, restricted};
 use crate::permutation::{Permutation, gathered};
 use crate::simd::{Vector, count_bits};
+
+/// A model, and the goals that distances are to.
+type Task<'a> = (&'a Model, &'a [Labels]);
 
 /// The ways that moves can arrange what a projection shows of the goals.
 struct Coordinate {
@@ -21,12 +24,7 @@ struct Coordinate {
 }
 
 impl Coordinate {
-    fn new(
-        model: &Model,
-        goals: &[Labels],
-        projection: Vec<u8>,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
+    fn new((model, goals): Task, projection: Vec<u8>, budget: &Budget) -> Result<Self, Stop> {
         let is_seen = |point: usize| projection[usize::from(goals[0][point])] != 0;
         let orbits = model.orbits.iter().filter(|orbit| orbit.points.clone().any(is_seen));
         let points: Vec<u16> = orbits.flat_map(|o| o.points.clone()).map(|p| p as u16).collect();
@@ -46,7 +44,7 @@ impl Coordinate {
 }
 
 /// The column, the row and the block of a state.
-pub(super) type Cell = [u32; 3];
+pub(super) type ProductCell = [u32; 3];
 
 pub(super) struct Product {
     coordinates: [Coordinate; 3],
@@ -56,14 +54,9 @@ pub(super) struct Product {
 }
 
 impl Product {
-    fn new(
-        model: &Model,
-        goals: &[Labels],
-        projections: [Vec<u8>; 3],
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
+    fn new((model, goals): Task, projections: [Vec<u8>; 3], budget: &Budget) -> Result<Self, Stop> {
         let [columns, rows, blocks] =
-            projections.map(|projection| Coordinate::new(model, goals, projection, budget));
+            projections.map(|projection| Coordinate::new((model, goals), projection, budget));
         let coordinates = [columns?, rows?, blocks?];
         let grid = Grid::new(coordinates[1].values.len(), coordinates[0].values.len());
         // Goals that moves do not connect can make a side too long.
@@ -78,7 +71,7 @@ impl Product {
     }
 
     /// The cell of a state, unless no moves lead from it to a goal.
-    pub(super) fn cell(&self, state: &[u16]) -> Option<Cell> {
+    pub(super) fn cell(&self, state: &[u16]) -> Option<ProductCell> {
         let value = |c: &Coordinate| {
             Some(c.values.find(&gathered(&c.projection, &gathered(state, &c.points)))? as u32)
         };
@@ -87,13 +80,13 @@ impl Product {
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, cell: Cell, step: usize) -> Cell {
+    pub(super) fn after(&self, cell: ProductCell, step: usize) -> ProductCell {
         let next = |i: usize| self.coordinates[i].next[cell[i] as usize * self.moves + step];
         [next(0), next(1), next(2)]
     }
 
     #[inline(always)]
-    pub(super) fn index(&self, [column, row, block]: Cell) -> usize {
+    pub(super) fn index(&self, [column, row, block]: ProductCell) -> usize {
         block as usize * self.block_bits + self.grid.bit(row as usize, column as usize)
     }
 }
@@ -110,7 +103,7 @@ pub(super) type NamedPattern = ((String, u64), [Vec<u8>; 3]);
 impl PatternTable {
     /// Loads or builds tables, each within what those before it have left of the budget.
     pub(super) fn load_all(
-        (model, goals): (&Model, &[Labels]),
+        task @ (_, goals): Task,
         patterns: Vec<NamedPattern>,
         is_directed: bool,
         cache: &Cache,
@@ -119,7 +112,7 @@ impl PatternTable {
         let mut tables = Vec::new();
         for ((name, print), projections) in patterns {
             let budget = budget.less(tables.iter().map(Self::memory).sum());
-            let product = Product::new(model, goals, projections, &budget)?;
+            let product = Product::new(task, projections, &budget)?;
             let budget = budget.less(product.memory());
             let build = || match is_directed {
                 true => ProductKernel::<true>::new(&product, goals).build_table(&budget),
@@ -183,7 +176,7 @@ impl<'a, const IS_DIRECTED: bool> ProductKernel<'a, IS_DIRECTED> {
 
 impl<const IS_DIRECTED: bool> BlockKernel for ProductKernel<'_, IS_DIRECTED> {
     type State = ();
-    type Scratch = Scratch;
+    type Scratch = MatrixBuffers;
     const ENCODING: Encoding = if IS_DIRECTED { Encoding::Exact } else { Encoding::ModThree };
 
     fn shape(&self) -> BlockShape {
@@ -191,12 +184,12 @@ impl<const IS_DIRECTED: bool> BlockKernel for ProductKernel<'_, IS_DIRECTED> {
         BlockShape::new(coordinates[2].values.len(), grid.words(), grid.cells(), (block, &[bit]))
     }
 
-    fn scratch(&self) -> Scratch {
+    fn scratch(&self) -> MatrixBuffers {
         self.product.grid.scratch()
     }
 
     #[inline(always)]
-    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, scratch: &mut Scratch) -> u32 {
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, scratch: &mut MatrixBuffers) -> u32 {
         let (Update { block, before, sources, after }, grid) = (update, self.product.grid);
         keep_states(mode, before.words, after);
         // A tile costs the same however few rows it has.

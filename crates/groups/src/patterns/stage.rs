@@ -14,7 +14,7 @@ use crate::repeatable::fingerprint;
 pub type Projections = [fn(u32) -> u8; 3];
 
 /// One stage of a solver that works through subgroups.
-pub struct Stage {
+pub struct SubgroupStage {
     /// The puzzle, with the moves of this stage.
     pub model: Model,
     order: MoveOrder,
@@ -22,7 +22,7 @@ pub struct Stage {
     tables: Vec<PatternTable>,
 }
 
-impl Stage {
+impl SubgroupStage {
     /// Loads or builds a table for each pattern, towards the model's reference state.
     pub fn new(
         model: Model,
@@ -40,7 +40,7 @@ impl Stage {
         let patterns = patterns.iter().map(named).collect();
         let tables = PatternTable::load_all((&model, &goals), patterns, true, cache, budget)?;
         let order = move_order(model.points(), &model.moves, true);
-        Ok(Stage { unchanged: ModelSymmetry::identity(&model), order, tables, model })
+        Ok(SubgroupStage { unchanged: ModelSymmetry::identity(&model), order, tables, model })
     }
 
     /// The bytes that its tables hold.
@@ -49,7 +49,7 @@ impl Stage {
     }
 
     fn tree<'a>(&'a self, is_goal: GoalTest<'a>) -> PatternTree<'a> {
-        let Stage { model, order, unchanged: symmetry, tables } = self;
+        let SubgroupStage { model, order, unchanged: symmetry, tables } = self;
         let look_up = |PatternTable { product, table }: &'a _| LookUp { product, table, symmetry };
         let look_ups = tables.iter().map(look_up).collect();
         PatternTree { model, order, is_goal, is_directed: true, look_ups }

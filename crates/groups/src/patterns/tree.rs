@@ -4,7 +4,7 @@
 use antipode_search::deepening::{Children, MoveOrder, Tree};
 use antipode_search::pattern::Table;
 
-use super::product::{Cell, Product, ProductKernel};
+use super::product::{Product, ProductCell, ProductKernel};
 use crate::blocks::KernelSpace;
 use crate::isomorphism::Isomorphism;
 use crate::model::{Labels, Model};
@@ -46,7 +46,7 @@ impl ModelSymmetry {
 #[derive(Clone)]
 pub(super) struct Node {
     state: Labels,
-    cells: [Cell; MAX_LOOK_UPS],
+    cells: [ProductCell; MAX_LOOK_UPS],
     distances: [u16; MAX_LOOK_UPS],
     order: u32,
 }
@@ -64,7 +64,7 @@ pub(super) struct Candidate {
 pub(super) type GoalTest<'a> = &'a (dyn Fn(&Labels) -> bool + Sync);
 
 /// What tells a table how it is encoded.
-type Encoded<'a, const IS_DIRECTED: bool> = KernelSpace<ProductKernel<'a, IS_DIRECTED>>;
+type TableSpace<'a, const IS_DIRECTED: bool> = KernelSpace<ProductKernel<'a, IS_DIRECTED>>;
 
 pub(super) struct PatternTree<'a> {
     pub(super) model: &'a Model,
@@ -82,12 +82,14 @@ impl PatternTree<'_> {
         for (number, LookUp { product, table, symmetry }) in self.look_ups.iter().enumerate() {
             let located = |cell| (cell, product.index(cell));
             let (cell, index) = located(product.cell(&symmetry.image(state))?);
-            let neighbours = |&cell: &Cell| {
+            let neighbours = |&cell: &ProductCell| {
                 (0..self.model.moves.len()).map(|step| located(product.after(cell, step))).collect()
             };
             let distance = match self.is_directed {
-                true => table.at_least::<Encoded<true>>(index, 0),
-                false => table.distance::<Encoded<false>, _>((cell, index), false, neighbours)?,
+                true => table.at_least::<TableSpace<true>>(index, 0),
+                false => {
+                    table.distance::<TableSpace<false>, _>((cell, index), false, neighbours)?
+                }
             };
             (node.cells[number], node.distances[number]) = (cell, distance.try_into().ok()?);
         }
@@ -125,14 +127,16 @@ impl<const IS_DIRECTED: bool> Kernel for Expand<'_, IS_DIRECTED> {
         for (number, LookUp { product, table, .. }) in look_ups {
             for candidate in candidates.iter_mut() {
                 candidate.index = product.index(cell(number, candidate));
-                V::prefetch(table.word::<Encoded<IS_DIRECTED>>(candidate.index));
+                V::prefetch(table.word::<TableSpace<IS_DIRECTED>>(candidate.index));
             }
             let mut kept = 0;
             for place in 0..candidates.len() {
                 let Candidate { index, distances, .. } = candidates[place];
                 let distance = match IS_DIRECTED {
-                    true => table.at_least::<Encoded<true>>(index, 0),
-                    false => table.one_move_from::<Encoded<false>>(index, distances[number].into()),
+                    true => table.at_least::<TableSpace<true>>(index, 0),
+                    false => {
+                        table.one_move_from::<TableSpace<false>>(index, distances[number].into())
+                    }
                 };
                 candidates[kept] = candidates[place];
                 candidates[kept].distances[number] = distance as u16;

@@ -30,7 +30,7 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
     if !*FORCE_PORTABLE {
         return run_with::<neon::Neon, K>(kernel);
     }
-    run_with::<portable::Words, K>(kernel)
+    run_with::<portable::Portable, K>(kernel)
 }
 
 /// Kept out of line, so that a kernel is compiled once however many places run it.
@@ -83,7 +83,7 @@ mod tests {
         for _ in 0..20 {
             let input = Everything(std::array::from_fn(|_| std::array::from_fn(|_| rng.random())));
             let output = run(input);
-            assert_eq!(output, input.run::<portable::Words>());
+            assert_eq!(output, input.run::<portable::Portable>());
             for (r, c, word) in (0..64 * 64 * 4).map(|i| (i / 256, i / 4 % 64, i % 4)) {
                 assert_eq!(output.0[r][word] >> c & 1, input.0[c][word] >> r & 1);
             }
@@ -104,7 +104,7 @@ mod tests {
     fn the_processor_and_the_environment_choose_the_vector() {
         let name = run(Name);
         if std::env::var_os("ANTIPODE_PORTABLE").is_some_and(|value| !value.is_empty()) {
-            assert!(name.ends_with("Words"), "{name}");
+            assert!(name.ends_with("Portable"), "{name}");
         } else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
             assert!(name.ends_with("Neon"), "{name}");
         }

@@ -5,24 +5,24 @@ use std::array::from_fn;
 use super::vector::{Vector, operator};
 
 #[derive(Clone, Copy)]
-pub(super) struct Words([u64; 4]);
+pub(super) struct Portable([u64; 4]);
 
-operator!(Words: BitAnd::bitand, |a, b| from_fn(|i| a[i] & b[i]));
-operator!(Words: BitOr::bitor, |a, b| from_fn(|i| a[i] | b[i]));
-operator!(Words: BitXor::bitxor, |a, b| from_fn(|i| a[i] ^ b[i]));
+operator!(Portable: BitAnd::bitand, |a, b| from_fn(|i| a[i] & b[i]));
+operator!(Portable: BitOr::bitor, |a, b| from_fn(|i| a[i] | b[i]));
+operator!(Portable: BitXor::bitxor, |a, b| from_fn(|i| a[i] ^ b[i]));
 
-impl Words {
+impl Portable {
     #[inline(always)]
     fn by_bytes(self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
         let [a, b]: [[u8; 32]; 2] = [self.0, other.0].map(bytemuck::cast);
-        Words(bytemuck::cast::<[u8; 32], _>(from_fn(|i| combine(a[i], b[i]))))
+        Portable(bytemuck::cast::<[u8; 32], _>(from_fn(|i| combine(a[i], b[i]))))
     }
 }
 
-impl Vector for Words {
+impl Vector for Portable {
     #[inline(always)]
     fn from_words(words: [u64; 4]) -> Self {
-        Words(words)
+        Portable(words)
     }
 
     #[inline(always)]
@@ -32,18 +32,18 @@ impl Vector for Words {
 
     #[inline(always)]
     fn shift_up(self, bits: u32) -> Self {
-        Words(self.0.map(|word| word << bits))
+        Portable(self.0.map(|word| word << bits))
     }
 
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
-        Words(self.0.map(|word| word >> bits))
+        Portable(self.0.map(|word| word >> bits))
     }
 
     #[inline(always)]
     fn shuffle_bytes(self, indices: Self) -> Self {
         let bytes = self.0.map(u64::to_le_bytes);
-        Words(from_fn(|word| {
+        Portable(from_fn(|word| {
             let lane = &bytes.as_flattened()[word / 2 * 16..][..16];
             u64::from_le_bytes(indices.0[word].to_le_bytes().map(|i| lane[usize::from(i % 16)]))
         }))

@@ -57,20 +57,16 @@ impl ModelMoves {
         } else {
             graph.moves.iter().map(|&(turn, _)| vec![cuboid.sparing_corner(turn)]).collect()
         };
-        let mut model_moves = ModelMoves { graph, moves, names: HashMap::new() };
-        model_moves.names = model_moves.sticker_names(goal).into_iter().zip(0..).collect();
+        let mut this = ModelMoves { graph, moves, names: HashMap::new() };
+        this.names = this.sticker_names(goal).into_iter().zip(0..).collect();
         let permutation = |turns: &Vec<Turn>| {
             let carried = turns.iter().flat_map(|&turn| cuboid.carried(turn));
             Permutation::from_moves(goal.0.len(), carried)
         };
-        let permutations: Vec<_> = model_moves.moves.iter().map(permutation).collect();
-        let cubies: Vec<_> = model_moves
-            .graph
-            .pieces
-            .cubies()
-            .map(|c| c.iter().map(|&s| s as u16).collect())
-            .collect();
-        Ok((Model::new(&cubies, &permutations, &model_moves.colours(goal)), model_moves))
+        let permutations: Vec<_> = this.moves.iter().map(permutation).collect();
+        let cubies: Vec<_> =
+            this.graph.pieces.cubies().map(|c| c.iter().map(|&s| s as u16).collect()).collect();
+        Ok((Model::new(&cubies, &permutations, &this.colours(goal)), this))
     }
 
     fn sticker_names(&self, state: &Arrangement) -> Vec<(Look, usize, u8)> {
@@ -134,7 +130,7 @@ impl StateGraph {
         if to.0.len() > MAX_GROUP_STICKERS {
             return Ok(true);
         }
-        let (model, model_moves) = ModelMoves::new(self.cuboid, to, budget)?;
-        Ok(Reachability::new(model, budget)?.connects(&model_moves.colours(from)) != Some(false))
+        let (model, this) = ModelMoves::new(self.cuboid, to, budget)?;
+        Ok(Reachability::new(model, budget)?.connects(&this.colours(from)) != Some(false))
     }
 }

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use antipode_groups::{Description, Generator, Label, Permutation, classes, log10_factorial};
+use antipode_groups::{
+    Description, Generator, Label, Permutation, classes, log10_factorial, number_of,
+};
 
 use super::geometry::Point;
 use super::puzzle::{Cuboid, Metric};
@@ -138,21 +140,22 @@ impl Pieces {
         moves: Vec<Permutation>,
     ) -> (Description, Vec<u8>) {
         let facets = self.facets(&moves);
-        let (mut labels, mut colours, mut slots) = (Vec::new(), Vec::new(), vec![0; facets.len()]);
-        let mut kinds: BTreeMap<Look, usize> = BTreeMap::new();
-        let mut known: BTreeMap<(usize, usize, u8), u8> = BTreeMap::new();
+        let (mut labels, mut slots) = (Vec::new(), vec![0; facets.len()]);
+        let (mut kinds, mut known) = (Vec::new(), Vec::new());
         for (orbit, cubies) in self.orbits.iter().enumerate() {
             for cubie in cubies {
-                let next_kind = kinds.len();
-                let kind = *kinds.entry(self.look(cubie, start)).or_insert(next_kind);
+                let kind = number_of(&mut kinds, self.look(cubie, start));
                 for &sticker in cubie {
                     let key = (kind, self.sticker_orbits[sticker], start.0[sticker]);
-                    slots[sticker] = *known.entry(key).or_insert_with(|| {
-                        let period = self.twists(cubies);
-                        labels.push(Label { orbit, kind, facet: facets[sticker], period });
-                        colours.push(start.0[sticker]);
-                        (labels.len() - 1) as u8
-                    });
+                    slots[sticker] = number_of(&mut known, key) as u8;
+                    if labels.len() < known.len() {
+                        labels.push(Label {
+                            orbit,
+                            kind,
+                            facet: facets[sticker],
+                            period: self.twists(cubies),
+                        });
+                    }
                 }
             }
         }
@@ -164,7 +167,7 @@ impl Pieces {
             symmetry_candidates: self.symmetry_candidates(),
             ..Description::default()
         };
-        (description, colours)
+        (description, known.into_iter().map(|(.., colour)| colour).collect())
     }
 
     /// Swaps of two equal axes, and swaps among inner layers that keep mirror images paired: on one

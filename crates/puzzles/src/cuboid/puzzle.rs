@@ -263,8 +263,8 @@ impl Cuboid {
         Arrangement::from_vec(self.shape.read_through(&position.0, homing))
     }
 
-    /// Translates a path of [`StateGraph`](super::StateGraph) into the turns that a person would make, starting with
-    /// the puzzle held as `start` has it and never turning it over.
+    /// Translates a path of [`StateGraph`](super::StateGraph) into the turns that a person would
+    /// make, starting with the puzzle held as `start` has it and never turning it over.
     pub fn as_held(&self, start: &Arrangement, path: &[Turn]) -> Vec<Turn> {
         let (mut held, mut upright) = (start.clone(), self.held_upright(start));
         let turns = self.turns();

@@ -6,7 +6,7 @@ use antipode_search::{Budget, Puzzle};
 
 use super::puzzle::{Cuboid, Turn};
 use super::state_graph::StateGraph;
-use crate::rubik::{Phases, sticker_places};
+use crate::rubik::{TwoPhaseTables, sticker_places};
 use crate::{Arrangement, Error, invalid};
 
 /// Kociemba's two-phase solver for the 3×3×3. It finds about twenty face turns, and writes them in
@@ -14,7 +14,7 @@ use crate::{Arrangement, Error, invalid};
 pub struct TwoPhase {
     cuboid: Cuboid,
     graph: StateGraph,
-    phases: Phases,
+    phases: TwoPhaseTables,
 }
 
 impl TwoPhase {
@@ -30,7 +30,7 @@ impl TwoPhase {
     pub fn new(cuboid: Cuboid, cache: &Cache, budget: &Budget) -> Result<Self, Error> {
         Self::applies_to(cuboid)?;
         let graph = StateGraph::new(cuboid, budget)?;
-        Ok(TwoPhase { cuboid, graph, phases: Phases::new(cache, budget)? })
+        Ok(TwoPhase { cuboid, graph, phases: TwoPhaseTables::new(cache, budget)? })
     }
 
     /// The home of the sticker in each place of a cube that is held by its centres.

@@ -18,8 +18,7 @@ const MAX_NAME_LENGTH: usize = 64;
 const MAX_ROTATIONS: usize = 1024;
 const MAX_WRITTEN_MOVES: usize = 1_000_000;
 
-/// A power of one of a file's named moves. [`FilePuzzle::format_move`](super::FilePuzzle::format_move)
-/// prints it.
+/// A power of one of a file's named moves. [`FilePuzzle::format_move`](super::FilePuzzle) prints it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub(super) base: usize,

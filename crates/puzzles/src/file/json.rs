@@ -23,9 +23,9 @@ pub(super) struct Json<'a> {
 }
 
 /// The members of an object in their order, with any that are repeated.
-struct Members;
+struct OrderedMembers;
 
-impl<'a> Visitor<'a> for Members {
+impl<'a> Visitor<'a> for OrderedMembers {
     type Value = Vec<(String, &'a RawValue)>;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -68,7 +68,7 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn members(self) -> Result<Vec<(String, Self)>, Error> {
-        let members = serde_json::Deserializer::from_str(self.raw).deserialize_map(Members);
+        let members = serde_json::Deserializer::from_str(self.raw).deserialize_map(OrderedMembers);
         let (keys, values): (Vec<String>, Vec<_>) =
             members.or_else(|_| self.expected("an object"))?.into_iter().unzip();
         let (values, mut seen) = (self.located(values), std::collections::HashSet::new());

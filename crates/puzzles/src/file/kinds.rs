@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use antipode_groups::Permutation;
+use antipode_groups::{Permutation, sort_by_key};
 
 use crate::messages::quoted;
 use crate::{Arrangement, Error, invalid};
@@ -28,11 +28,8 @@ pub(super) struct Change {
 
 impl Set {
     /// Writes a change into a move. Its slots count from this set's first.
-    pub(super) fn write_move(
-        &self,
-        step: &mut Permutation,
-        Change { slot, source, twist }: Change,
-    ) {
+    pub(super) fn write_move(&self, step: &mut Permutation, change: Change) {
+        let Change { slot, source, twist } = change;
         let twists = usize::from(self.twists);
         let point = |slot: usize, place: usize| self.first_point + slot * twists + place % twists;
         (0..twists)
@@ -41,16 +38,16 @@ impl Set {
 }
 
 /// A piece as a file writes it: its label from 0, and how many of its twists can be told apart.
-pub(super) type Kind = (usize, u8);
+pub(super) type PieceKind = (usize, u8);
 
 /// The piece in each slot, with its twist.
-pub(super) type Written = Vec<(Kind, u8)>;
+pub(super) type Written = Vec<(PieceKind, u8)>;
 
 /// The kinds of piece in a solved position.
 #[derive(Clone)]
 pub(super) struct Kinds {
     /// For each set, in increasing order.
-    pub(super) of_set: Vec<Vec<Kind>>,
+    pub(super) of_set: Vec<Vec<PieceKind>>,
     /// For each slot, its set and where its twist is stored. That is 0 if it has none.
     slots: Vec<(u16, u16)>,
     pub(super) solved: Arrangement,
@@ -66,9 +63,11 @@ impl Kinds {
     pub(super) fn new(sets: &[Set], solved: &Written) -> Self {
         let (mut kinds, mut places) = (Kinds::default(), solved.len() as u16..);
         for (set, number) in sets.iter().zip(0..) {
-            let distinct: std::collections::BTreeSet<Kind> =
-                solved[set.slots.clone()].iter().map(|piece| piece.0).collect();
-            kinds.of_set.push(distinct.into_iter().collect());
+            let mut distinct: Vec<PieceKind> =
+                solved[set.slots.clone()].iter().map(|p| p.0).collect();
+            sort_by_key(&mut distinct, |&(label, period)| [label, period.into()]);
+            distinct.dedup();
+            kinds.of_set.push(distinct);
             let mut place =
                 || if set.twists > 1 { places.next().expect("there are few slots") } else { 0 };
             kinds.slots.extend(set.slots.clone().map(|_| (number, place())));
@@ -94,7 +93,7 @@ impl Kinds {
     }
 
     #[inline]
-    pub(super) fn kind(&self, slot: usize, kind: u8) -> Kind {
+    pub(super) fn kind(&self, slot: usize, kind: u8) -> PieceKind {
         self.of_set[usize::from(self.slots[slot].0)][usize::from(kind)]
     }
 
@@ -124,7 +123,7 @@ impl Kinds {
     pub(super) fn checked(&self, sets: &[Set], written: &Written) -> Result<Arrangement, Error> {
         let solved = self.written(&self.solved);
         for set in sets {
-            let count = |pieces: &Written, kind: Kind| {
+            let count = |pieces: &Written, kind: PieceKind| {
                 pieces[set.slots.clone()].iter().filter(|p| p.0 == kind).count()
             };
             for (&(kind, _), place) in written[set.slots.clone()].iter().zip(1..) {

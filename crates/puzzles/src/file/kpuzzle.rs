@@ -28,11 +28,11 @@ fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Er
     items.into_iter().map(number).collect()
 }
 
-type Orbit<'a> = (&'a Set, Json<'a>);
+type OrbitData<'a> = (&'a Set, Json<'a>);
 
 /// The orbits that an object describes. As in cubing.js, other keys are ignored, but only
 /// once every orbit is there: until then one may be a misspelt name.
-fn orbits<'a>(definition: &'a Definition, object: Json<'a>) -> Result<Vec<Orbit<'a>>, Error> {
+fn orbits<'a>(definition: &'a Definition, object: Json<'a>) -> Result<Vec<OrbitData<'a>>, Error> {
     let mut orbits: Vec<(&Set, Json)> = Vec::new();
     let members = object.members()?;
     let is_whole =

@@ -1,5 +1,6 @@
 //! Reading definitions and positions in whichever format they are, and printing positions.
 
+use antipode_groups::sort_by_key;
 use antipode_search::wording::counted;
 
 use super::definition::Definition;
@@ -92,7 +93,7 @@ impl Definition {
         for set in &self.sets {
             let labels = |pieces: &Written| {
                 let mut labels: Vec<_> = pieces[set.slots.clone()].iter().map(|p| p.0.0).collect();
-                labels.sort_unstable();
+                sort_by_key(&mut labels, |&label| [label, 0]);
                 labels
             };
             let keeps_labels = labels(&pattern) == labels(&own);

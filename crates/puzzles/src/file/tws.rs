@@ -19,11 +19,11 @@ const DEPRECATED: [&str; 2] = ["multiplicators", "parallelmoves"];
 const BLOCKS: &str = "solved startstate move movetransformation scramble scramblestate ignore \
                       movesequence movealias illegal";
 
-type Line<'a> = (usize, Vec<&'a str>);
-type Lines<'a> = Peekable<Box<dyn Iterator<Item = Line<'a>> + 'a>>;
+type WordLine<'a> = (usize, Vec<&'a str>);
+type WordLines<'a> = Peekable<Box<dyn Iterator<Item = WordLine<'a>> + 'a>>;
 
 /// The words of each line that has any, before a comment.
-pub(super) fn lines(text: &str, first_line: usize) -> Lines<'_> {
+pub(super) fn lines(text: &str, first_line: usize) -> WordLines<'_> {
     let words = text.lines().map(|line| {
         line.split_whitespace().take_while(|word| !word.starts_with('#')).collect::<Vec<_>>()
     });
@@ -46,13 +46,13 @@ fn number(word: &str) -> Result<usize, Error> {
 }
 
 /// One set's part of a block: its pieces, and perhaps its twists.
-struct Part<'a> {
+struct SetLines<'a> {
     set: Set,
-    pieces: Line<'a>,
-    twists: Option<Line<'a>>,
+    pieces: WordLine<'a>,
+    twists: Option<WordLine<'a>>,
 }
 
-impl Part<'_> {
+impl SetLines<'_> {
     /// The numbers of the first line, counted from 0.
     fn labels(&self, first: usize) -> Result<Vec<usize>, Error> {
         let label = |word: &&str| match number(word)?.checked_sub(first) {
@@ -82,11 +82,11 @@ impl Part<'_> {
 /// Reads the sets of the block that begins on line `first`, and its `End`.
 fn block<'a>(
     definition: &Definition,
-    lines: &mut Lines<'a>,
+    lines: &mut WordLines<'a>,
     first: usize,
-) -> Result<Vec<Part<'a>>, Error> {
-    let is_numbers = |(_, words): &Line| begins_as_number(words[0]);
-    let mut parts: Vec<Part> = Vec::new();
+) -> Result<Vec<SetLines<'a>>, Error> {
+    let is_numbers = |(_, words): &WordLine| begins_as_number(words[0]);
+    let mut parts: Vec<SetLines> = Vec::new();
     loop {
         let Some(line) = lines.next() else { invalid!("line {first}: this block has no `End`") };
         let (number, word) = (line.0, line.1[0]);
@@ -117,12 +117,12 @@ fn block<'a>(
                 invalid!("line {line}: found {found}, but set {} has {slots}", quoted(word));
             }
         }
-        parts.push(Part { set, pieces, twists });
+        parts.push(SetLines { set, pieces, twists });
     }
 }
 
 /// Writes the sets of a block over a position.
-fn fill(mut written: Written, parts: &[Part], first_label: usize) -> Result<Written, Error> {
+fn fill(mut written: Written, parts: &[SetLines], first_label: usize) -> Result<Written, Error> {
     for part in parts {
         let pieces = part.labels(first_label)?.into_iter().zip(part.twists(true)?);
         let own = &mut written[part.set.slots.clone()];
@@ -141,7 +141,7 @@ fn fill(mut written: Written, parts: &[Part], first_label: usize) -> Result<Writ
 /// An old-style `Move` counts from 1, and lists each twist at the slot that the piece leaves.
 fn permutation(
     definition: &Definition,
-    parts: &[Part],
+    parts: &[SetLines],
     is_old: bool,
 ) -> Result<Permutation, Error> {
     let mut effect = definition.identity();
@@ -161,13 +161,13 @@ fn permutation(
     Ok(effect)
 }
 
-struct Reader<'a> {
+struct TwsReader<'a> {
     definition: Definition,
-    lines: Lines<'a>,
+    lines: WordLines<'a>,
     has_solved: bool,
 }
 
-impl Reader<'_> {
+impl TwsReader<'_> {
     fn statement(&mut self, line: usize, words: &[&str]) -> Result<(), Error> {
         let (definition, keyword) = (&mut self.definition, words[0].to_lowercase());
         let derived = |words: &[&str]| {
@@ -266,7 +266,7 @@ fn forbid(
 
 pub(super) fn definition(text: &str) -> Result<Definition, Error> {
     let mut reader =
-        Reader { definition: Definition::default(), lines: lines(text, 1), has_solved: false };
+        TwsReader { definition: Definition::default(), lines: lines(text, 1), has_solved: false };
     while let Some((line, words)) = reader.lines.next() {
         if let Err(error) = at_line(line, reader.statement(line, &words)) {
             // Mending the first fault is wasted if a later keyword keeps the file out.

@@ -5,7 +5,7 @@
 //! that use them remember states.
 
 use antipode_groups::blocks::{BlockKernel, DivisibleKernel, KernelSpace};
-use antipode_groups::{Attempt, HeuristicSeries, TableCost, fingerprint};
+use antipode_groups::{HeuristicSeries, SearchPart, TableCost, fingerprint};
 use antipode_search::path::{self, Outcome};
 use antipode_search::pattern::{Cache, Table};
 use antipode_search::{Budget, Stop};
@@ -166,7 +166,8 @@ impl HeuristicSeries<u64, Move> for DiscSeries {
         (format!("additive tables of {} discs", sizes.join("+")), bytes)
     }
 
-    fn run(&self, start: &u64, Attempt { search, patience, budget }: Attempt<'_, Move>) -> bool {
+    fn run(&self, start: &u64, part: SearchPart<'_, Move>) -> bool {
+        let SearchPart { search, patience, budget } = part;
         let goal = self.graph.encode(&self.goal);
         let estimate = |&state: &u64| self.estimate(state, goal);
         if !self.is_best_first {

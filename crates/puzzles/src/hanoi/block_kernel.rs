@@ -81,7 +81,7 @@ impl BlockLayout {
         let mut transfers = vec![BTreeMap::<usize, [u64; 4]>::new(); layout.words() / 4];
         for (from, to, pair) in layout.moves(hanoi, word_discs) {
             let source = MARGIN + from - to % 4;
-            transfers[to / 4].entry(source).or_default()[to % 4] = layout.clear(pair).bits;
+            transfers[to / 4].entry(source).or_default()[to % 4] = layout.leaving_clear(pair).bits;
         }
         let transfer = |(source, mask)| Transfer { source, mask };
         layout.transfers =
@@ -130,7 +130,7 @@ impl BlockLayout {
         moves
     }
 
-    pub(super) fn clear(&self, (a, b): (u8, u8)) -> ClearStates {
+    pub(super) fn leaving_clear(&self, (a, b): (u8, u8)) -> ClearStates {
         let clear = |discs: u32| {
             let avoids = move |&i: &usize| self.digits(i, discs).all(|peg| peg != a && peg != b);
             (0..self.pegs.pow(discs)).filter(avoids)

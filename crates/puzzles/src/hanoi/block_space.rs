@@ -13,7 +13,7 @@ use super::puzzle::{Hanoi, Position};
 
 /// The block that differs from this one by an outer move between one pair of pegs.
 #[derive(Clone, Copy, Default)]
-struct Link {
+struct OuterMove {
     block: u32,
     /// An index into `reorderings`, or 0 if the other block names the pegs as this one does.
     reordering: u16,
@@ -28,7 +28,7 @@ pub(super) struct HanoiKernel {
     pegs: u64,
     /// One for each pair of pegs, like each block's links.
     clear_states: Vec<ClearStates>,
-    links: Vec<Link>,
+    links: Vec<OuterMove>,
     reorderings: Vec<Reordering>,
     weights: Vec<u16>,
     start_block: usize,
@@ -60,7 +60,7 @@ impl HanoiKernel {
             IDENTITY => 0,
             _ => number_of(&mut relabellings.lock().expect("no holder panics"), relabelling) as u16,
         };
-        let mut links = vec![Link::default(); count * pairs.len()];
+        let mut links = vec![OuterMove::default(); count * pairs.len()];
         let mut weights = vec![0; count];
         let tasks = links.par_chunks_mut(BLOCKS_PER_TASK * pairs.len());
         let tasks = tasks.zip(weights.par_chunks_mut(BLOCKS_PER_TASK)).enumerate();
@@ -79,7 +79,7 @@ impl HanoiKernel {
                     placement[disc] = from;
                     let (inward, outward) = (hanoi.allows(to, from), hanoi.allows(from, to));
                     let reordering = index_of(relabelling);
-                    *link = Link { block: block as u32, reordering, inward, outward };
+                    *link = OuterMove { block: block as u32, reordering, inward, outward };
                 }
             }
             budget.check()
@@ -88,7 +88,7 @@ impl HanoiKernel {
         let relabellings = relabellings.into_inner().expect("no holder panics");
         Ok(HanoiKernel {
             pegs: hanoi.pegs.into(),
-            clear_states: pairs.iter().map(|&pair| layout.clear(pair)).collect(),
+            clear_states: pairs.iter().map(|&pair| layout.leaving_clear(pair)).collect(),
             reorderings: relabellings.iter().map(|names| layout.reordering(names)).collect(),
             start_block: classes.rank(outer).0 as usize,
             start_index: inner.iter().rev().fold(0, |i, &peg| i * hanoi.pegs() + usize::from(peg)),
@@ -100,11 +100,11 @@ impl HanoiKernel {
     }
 
     fn bytes_per_block(pairs: usize) -> u64 {
-        (pairs * size_of::<Link>() + size_of::<u16>()) as u64
+        (pairs * size_of::<OuterMove>() + size_of::<u16>()) as u64
     }
 
     #[inline(always)]
-    fn links(&self, block: usize) -> impl Iterator<Item = (&Link, &ClearStates)> {
+    fn links(&self, block: usize) -> impl Iterator<Item = (&OuterMove, &ClearStates)> {
         self.links[block * self.clear_states.len()..].iter().zip(&self.clear_states)
     }
 

@@ -1,7 +1,7 @@
 //! IDA* with the gap heuristic. A flip changes one pair of neighbours, so a child is judged before
 //! it is made.
 
-use antipode_groups::{Attempt, HeuristicSeries, Permutation, gathered};
+use antipode_groups::{HeuristicSeries, Permutation, SearchPart, gathered};
 use antipode_search::deepening::{Children, Tree};
 
 use super::puzzle::Pancakes;
@@ -70,10 +70,10 @@ impl HeuristicSeries<Arrangement, u8> for Gaps {
         ("gap".to_owned(), 0)
     }
 
-    fn run(&self, start: &Arrangement, attempt: Attempt<'_, u8>) -> bool {
+    fn run(&self, start: &Arrangement, part: SearchPart<'_, u8>) -> bool {
         let mut depths = gathered(&Permutation::from_bytes(&self.goal.0).inverse(), &start.0);
         depths.push(depths.len() as u16);
         let gaps = self.pancakes.gaps(start, &self.goal) as u32;
-        attempt.run(self, &[(Node { depths, gaps, last_flip: 0 }, gaps)], |flip| flip as u8)
+        part.run(self, &[(Node { depths, gaps, last_flip: 0 }, gaps)], |flip| flip as u8)
     }
 }

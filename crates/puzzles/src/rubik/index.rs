@@ -49,22 +49,22 @@ pub(super) const DETAILS: [Detail; 5] = [
 /// The class of a placement, the symmetry that takes it to the class's own placement, and the flips
 /// that this adds by turning the middle edges sideways.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Reduction(u32);
+pub(super) struct ClassMap(u32);
 
-impl Reduction {
+impl ClassMap {
     #[inline(always)]
     pub(super) fn parts(self) -> (usize, usize, u16) {
         ((self.0 >> 16) as usize, (self.0 >> 12 & 15) as usize, (self.0 & 0x7ff) as u16)
     }
 }
 
-pub(super) struct Index {
+pub(super) struct CubeIndex {
     /// By the places of the middle edges, a nibble each.
     edge_ranks: Box<[u16; 1 << 16]>,
     /// By the places that hold a D corner, a bit each.
     corner_ranks: [u8; 256],
     corner_count: usize,
-    reductions: Vec<Reduction>,
+    reductions: Vec<ClassMap>,
     /// For each symmetry.
     pub(super) twists: Box<[[u16; 4096]; 16]>,
     pub(super) flips: Box<[[u16; 2048]; 16]>,
@@ -78,12 +78,12 @@ fn boxed<T: Copy, const N: usize>(value: T) -> Box<[T; N]> {
     vec![value; N].try_into().ok().expect("the lengths agree")
 }
 
-/// The order in which [`Index::of`] packs the places of the middle edges.
+/// The order in which [`CubeIndex::of`] packs the places of the middle edges.
 const NIBBLES: [usize; 4] = [0, 2, 1, 3];
 
-impl Index {
+impl CubeIndex {
     pub(super) fn new(detail: Detail) -> Self {
-        let mut index = Index {
+        let mut index = CubeIndex {
             edge_ranks: boxed(0),
             corner_ranks: [0; 256],
             corner_count: 0,
@@ -120,7 +120,7 @@ impl Index {
                 reductions[index.placement(&other)].get_or_insert_with(|| {
                     size += 1;
                     let added = orientation(&other.conjugate(symmetry)).1;
-                    Reduction((index.classes.len() << 16 | number << 12 | added) as u32)
+                    ClassMap((index.classes.len() << 16 | number << 12 | added) as u32)
                 });
             }
             index.classes.push((position, size));
@@ -181,7 +181,7 @@ impl Index {
         self.placement_of(edges.sum(), corners.sum())
     }
 
-    pub(super) fn reduction(&self, position: &Permutation) -> Reduction {
+    pub(super) fn reduction(&self, position: &Permutation) -> ClassMap {
         self.reductions[self.placement(position)]
     }
 

@@ -1,25 +1,25 @@
 //! The cube's table for the block engine: a block for each class, twists by flips.
 
 use antipode_groups::Permutation;
-use antipode_groups::bit_matrix::{SPARSE, Scratch, invert};
+use antipode_groups::bit_matrix::{MatrixBuffers, SPARSE, invert};
 use antipode_groups::blocks::{BlockKernel, BlockShape, Mode, Update, keep_states};
 use antipode_groups::simd::{Vector, count_bits};
 use antipode_search::bfs::Block;
 use antipode_search::pattern::Encoding;
 
-use super::index::{GRID, Index, Reduction};
+use super::index::{ClassMap, CubeIndex, GRID};
 use super::stickers::{STICKERS, orientation, oriented};
 
 pub(super) struct CubeKernel<'a> {
-    index: &'a Index,
+    index: &'a CubeIndex,
     /// What each move does to the twists and to the flips.
     moves: Vec<[Vec<u16>; 2]>,
     /// For each class, where each move leads.
-    targets: Vec<Vec<Reduction>>,
+    targets: Vec<Vec<ClassMap>>,
 }
 
 impl<'a> CubeKernel<'a> {
-    pub(super) fn new(index: &'a Index, moves: &[Permutation]) -> Self {
+    pub(super) fn new(index: &'a CubeIndex, moves: &[Permutation]) -> Self {
         let tables = |step: &Permutation| {
             let after = |value| orientation(&oriented(value, value % GRID.width).then(step));
             let twists = (0..GRID.height).map(|value| after(value).0 as u16);
@@ -35,7 +35,7 @@ impl<'a> CubeKernel<'a> {
 
 impl BlockKernel for CubeKernel<'_> {
     type State = ();
-    type Scratch = Scratch;
+    type Scratch = MatrixBuffers;
     const ENCODING: Encoding = Encoding::Window;
 
     fn shape(&self) -> BlockShape {
@@ -43,12 +43,12 @@ impl BlockKernel for CubeKernel<'_> {
         BlockShape::new(self.targets.len(), GRID.words(), GRID.cells(), (start, &[0]))
     }
 
-    fn scratch(&self) -> Scratch {
+    fn scratch(&self) -> MatrixBuffers {
         GRID.scratch()
     }
 
     #[inline(always)]
-    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, scratch: &mut Scratch) -> u32 {
+    fn grow<V: Vector>(&self, update: Update<'_>, mode: Mode, scratch: &mut MatrixBuffers) -> u32 {
         let Update { block, before, sources, after } = update;
         keep_states(mode, before.words, after);
         let targets = self.moves.iter().zip(&self.targets[block]);
@@ -102,7 +102,7 @@ mod tests {
     use crate::rubik::stickers::{AxialTurn, axial_symmetries};
     use antipode_groups::simd::{self, Kernel};
 
-    struct Look<'a>(&'a Index, &'a Permutation);
+    struct Look<'a>(&'a CubeIndex, &'a Permutation);
 
     impl Kernel for Look<'_> {
         type Output = usize;
@@ -120,7 +120,7 @@ mod tests {
             AxialTurn::metric(true, true).into_iter().map(AxialTurn::permutation).collect();
         let (symmetries, mut rng) = (axial_symmetries(), antipode_groups::seeded(1));
         for (detail, placements) in DETAILS.into_iter().zip([495, 2970, 11880, 34650, 103_950]) {
-            let index = Index::new(detail);
+            let index = CubeIndex::new(detail);
             let space = CubeKernel::new(&index, &moves);
             assert!(index.classes.len() as u64 <= detail.classes_at_most(), "{detail:?}");
             assert_eq!(

@@ -14,4 +14,4 @@ mod two_phase;
 
 pub(crate) use series::CubeSeries;
 pub(crate) use stickers::{AxialTurn, sticker_places};
-pub(crate) use two_phase::Phases;
+pub(crate) use two_phase::TwoPhaseTables;

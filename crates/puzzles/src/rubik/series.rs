@@ -2,13 +2,13 @@
 
 use antipode_groups::blocks::BlockKernel;
 use antipode_groups::{
-    Attempt, HeuristicSeries, Isomorphism, Labels, Model, Permutation, TableCost, fingerprint,
+    HeuristicSeries, Isomorphism, Labels, Model, Permutation, SearchPart, TableCost, fingerprint,
     isomorphisms,
 };
 use antipode_search::pattern::{Cache, Encoding, Table};
 use antipode_search::{Budget, Stop};
 
-use super::index::{DETAILS, Detail, GRID, Index};
+use super::index::{CubeIndex, DETAILS, Detail, GRID};
 use super::kernel::CubeKernel;
 use super::stickers::{AxialTurn, STICKERS};
 use super::tree::{CubeMoves, CubeTree};
@@ -19,7 +19,7 @@ pub(crate) struct CubeSeries {
     /// From the puzzle's points and moves to the cube's.
     renaming: Isomorphism,
     goals: Vec<Labels>,
-    table: Option<(Index, Table)>,
+    table: Option<(CubeIndex, Table)>,
 }
 
 fn cost(detail: Detail, moves: usize) -> TableCost {
@@ -82,7 +82,7 @@ impl HeuristicSeries<Labels, u16> for CubeSeries {
 
     fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
         self.table = None;
-        let (index, (name, print)) = (Index::new(DETAILS[level]), self.name(DETAILS[level]));
+        let (index, (name, print)) = (CubeIndex::new(DETAILS[level]), self.name(DETAILS[level]));
         let build = || CubeKernel::new(&index, &self.moves.permutations).build_table(budget);
         let table = cache.table(&name, print, budget, build)?;
         self.table = Some((index, table));
@@ -94,12 +94,12 @@ impl HeuristicSeries<Labels, u16> for CubeSeries {
         ("the cube's table, on three axes and the inverse".to_owned(), table.memory())
     }
 
-    fn run(&self, start: &Labels, attempt: Attempt<'_, u16>) -> bool {
+    fn run(&self, start: &Labels, part: SearchPart<'_, u16>) -> bool {
         let tree = CubeTree::new(&self.moves, self.table.as_ref().map(|pair| (&pair.0, &pair.1)));
         let roots: Vec<_> =
             self.goals.iter().map(|goal| tree.root(&self.position(start, goal))).collect();
         let own = self.renaming.moves.inverse();
-        attempt.run(&tree, &roots, |step| own[usize::from(step)])
+        part.run(&tree, &roots, |step| own[usize::from(step)])
     }
 
     fn seconds_per_node(&self) -> f64 {

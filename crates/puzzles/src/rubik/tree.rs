@@ -11,7 +11,7 @@ use antipode_search::deepening::{Children, MoveOrder, Tree};
 use antipode_search::pattern::Table;
 
 use super::cubies::{Cubies, product};
-use super::index::Index;
+use super::index::CubeIndex;
 use super::kernel::CubeKernel;
 use super::stickers;
 use super::stickers::{AxialTurn, STICKERS};
@@ -103,7 +103,7 @@ pub(super) struct Buffers {
 
 pub(super) struct CubeTree<'a> {
     moves: &'a CubeMoves,
-    table: Option<(&'a Index, &'a Table)>,
+    table: Option<(&'a CubeIndex, &'a Table)>,
     /// For each axis, the moves that lie in the table's subgroup.
     idle: [u32; 3],
 }
@@ -112,7 +112,7 @@ pub(super) struct CubeTree<'a> {
 #[inline(always)]
 fn index_along<V: Vector>(
     moves: &CubeMoves,
-    index: &Index,
+    index: &CubeIndex,
     sides: [&Cubies; 2],
     axis: usize,
 ) -> usize {
@@ -121,7 +121,7 @@ fn index_along<V: Vector>(
     index.of(position, product(product(lower.load::<V>(), sides[1].load()), raise.load()))
 }
 
-struct Indices<'a>(&'a CubeMoves, &'a Index, [Cubies; 2]);
+struct Indices<'a>(&'a CubeMoves, &'a CubeIndex, [Cubies; 2]);
 
 impl Kernel for Indices<'_> {
     type Output = [usize; 3];
@@ -134,7 +134,7 @@ impl Kernel for Indices<'_> {
 }
 
 impl<'a> CubeTree<'a> {
-    pub(super) fn new(moves: &'a CubeMoves, table: Option<(&'a Index, &'a Table)>) -> Self {
+    pub(super) fn new(moves: &'a CubeMoves, table: Option<(&'a CubeIndex, &'a Table)>) -> Self {
         let mut idle = [0; 3];
         if let Some((index, _)) = table {
             let home = simd::run(Indices(moves, index, [moves.solved; 2]));

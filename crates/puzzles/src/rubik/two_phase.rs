@@ -3,7 +3,7 @@
 //! Ever longer first phases are tried, along all three axes and on the inverse position, for ever
 //! shorter wholes. The effort is counted in nodes, so the answer is the same on any machine.
 
-use antipode_groups::{Labels, Model, Permutation, Projections, Stage};
+use antipode_groups::{Labels, Model, Permutation, Projections, SubgroupStage};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
@@ -31,21 +31,21 @@ const FIRST_TABLES: [Projections; 3] =
 const SECOND_TABLES: [Projections; 2] =
     [[MIDDLE_EDGES, UNSEEN, CORNERS], [MIDDLE_EDGES, UNSEEN, OTHER_EDGES]];
 
-pub(crate) struct Phases {
-    stages: [Stage; 2],
+pub(crate) struct TwoPhaseTables {
+    stages: [SubgroupStage; 2],
     /// The moves of each.
     moves: [Vec<Permutation>; 2],
 }
 
 /// A rotation of the cube, and whether the position is inverted first.
-type View = (Permutation, bool);
+type Viewpoint = (Permutation, bool);
 
-fn state(stage: &Stage, position: &[u16]) -> Labels {
+fn state(stage: &SubgroupStage, position: &[u16]) -> Labels {
     let colours: Vec<u32> = position.iter().map(|&sticker| sticker.into()).collect();
     stage.model.state(&colours).expect("the stage's moves reach it")
 }
 
-impl Phases {
+impl TwoPhaseTables {
     pub(crate) fn new(cache: &Cache, budget: &Budget) -> Result<Self, Stop> {
         let turns = AxialTurn::metric(false, true);
         let is_kept = |turn: &&AxialTurn| turn.axis == 1 || turn.quarters.contains(&2);
@@ -55,10 +55,10 @@ impl Phases {
         let pieces: Vec<_> =
             solved[..24].chunks(2).chain(solved[24..].chunks(3)).map(<[u16]>::to_vec).collect();
         let model = |moves| Model::new(&pieces, moves, &Vec::from_iter(0..STICKERS as u32));
-        let first = Stage::new(model(&moves[0]), &FIRST_TABLES, cache, budget)?;
-        let second =
-            Stage::new(model(&moves[1]), &SECOND_TABLES, cache, &budget.less(first.memory()))?;
-        Ok(Phases { stages: [first, second], moves })
+        let first = SubgroupStage::new(model(&moves[0]), &FIRST_TABLES, cache, budget)?;
+        let left = budget.less(first.memory());
+        let second = SubgroupStage::new(model(&moves[1]), &SECOND_TABLES, cache, &left)?;
+        Ok(TwoPhaseTables { stages: [first, second], moves })
     }
 
     /// The shortest second phase from where a first one ends, if it has at most so many moves.
@@ -79,7 +79,7 @@ impl Phases {
     ) -> Result<(Vec<AxialTurn>, u64), Stop> {
         let first = &self.stages[0];
         let views: Vec<_> = (0..6).map(|view| (raising(view % 3), view >= 3)).collect();
-        let seen = |(raise, is_inverse): &View| {
+        let seen = |(raise, is_inverse): &Viewpoint| {
             position.power(if *is_inverse { -1 } else { 1 }).conjugate(raise)
         };
         let starts: Vec<Labels> = views.iter().map(|view| state(first, &seen(view))).collect();
@@ -110,7 +110,7 @@ impl Phases {
     }
 
     /// Both phases as turns of the position that the view was taken of.
-    fn spell(&self, start: &Labels, path: &[u16], most: u64, view: &View) -> Vec<AxialTurn> {
+    fn spell(&self, start: &Labels, path: &[u16], most: u64, view: &Viewpoint) -> Vec<AxialTurn> {
         let first = &self.stages[0].model.moves;
         let end = path.iter().fold(start.clone(), |at, &step| first[usize::from(step)].apply(&at));
         let rest = self.finish(&end, most).expect("it was just found");

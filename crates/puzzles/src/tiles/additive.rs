@@ -6,7 +6,7 @@ use antipode_groups::{Permutation, gathered, simd};
 use antipode_search::deepening::{Children, Tree};
 use antipode_search::pattern::Table;
 
-use super::board::Board;
+use super::board::GoalBoard;
 use super::zones::{MAX_CELLS, TileKernel, Zones};
 
 pub(super) const MAX_GROUPS: usize = 16;
@@ -19,7 +19,7 @@ pub(super) struct TileGroup {
 }
 
 /// The board as it is, or reflected in its diagonal.
-struct View {
+struct BoardView {
     cells: [u8; MAX_CELLS],
     /// The tiles that stand for each group in this view, and the group of each tile.
     members: Vec<Vec<u8>>,
@@ -50,13 +50,13 @@ pub(super) struct Candidate {
 }
 
 pub(super) struct AdditiveTree<'a, const CELLS: usize> {
-    board: &'a Board,
+    board: &'a GoalBoard,
     groups: &'a [TileGroup],
-    views: Vec<View>,
+    views: Vec<BoardView>,
 }
 
 impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
-    pub(super) fn new(board: &'a Board, groups: &'a [TileGroup]) -> Self {
+    pub(super) fn new(board: &'a GoalBoard, groups: &'a [TileGroup]) -> Self {
         let side = board.shape.width as u8;
         let reflected: Vec<u8> =
             board.coordinates.iter().map(|[r, c]| c.wrapping_mul(side).wrapping_add(*r)).collect();
@@ -69,7 +69,7 @@ impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
             for (tiles, group) in members.iter().zip(0..) {
                 tiles.iter().for_each(|&tile| group_of[usize::from(tile)] = group);
             }
-            View { cells, members, group_of }
+            BoardView { cells, members, group_of }
         };
         let unmoved = (0..reflected.len() as u8).collect();
         let maps = [unmoved].into_iter().chain(is_symmetric.then_some(reflected));

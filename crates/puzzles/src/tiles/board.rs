@@ -11,11 +11,11 @@ pub(super) struct Exits {
     pub(super) count: u8,
     pub(super) cells: [u8; 4],
     pub(super) slides: [u8; 4],
-    /// The exits after each of these, as indices into [`Board::exits`].
+    /// The exits after each of these, as indices into [`GoalBoard::exits`].
     pub(super) then: [u16; 4],
 }
 
-pub(super) struct Board {
+pub(super) struct GoalBoard {
     pub(super) shape: Tiles,
     pub(super) blank: u8,
     /// The row and the column of each cell.
@@ -25,7 +25,7 @@ pub(super) struct Board {
     names: Vec<u8>,
 }
 
-impl Board {
+impl GoalBoard {
     pub(super) fn new(shape: Tiles, goal: &Arrangement) -> Self {
         let exits = |index: usize| {
             let (blank, last) = (index / 5, index % 5);
@@ -44,7 +44,7 @@ impl Board {
             }
         };
         let coordinates = |cell| [cell / shape.width, cell % shape.width].map(|line| line as u8);
-        Board {
+        GoalBoard {
             shape,
             blank: Tiles::blank(goal) as u8,
             coordinates: (0..shape.cells()).map(coordinates).collect(),

@@ -3,7 +3,7 @@
 
 use antipode_search::deepening::{Children, Tree};
 
-use super::board::{Board, Exits};
+use super::board::{Exits, GoalBoard};
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<const CELLS: usize> {
@@ -14,14 +14,14 @@ pub(super) struct Node<const CELLS: usize> {
 }
 
 pub(super) struct CountingTree<'a, const CELLS: usize> {
-    board: &'a Board,
+    board: &'a GoalBoard,
     /// `steps[tile][cell]`
     steps: Box<[[u8; CELLS]; CELLS]>,
     has_conflicts: bool,
 }
 
 impl<'a, const CELLS: usize> CountingTree<'a, CELLS> {
-    pub(super) fn new(board: &'a Board, has_conflicts: bool) -> Self {
+    pub(super) fn new(board: &'a GoalBoard, has_conflicts: bool) -> Self {
         let steps = |tile| std::array::from_fn(|cell| board.shape.steps_between(tile, cell) as u8);
         CountingTree { board, steps: Box::new(std::array::from_fn(steps)), has_conflicts }
     }
@@ -71,7 +71,7 @@ impl<'a, const CELLS: usize> CountingTree<'a, CELLS> {
     fn slide<const CONFLICTS: bool>(
         &self,
         parent: &Node<CELLS>,
-        Choice { exit, estimate, .. }: Choice,
+        ChosenExit { exit, estimate, .. }: ChosenExit,
         child: &mut Node<CELLS>,
     ) -> u8 {
         let (exits, exit) = (&self.board.exits[usize::from(parent.exits)], usize::from(exit % 4));
@@ -98,13 +98,14 @@ impl<'a, const CELLS: usize> CountingTree<'a, CELLS> {
         // A conflict that ends can make up for a step away from home.
         let most = left + 2 * u32::from(CONFLICTS);
         for (chunk, parents) in parents.chunks(PARENTS).enumerate() {
-            let (mut choices, mut chosen, mut generated) = ([Choice::default(); 4 * PARENTS], 0, 0);
+            let (mut choices, mut chosen, mut generated) =
+                ([ChosenExit::default(); 4 * PARENTS], 0, 0);
             for (node, parent) in parents.iter().zip(0..) {
                 let exits = &self.board.exits[usize::from(node.exits)];
                 generated += usize::from(exits.count);
                 let mut consider = |exit: u8| {
                     let estimate = self.steps_after(node, exits, exit.into());
-                    choices[chosen % (4 * PARENTS)] = Choice { parent, exit, estimate };
+                    choices[chosen % (4 * PARENTS)] = ChosenExit { parent, exit, estimate };
                     chosen += usize::from((exit < exits.count) & (u32::from(estimate) <= most));
                 };
                 // Trying three exits, real or not, is cheaper than guessing how many there are.
@@ -128,7 +129,7 @@ impl<'a, const CELLS: usize> CountingTree<'a, CELLS> {
 
 /// A child that may be kept.
 #[derive(Clone, Copy, Default)]
-struct Choice {
+struct ChosenExit {
     parent: u8,
     exit: u8,
     estimate: u16,

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use antipode_groups::blocks::BlockKernel;
-use antipode_groups::{Attempt, HeuristicSeries, TableCost, fingerprint};
+use antipode_groups::{HeuristicSeries, SearchPart, TableCost, fingerprint, sort_by_key};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
 use super::additive::{AdditiveTree, TileGroup};
-use super::board::Board;
+use super::board::GoalBoard;
 use super::counting::CountingTree;
 use super::puzzle::{SLIDES, Slide, Tiles};
 use super::zones::{MAX_CELLS, MAX_TILES, TileKernel, Zones, binomial, order_words};
@@ -21,7 +21,7 @@ const LEAST_TILES: usize = 4;
 const MAX_SETS: u64 = 1 << 21;
 
 struct TileSeries {
-    board: Board,
+    board: GoalBoard,
     heuristic: Heuristic,
     /// The groups of each level.
     partitions: Vec<Vec<Vec<u8>>>,
@@ -31,13 +31,14 @@ struct TileSeries {
 }
 
 /// Compact groups of `size` tiles: a snake through bands of two rows, cut up from the bottom.
-fn partition(board: &Board, size: usize) -> Vec<Vec<u8>> {
+fn partition(board: &GoalBoard, size: usize) -> Vec<Vec<u8>> {
     let mut tiles: Vec<u8> =
         (0..board.shape.cells() as u8).filter(|&tile| tile != board.blank).collect();
-    tiles.sort_by_key(|&tile| {
+    sort_by_key(&mut tiles, |&tile| {
         let [row, column] = board.coordinates[usize::from(tile)];
         let band = (board.shape.height as u8 - 1 - row) / 2;
-        (band, if band.is_multiple_of(2) { column } else { !column }, !row)
+        let along = if band.is_multiple_of(2) { column } else { !column };
+        [band.into(), usize::from(along) << 8 | usize::from(!row)]
     });
     tiles.chunks(size).map(<[u8]>::to_vec).collect()
 }
@@ -52,7 +53,7 @@ impl Tiles {
         let plain @ [manhattan, conflict] = [Heuristic::Manhattan, Heuristic::LinearConflict];
         let names = "manhattan, linear-conflict, tables";
         settings.require(&[manhattan, conflict, Heuristic::Tables], names)?;
-        let (board, heuristic) = (Board::new(*self, goal), settings.heuristic);
+        let (board, heuristic) = (GoalBoard::new(*self, goal), settings.heuristic);
         let has_tables = self.cells() <= MAX_CELLS && !plain.contains(&heuristic);
         let sizes = (LEAST_TILES..=MAX_TILES.min(self.cells() - 1))
             .filter(|&size| has_tables && binomial(self.cells(), size) <= MAX_SETS);
@@ -69,14 +70,14 @@ impl TileSeries {
         (format!("tiles-{width}x{height}-{print:016x}"), print)
     }
 
-    fn add_tables<const CELLS: usize>(&self, tiles: &[u8], attempt: Attempt<'_, Slide>) -> bool {
+    fn add_tables<const CELLS: usize>(&self, tiles: &[u8], part: SearchPart<'_, Slide>) -> bool {
         let tree = AdditiveTree::<CELLS>::new(&self.board, &self.groups);
-        attempt.run(&tree, &[tree.root(tiles)], slide)
+        part.run(&tree, &[tree.root(tiles)], slide)
     }
 
-    fn count_steps<const CELLS: usize>(&self, tiles: &[u8], attempt: Attempt<'_, Slide>) -> bool {
+    fn count_steps<const CELLS: usize>(&self, tiles: &[u8], part: SearchPart<'_, Slide>) -> bool {
         let tree = CountingTree::<CELLS>::new(&self.board, self.heuristic != Heuristic::Manhattan);
-        attempt.run(&tree, &[tree.root(tiles)], slide)
+        part.run(&tree, &[tree.root(tiles)], slide)
     }
 }
 
@@ -135,14 +136,14 @@ impl HeuristicSeries<Arrangement, Slide> for TileSeries {
         (name, self.groups.iter().map(|group| group.table.memory()).sum())
     }
 
-    fn run(&self, start: &Arrangement, attempt: Attempt<'_, Slide>) -> bool {
+    fn run(&self, start: &Arrangement, part: SearchPart<'_, Slide>) -> bool {
         let tiles = self.board.renamed(start);
         match (tiles.len(), self.groups.is_empty()) {
-            (..=16, false) => self.add_tables::<16>(&tiles, attempt),
-            (_, false) => self.add_tables::<MAX_CELLS>(&tiles, attempt),
-            (..=16, true) => self.count_steps::<16>(&tiles, attempt),
-            (..=64, true) => self.count_steps::<64>(&tiles, attempt),
-            (_, true) => self.count_steps::<256>(&tiles, attempt),
+            (..=16, false) => self.add_tables::<16>(&tiles, part),
+            (_, false) => self.add_tables::<MAX_CELLS>(&tiles, part),
+            (..=16, true) => self.count_steps::<16>(&tiles, part),
+            (..=64, true) => self.count_steps::<64>(&tiles, part),
+            (_, true) => self.count_steps::<256>(&tiles, part),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! are chosen, the corners say which way up to hold the puzzle, each inner pair touches a single
 //! border cluster and is best swapped or not by itself, and the order of the pairs is a sort.
 
-use super::cluster::{Cluster, INNER};
+use super::cluster::{BORDER, INNER};
 use super::lines::{COLUMNS, Line, MAX_PAIRS, ROWS};
 
 /// The states of the corner cluster and of the clusters along the edges.
@@ -66,9 +66,9 @@ impl Border {
         pair.checked_sub(1).map_or(self.corners, |inner| self.edges[direction][inner])
     }
 
-    pub(super) fn flipped(mut self, line: Line, pairs: usize, cluster: &Cluster) -> Self {
+    pub(super) fn flipped(mut self, line: Line, pairs: usize) -> Self {
         let Line::Paired { direction, pair, side } = line else { return self };
-        let flip = |state: &mut u8| *state = cluster.flip[direction][side][usize::from(*state)];
+        let flip = |state: &mut u8| *state = BORDER.flip[direction][side][usize::from(*state)];
         if pair > 0 {
             flip(&mut self.edges[direction][pair - 1]);
         } else {
@@ -78,22 +78,18 @@ impl Border {
         self
     }
 
-    fn transposed(self, cluster: &Cluster) -> Self {
-        let transpose = |state: u8| cluster.transpose[usize::from(state)];
+    fn transposed(self) -> Self {
+        let transpose = |state: u8| BORDER.transpose[usize::from(state)];
         let [rows, columns] = self.edges.map(|states| states.map(transpose));
         Border { corners: transpose(self.corners), edges: [columns, rows] }
     }
 
     /// The representative of this border's class, a symmetry that leads there, and how many do.
-    pub(super) fn canonical(
-        self,
-        pairs: usize,
-        cluster: &Cluster,
-    ) -> (Border, BorderSymmetry, u64) {
+    pub(super) fn canonical(self, pairs: usize) -> (Border, BorderSymmetry, u64) {
         let mut best = (Border { corners: u8::MAX, ..self }, BorderSymmetry::default(), 0);
-        for (border, transposed) in [(self, false), (self.transposed(cluster), true)] {
+        for (border, transposed) in [(self, false), (self.transposed(), true)] {
             for outer_swap in 0..4 {
-                let found = border.least_with(transposed, outer_swap, pairs, cluster);
+                let found = border.least_with(transposed, outer_swap, pairs);
                 match found.0.cmp(&best.0) {
                     std::cmp::Ordering::Less => best = found,
                     std::cmp::Ordering::Equal => best.2 += found.2,
@@ -110,9 +106,9 @@ impl Border {
         transposed: bool,
         outer_swap: usize,
         pairs: usize,
-        cluster: &Cluster,
     ) -> (Border, BorderSymmetry, u64) {
-        let upright = |turn: usize| cluster.mirror[outer_swap][turn][usize::from(self.corners)];
+        let mirror = &BORDER.mirror;
+        let upright = |turn: usize| mirror[outer_swap][turn][usize::from(self.corners)];
         let turn = (0..4).min_by_key(|&turn| upright(turn)).expect("there are four");
         self.corners = upright(turn);
         let mut symmetry =
@@ -123,7 +119,7 @@ impl Border {
             let edges = &mut self.edges[direction];
             for (inner, state) in edges[..pairs - 1].iter_mut().enumerate() {
                 let [kept, swapped] = [outer_swap & !own_bit, outer_swap | own_bit]
-                    .map(|swap| cluster.mirror[swap][turn][usize::from(*state)]);
+                    .map(|swap| mirror[swap][turn][usize::from(*state)]);
                 *state = kept.min(swapped);
                 symmetry.swapped[direction][inner + 1] = swapped < kept;
                 ways <<= u32::from(swapped == kept);

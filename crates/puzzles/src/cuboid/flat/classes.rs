@@ -5,7 +5,6 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::border::{Border, BorderSymmetry, symmetry_count};
-use super::cluster::BORDER;
 use super::lines::Line;
 
 pub(super) struct BorderClasses {
@@ -21,7 +20,7 @@ pub(super) type Steps = Vec<(u32, BorderSymmetry)>;
 
 impl BorderClasses {
     pub(super) fn new(side: usize, budget: &Budget) -> Result<(Self, Steps), Stop> {
-        let (pairs, cluster) = (side / 2, &*BORDER);
+        let pairs = side / 2;
         let paired =
             (0..4 * pairs).map(|i| Line::Paired { direction: i % 2, side: i / 2 % 2, pair: i / 4 });
         let middle = (0..2 * (side % 2)).map(|direction| Line::Middle { direction });
@@ -37,14 +36,12 @@ impl BorderClasses {
                 + fresh * size_of::<(Border, BorderSymmetry)>()
                 + 6 * (borders.len() + fresh / 2) * size_of::<Border>();
             budget.check_memory(needed as u64)?;
-            let weight = |border: &Border| {
-                (symmetry_count(pairs) / border.canonical(pairs, cluster).2) as u16
-            };
+            let weight =
+                |border: &Border| (symmetry_count(pairs) / border.canonical(pairs).2) as u16;
             weights.par_extend(frontier.par_iter().map(weight));
             let step = |index: usize| {
                 let (border, line) = (frontier[index / lines.len()], lines[index % lines.len()]);
-                let (border, symmetry, _) =
-                    border.flipped(line, pairs, cluster).canonical(pairs, cluster);
+                let (border, symmetry, _) = border.flipped(line, pairs).canonical(pairs);
                 (border, symmetry)
             };
             let found: Vec<_> = (0..fresh).into_par_iter().map(step).collect();

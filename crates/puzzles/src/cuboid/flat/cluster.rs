@@ -20,7 +20,7 @@ use super::lines::ROWS;
 
 type Cells = [u8; 4];
 
-pub(super) struct Cluster {
+pub(super) struct ClusterTables {
     /// The solved state first.
     pub(super) states: Vec<Cells>,
     /// `flip[direction][side][state]`
@@ -31,14 +31,15 @@ pub(super) struct Cluster {
     pub(super) mirror: [[[u8; 24]; 4]; 4],
 }
 
-pub(super) static BORDER: LazyLock<Cluster> = LazyLock::new(|| Cluster::new(|home| home));
-pub(super) static INNER: LazyLock<Cluster> = LazyLock::new(|| Cluster::new(diagonal));
+pub(super) static BORDER: LazyLock<ClusterTables> =
+    LazyLock::new(|| ClusterTables::new(|home| home));
+pub(super) static INNER: LazyLock<ClusterTables> = LazyLock::new(|| ClusterTables::new(diagonal));
 
 pub(super) fn diagonal(cell: u8) -> u8 {
     (cell ^ cell >> 1) & 1
 }
 
-impl Cluster {
+impl ClusterTables {
     /// `shown` is what can be seen of a cubie's home. It must commute with XOR.
     fn new(shown: fn(u8) -> u8) -> Self {
         let all =
@@ -60,7 +61,7 @@ impl Cluster {
             table(&source, &|home| home)
         };
         let transposed = |cell: u8| [0, 2, 1, 3][usize::from(cell)];
-        Cluster {
+        ClusterTables {
             flip: from_fn(|direction| from_fn(|side| flip(direction, side))),
             // An inner cubie's diagonal is shown as cell 0 or 1, which `shown` gives back.
             transpose: table(&|cell| transposed(cell as u8).into(), &|home| {

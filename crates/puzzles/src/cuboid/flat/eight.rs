@@ -188,7 +188,7 @@ impl DivisibleKernel for EightKernel {
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use rand::RngExt;
 
     use super::*;
 
@@ -196,7 +196,7 @@ mod tests {
     #[test]
     fn dense_blocks_gain_the_same_states_backward_as_forward() {
         let space = EightKernel::new(&Budget::unlimited()).unwrap();
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(8);
+        let mut rng = antipode_groups::seeded(8);
         let (words, blocks) = (CELLS as usize / 64, space.classes.borders.len());
         let [source, before]: [Vec<u64>; 2] =
             from_fn(|_| (0..words).map(|_| rng.random()).collect());

@@ -73,7 +73,7 @@ impl BlockKernel for EvenKernel {
     }
 
     fn state(&self, block: usize, bit: usize) -> Option<FlatPosition> {
-        Some(self.0.position(block, bit / 64, bit % 64, 0))
+        Some(self.0.position(block, [bit / 64, bit % 64, 0]))
     }
 }
 

@@ -31,9 +31,8 @@ use tables::MatrixTables;
 
 /// The `n` of an n×n×1 cuboid, whichever way it is held.
 pub(super) fn side(cuboid: Cuboid) -> Option<usize> {
-    let mut sizes = cuboid.shape.sizes;
-    sizes.sort_unstable();
-    (sizes[0] == 1 && sizes[1] > 1 && sizes[1] == sizes[2]).then_some(sizes[1])
+    let ([1, a, b] | [a, 1, b] | [a, b, 1]) = cuboid.shape.sizes else { return None };
+    (a == b && a > 1).then_some(a)
 }
 
 /// The exact number of positions, as a logarithm.

@@ -19,11 +19,11 @@ const HEADER_WORDS: usize = (2 * SIDE).next_multiple_of(CELL_WORDS);
 /// How many cells ahead of its use a cell is asked for.
 const LOOKAHEAD: usize = 16;
 
-type Cell = [u64; CELL_WORDS];
+type CrossSet = [u64; CELL_WORDS];
 /// A set of cells: a word for each row.
 type CellSet = [u64; SIDE];
 /// A map of cells, as [`MatrixEdge::cell_images`](super::tables::MatrixEdge::cell_images) gives it.
-type CellMap = [[u16; SIDE]; 2];
+type CellImages = [[u16; SIDE]; 2];
 
 pub(super) struct OddKernel(pub(super) MatrixTables);
 
@@ -71,7 +71,7 @@ impl<V: Vector> Shuffle<V> {
     }
 
     #[inline(always)]
-    fn add(&self, source: &Cell, target: &mut Cell) {
+    fn add(&self, source: &CrossSet, target: &mut CrossSet) {
         let lanes = source.as_chunks::<2>().0;
         for (vector, target) in target.as_chunks_mut::<4>().0.iter_mut().enumerate() {
             let mut sum = V::from_words(*target);
@@ -87,7 +87,7 @@ impl<V: Vector> Shuffle<V> {
     }
 }
 
-fn inverse(map: &CellMap, extent: [usize; 2], transposes: bool) -> CellMap {
+fn inverse(map: &CellImages, extent: [usize; 2], transposes: bool) -> CellImages {
     let mut inverse = [[0; SIDE]; 2];
     for (side, place_value) in [(0, 64), (1, 1)] {
         let image_side = side ^ usize::from(transposes);
@@ -103,7 +103,7 @@ fn inverse(map: &CellMap, extent: [usize; 2], transposes: bool) -> CellMap {
 #[inline(always)]
 fn match_cells(
     from: &CellSet,
-    map: &CellMap,
+    map: &CellImages,
     to: &CellSet,
     width: usize,
     pairs: &mut [[u16; 2]],
@@ -120,7 +120,7 @@ fn match_cells(
     count
 }
 
-fn header_and_cells(block: &[u64]) -> (&CellSet, &[Cell]) {
+fn header_and_cells(block: &[u64]) -> (&CellSet, &[CrossSet]) {
     let header = block.first_chunk().expect("a block begins with its header");
     (header, block[HEADER_WORDS..].as_chunks().0)
 }
@@ -215,7 +215,7 @@ impl BlockKernel for OddKernel {
         let bit = bit.checked_sub(HEADER_WORDS * 64)?;
         let (cell, cross, width) =
             (bit / (CELL_WORDS * 64), bit % (CELL_WORDS * 64), self.0.extent[1]);
-        Some(self.0.position(block, cell / width, cell % width, cross))
+        Some(self.0.position(block, [cell / width, cell % width, cross]))
     }
 }
 

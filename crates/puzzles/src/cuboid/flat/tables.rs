@@ -97,13 +97,7 @@ impl MatrixTables {
         self.classes.of_block(&self.cross_maps, block)
     }
 
-    pub(super) fn position(
-        &self,
-        block: usize,
-        row: usize,
-        column: usize,
-        cross: usize,
-    ) -> FlatPosition {
+    pub(super) fn position(&self, block: usize, [row, column, cross]: [usize; 3]) -> FlatPosition {
         let border = self.classes.borders[block];
         let states = [row % 6, row / 6, column % 6, column / 6];
         let inner = INNER_CLUSTERS.map(|(at, _)| at).into_iter().zip(states);

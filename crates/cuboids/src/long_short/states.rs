@@ -4,80 +4,66 @@
 //! slice. Their states are numbered in one range. The costs of a long word are, for each state, the
 //! fewest short moves that solve it when inserted into the word: one byte a state.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use antipode_puzzles::cuboid::geometry::{Point, Rotation};
+use antipode_puzzles::groups::{Interner, gathered};
 use antipode_search::{Budget, Stop};
-use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::Bar;
-use crate::slices::Slice;
+use super::bar::Bar;
 
-pub(super) type State = u32;
+pub(super) type ClusterState = u32;
 
 /// The fewest short moves for each state.
-pub(super) type Costs = Vec<u8>;
+pub(super) type ShortCosts = Vec<u8>;
 
 /// The cost of a state that a word cannot solve.
 pub(super) const IMPOSSIBLE: u8 = 100;
 
 /// The colourings of one kind of cluster.
-struct Kind {
+struct ClusterKind {
     /// The stickers of the outermost cluster of this kind.
     stickers: Vec<Point>,
-    first: State,
-    /// The colourings, one after another.
-    colourings: Vec<u8>,
-    numbers: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    first: ClusterState,
+    colourings: Interner,
 }
 
-impl Kind {
-    fn colouring(&self, number: u32) -> &[u8] {
-        &self.colourings[number as usize * self.stickers.len()..][..self.stickers.len()]
+impl ClusterKind {
+    fn colouring(&self, state: ClusterState) -> &[u8] {
+        self.colourings.get((state - self.first) as usize)
     }
 
-    fn find(&self, colouring: &[u8]) -> Option<State> {
-        let hash = self.hasher.hash_one(colouring);
-        self.numbers.find(hash, |&n| self.colouring(n) == colouring).map(|n| self.first + n)
+    fn find(&self, colouring: &[u8]) -> Option<ClusterState> {
+        Some(self.first + self.colourings.find(colouring)? as ClusterState)
     }
 
-    fn intern(&mut self, colouring: &[u8]) -> State {
-        self.find(colouring).unwrap_or_else(|| {
-            let mut numbers = std::mem::take(&mut self.numbers);
-            let number = numbers.len() as u32;
-            let rehash = |&n: &u32| self.hasher.hash_one(self.colouring(n));
-            numbers.insert_unique(self.hasher.hash_one(colouring), number, rehash);
-            self.numbers = numbers;
-            self.colourings.extend_from_slice(colouring);
-            self.first + number
-        })
+    fn bytes(&self) -> usize {
+        self.colourings.len() * self.stickers.len()
     }
 }
 
-pub(super) struct States {
+pub(super) struct ClusterStates {
     bar: Bar,
-    kinds: Vec<Kind>,
+    kinds: Vec<ClusterKind>,
     /// The solved state of each kind.
-    pub solved: Vec<State>,
+    pub solved: Vec<ClusterState>,
     /// The state that each long move makes of each state.
-    pub long: Vec<Vec<State>>,
+    pub long: Vec<Vec<ClusterState>>,
     /// The same for the smallest turn of each of the two slices.
-    pub short: [Vec<State>; 2],
+    pub short: [Vec<ClusterState>; 2],
     /// The cost of making that turn no times, once, and so on until the slice is back.
     pub prices: &'static [u8],
     /// The cycles of those two turns, one after another, each as long as `prices`.
-    cycles: [Vec<State>; 2],
+    cycles: [Vec<ClusterState>; 2],
     /// The rotations that keep the long axis. Each gives a way up in which the puzzle can end.
     pub renamings: Vec<Rotation>,
 }
 
-impl States {
+impl ClusterStates {
     pub fn new(bar: Bar, counts_quarters: bool, budget: &Budget) -> Result<Self, Stop> {
         let mut renamings = bar.shape.rotations();
         renamings.retain(|rotation| rotation.image(bar.axis).0 == bar.axis);
-        let mut states = States {
+        let mut states = ClusterStates {
             bar,
             kinds: Vec::new(),
             solved: Vec::new(),
@@ -101,7 +87,8 @@ impl States {
                 std::iter::successors(Some(state), |&s| Some(turn[s as usize]))
                     .take(states.prices.len())
             };
-            let leaders = (0..turn.len() as State).filter(|&s| cycle(s).all(|other| other >= s));
+            let leaders =
+                (0..turn.len() as ClusterState).filter(|&s| cycle(s).all(|other| other >= s));
             leaders.flat_map(cycle).collect()
         });
         Ok(states)
@@ -111,40 +98,29 @@ impl States {
         let (bar, shape) = (self.bar, self.bar.shape);
         let mut layers = vec![cluster, bar.length() - 1 - cluster];
         layers.dedup();
-        let slice = |&layer: &usize| {
-            let mut layers = shape.sizes().map(|size| 0..size);
-            layers[bar.axis] = layer..layer + 1;
-            shape.stickers_in(layers)
-        };
-        let stickers: Vec<Point> = layers.iter().flat_map(slice).collect();
+        let stickers: Vec<Point> = bar.stickers_of(layers.clone()).collect();
         // A middle slice has no second side, so that turn is made no times.
         let shorts =
             [0, 1].map(|side| bar.short_move(cluster, side, u8::from(side < layers.len())));
-        let sources = |turn: Slice| -> Vec<usize> {
-            let find = |&to| stickers.iter().position(|&from| turn.carry(shape, from) == to);
-            stickers.iter().map(|to| find(to).expect("turns keep to the cluster")).collect()
-        };
-        let gathers: Vec<Vec<usize>> = shorts.into_iter().chain(bar.slabs()).map(sources).collect();
-        let (first, hasher) = (self.len() as State, DefaultHashBuilder::default());
-        let mut kind =
-            Kind { stickers, first, colourings: Vec::new(), numbers: HashTable::new(), hasher };
+        let turns = shorts.into_iter().chain(bar.slabs());
+        let moves: Vec<_> = turns.map(|turn| turn.permutation(shape, &stickers)).collect();
+        let first = self.len() as ClusterState;
+        let mut kind = ClusterKind { colourings: Interner::new(stickers.len()), stickers, first };
         for renaming in &self.renamings {
             let colour = |&sticker: &Point| renaming.face(shape.face(sticker)) as u8;
-            kind.intern(&kind.stickers.iter().map(colour).collect::<Vec<_>>());
+            kind.colourings.intern(&kind.stickers.iter().map(colour).collect::<Vec<_>>());
         }
-        let (mut visited, mut next) = (0, Vec::new());
-        while (visited as usize) < kind.numbers.len() {
+        let mut visited = 0;
+        while visited < kind.colourings.len() {
             if visited % 4096 == 0 {
                 budget.report(self.len() as u64, None, "cluster states", None);
                 budget.check()?;
-                budget.check_memory(self.bytes() + 2 * kind.colourings.len() as u64)?;
+                budget.check_memory(self.bytes() + 2 * kind.bytes() as u64)?;
             }
-            for (table, gather) in self.short.iter_mut().chain(&mut self.long).zip(&gathers) {
-                let colouring = kind.colouring(visited);
-                next.clear();
-                next.extend(gather.iter().map(|&source| colouring[source]));
-                table.push(kind.intern(&next));
-            }
+            let mut tables = self.short.iter_mut().chain(&mut self.long);
+            kind.colourings.expand(visited, &moves, |image| {
+                tables.next().expect("each move has a table").push(first + image as ClusterState)
+            });
             visited += 1;
         }
         self.solved.push(first);
@@ -157,7 +133,7 @@ impl States {
     }
 
     pub fn bytes(&self) -> u64 {
-        let colourings: usize = self.kinds.iter().map(|kind| kind.colourings.len()).sum();
+        let colourings: usize = self.kinds.iter().map(ClusterKind::bytes).sum();
         (colourings + 4 * self.len() * (self.long.len() + 8)) as u64
     }
 
@@ -166,8 +142,9 @@ impl States {
         if is_middle { cluster.min(2) } else { cluster.min(1) }
     }
 
-    pub fn of_kind(&self, kind: usize) -> Range<State> {
-        self.kinds[kind].first..self.kinds[kind].first + self.kinds[kind].numbers.len() as State
+    pub fn of_kind(&self, kind: usize) -> Range<ClusterState> {
+        let ClusterKind { first, ref colourings, .. } = self.kinds[kind];
+        first..first + colourings.len() as ClusterState
     }
 
     /// The numbers of a cluster's stickers, in the order of its kind's colourings.
@@ -182,27 +159,28 @@ impl States {
     }
 
     /// A cluster's state, if its colours are one.
-    pub fn read(&self, cluster: usize, colours: &[u8]) -> Option<State> {
+    pub fn read(&self, cluster: usize, colours: &[u8]) -> Option<ClusterState> {
         let colouring: Vec<u8> = self.stickers(cluster).map(|index| colours[index]).collect();
         self.kinds[self.kind_of(cluster)].find(&colouring)
     }
 
-    pub fn paint(&self, cluster: usize, state: State, colours: &mut [u8]) {
-        let kind = &self.kinds[self.kind_of(cluster)];
-        let colouring = kind.colouring(state - kind.first);
+    pub fn paint(&self, cluster: usize, state: ClusterState, colours: &mut [u8]) {
+        let colouring = self.kinds[self.kind_of(cluster)].colouring(state);
         self.stickers(cluster).zip(colouring).for_each(|(index, &colour)| colours[index] = colour);
     }
 
-    pub fn renamed(&self, state: State, renaming: Rotation) -> State {
+    pub fn renamed(&self, state: ClusterState, renaming: Rotation) -> ClusterState {
         let kind = &self.kinds[self.kinds.partition_point(|kind| kind.first <= state) - 1];
         let names: [u8; 6] = std::array::from_fn(|face| renaming.face(face) as u8);
-        let colouring = kind.colouring(state - kind.first).iter().map(|&c| names[usize::from(c)]);
-        kind.find(&colouring.collect::<Vec<_>>()).expect("renaming commutes with turns")
+        kind.find(&gathered(&names, kind.colouring(state))).expect("renaming commutes with turns")
     }
 
     /// How often to turn each of the two slices, what that costs, and the state that it leaves.
-    pub fn short_moves(&self, state: State) -> impl Iterator<Item = ([u8; 2], u8, State)> {
-        let turning = move |side: usize, state: State| {
+    pub fn short_moves(
+        &self,
+        state: ClusterState,
+    ) -> impl Iterator<Item = ([u8; 2], u8, ClusterState)> {
+        let turning = move |side: usize, state: ClusterState| {
             let states =
                 std::iter::successors(Some(state), move |&s| Some(self.short[side][s as usize]));
             (0..).zip(self.prices).zip(states)
@@ -212,7 +190,7 @@ impl States {
         })
     }
 
-    pub fn costs_of_empty_word(&self) -> Costs {
+    pub fn costs_of_empty_word(&self) -> ShortCosts {
         let mut costs = vec![IMPOSSIBLE; self.len()];
         self.solved.iter().for_each(|&state| costs[state as usize] = 0);
         self.allow_short_moves(&mut costs);
@@ -220,9 +198,9 @@ impl States {
     }
 
     /// The costs of a long move followed by a word.
-    pub fn prepend(&self, letter: u8, costs: &[u8]) -> Costs {
+    pub fn prepend(&self, letter: u8, costs: &[u8]) -> ShortCosts {
         let after = &self.long[usize::from(letter)];
-        let mut costs: Costs = after.iter().map(|&state| costs[state as usize]).collect();
+        let mut costs: ShortCosts = after.iter().map(|&state| costs[state as usize]).collect();
         self.allow_short_moves(&mut costs);
         costs
     }
@@ -238,7 +216,7 @@ impl States {
 }
 
 #[inline]
-fn relax<const N: usize>(cycles: &[State], prices: [u8; N], costs: &mut [u8]) {
+fn relax<const N: usize>(cycles: &[ClusterState], prices: [u8; N], costs: &mut [u8]) {
     for cycle in cycles.as_chunks::<N>().0 {
         let before = cycle.map(|state| costs[state as usize]);
         for (i, &state) in cycle.iter().enumerate() {

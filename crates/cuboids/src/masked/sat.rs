@@ -1,8 +1,9 @@
 //! A SAT solver that keeps to a budget.
 
 use antipode_search::{Budget, Stop};
-pub(super) use batsat::Lit;
 use batsat::{BasicCallbacks, BasicSolver, SolverInterface, SolverOpts, lbool};
+
+pub(super) use batsat::Lit;
 
 /// What the solver holds, with its watch lists and as much again for the clauses that it learns.
 const BYTES_PER_VARIABLE: u64 = 160;
@@ -52,8 +53,8 @@ impl Sat {
         Ok(())
     }
 
-    /// Adds numbers in unary by a balanced tree, where literal i says "more than i". The first `limit` literals of the
-    /// sum are returned; each is forced true by the numbers, and never forced false.
+    /// Adds numbers in unary by a balanced tree, where literal i says "more than i". The first
+    /// `limit` literals of the sum are returned; each is forced true by the numbers, never false.
     pub fn sum(&mut self, numbers: &[Vec<Lit>], limit: usize) -> Result<Vec<Lit>, Stop> {
         if numbers.len() <= 1 {
             return Ok(numbers.iter().flatten().copied().take(limit).collect());

@@ -4,8 +4,8 @@
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::Error;
-use crate::error::{invalid, quoted};
+use crate::messages::quoted;
+use crate::{Error, invalid};
 
 pub(super) const LATE: &str =
     "line 1: JSON must begin with `{`; remove the comment or the code fence before it";
@@ -23,9 +23,9 @@ pub(super) struct Json<'a> {
 }
 
 /// The members of an object in their order, with any that are repeated.
-struct Members;
+struct OrderedMembers;
 
-impl<'a> Visitor<'a> for Members {
+impl<'a> Visitor<'a> for OrderedMembers {
     type Value = Vec<(String, &'a RawValue)>;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -42,11 +42,8 @@ impl<'a> Json<'a> {
         let root = serde_json::from_str::<&RawValue>(text).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line").next().unwrap_or_default();
-            Error::Invalid(format!(
-                "line {}: not valid JSON: {cause}, at column {}",
-                error.line(),
-                error.column()
-            ))
+            let (line, column) = (error.line(), error.column());
+            Error::Invalid(format!("line {line}: not valid JSON: {cause}, at column {column}"))
         })?;
         Ok(Json { raw: text, line: 1 }.located([root])[0])
     }
@@ -71,7 +68,7 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn members(self) -> Result<Vec<(String, Self)>, Error> {
-        let members = serde_json::Deserializer::from_str(self.raw).deserialize_map(Members);
+        let members = serde_json::Deserializer::from_str(self.raw).deserialize_map(OrderedMembers);
         let (keys, values): (Vec<String>, Vec<_>) =
             members.or_else(|_| self.expected("an object"))?.into_iter().unzip();
         let (values, mut seen) = (self.located(values), std::collections::HashSet::new());
@@ -103,10 +100,8 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn items(self) -> Result<Vec<Self>, Error> {
-        Ok(self.located(
-            serde_json::from_str::<Vec<&RawValue>>(self.raw)
-                .or_else(|_| self.expected("a list"))?,
-        ))
+        let items = serde_json::from_str::<Vec<&RawValue>>(self.raw);
+        Ok(self.located(items.or_else(|_| self.expected("a list"))?))
     }
 
     pub(super) fn string(self) -> Result<String, Error> {
@@ -114,8 +109,7 @@ impl<'a> Json<'a> {
     }
 
     pub(super) fn number(self) -> Result<usize, Error> {
-        self.raw
-            .parse::<u32>()
-            .map_or_else(|_| self.expected("a whole number below 2^32"), |n| Ok(n as usize))
+        Ok(self.raw.parse::<u32>().or_else(|_| self.expected("a whole number below 2^32"))?
+            as usize)
     }
 }

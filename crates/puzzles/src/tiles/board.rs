@@ -1,6 +1,8 @@
 //! A board and a goal, as the informed searches see them: a tile is named by its cell in the goal.
 
-use super::{SLIDES, Tiles};
+use antipode_groups::{Permutation, gathered};
+
+use super::puzzle::{SLIDES, Tiles};
 use crate::Arrangement;
 
 /// Where the blank can go from one cell, without going back. Unused entries repeat the first.
@@ -9,11 +11,11 @@ pub(super) struct Exits {
     pub(super) count: u8,
     pub(super) cells: [u8; 4],
     pub(super) slides: [u8; 4],
-    /// The exits after each of these, as indices into [`Board::exits`].
+    /// The exits after each of these, as indices into [`GoalBoard::exits`].
     pub(super) then: [u16; 4],
 }
 
-pub(super) struct Board {
+pub(super) struct GoalBoard {
     pub(super) shape: Tiles,
     pub(super) blank: u8,
     /// The row and the column of each cell.
@@ -23,7 +25,7 @@ pub(super) struct Board {
     names: Vec<u8>,
 }
 
-impl Board {
+impl GoalBoard {
     pub(super) fn new(shape: Tiles, goal: &Arrangement) -> Self {
         let exits = |index: usize| {
             let (blank, last) = (index / 5, index % 5);
@@ -42,17 +44,17 @@ impl Board {
             }
         };
         let coordinates = |cell| [cell / shape.width, cell % shape.width].map(|line| line as u8);
-        Board {
+        GoalBoard {
             shape,
             blank: Tiles::blank(goal) as u8,
             coordinates: (0..shape.cells()).map(coordinates).collect(),
             exits: (0..5 * shape.cells()).map(exits).collect(),
-            names: crate::permutation::inverse(&goal.0),
+            names: Permutation::from_bytes(&goal.0).inverse().to_bytes(),
         }
     }
 
     pub(super) fn renamed(&self, state: &Arrangement) -> Vec<u8> {
-        crate::permutation::gathered(&self.names, &state.0)
+        gathered(&self.names, &state.0)
     }
 
     pub(super) fn first_exits(&self, tiles: &[u8]) -> u16 {

@@ -46,10 +46,9 @@
 //! | [`retrograde::Ranked`] | Positions that can be numbered | [`retrograde::Table`], in parallel |
 
 pub mod audit;
+mod built_in;
 pub mod certificate;
 mod error;
-mod family;
-mod front;
 mod game;
 mod impartial;
 mod meter;
@@ -62,11 +61,11 @@ mod playable;
 mod results;
 pub mod retrograde;
 mod sums;
+mod tasks;
 
+pub use built_in::heap_space::Track;
+pub use built_in::kind::GameKind;
 pub use error::Error;
-pub use family::heap_space::Track;
-pub use family::kind::GameKind;
-pub use front::{AnyGame, Guarded};
 pub use game::{Game, Player, WithEnding};
 pub use impartial::{Ending, Impartial, Solver};
 pub use minimax::{Minimax, Value};
@@ -74,3 +73,4 @@ pub use outcomes::Outcomes;
 pub use playable::{Judge, Plan, Playable};
 pub use results::{Audit, Counterexample, Fault, RuleAudit, Shown, Solution, Turn};
 pub use sums::{Splitting, Sums};
+pub use tasks::{AnyGame, Guarded};

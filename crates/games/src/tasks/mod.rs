@@ -18,12 +18,12 @@ use std::time::Duration;
 
 use antipode_search::Budget;
 
+use crate::built_in::board::Board;
+use crate::built_in::cards::Cards;
+use crate::built_in::even_total::EvenTotal;
+use crate::built_in::heaps::Heaps;
+use crate::built_in::octal::Octal;
 use crate::error::{Error, invalid, quoted};
-use crate::family::board::Board;
-use crate::family::cards::Cards;
-use crate::family::even_total::EvenTotal;
-use crate::family::heaps::Heaps;
-use crate::family::octal::Octal;
 use crate::nimbers::{HeapRules, Method, Nimbers};
 use crate::playable::Notation;
 use crate::results::joined;

@@ -8,5 +8,3 @@ pub(crate) mod heap_space;
 pub(crate) mod heaps;
 pub(crate) mod kind;
 pub(crate) mod octal;
-
-pub(crate) use crate::playable::Notation as Family;

@@ -8,14 +8,15 @@ use hashbrown::HashMap;
 
 use super::process::{Dialogue, Heard, MAX_LINE};
 use crate::Fault;
+use crate::Playable;
 use crate::audit::{Refusal, Strategy};
 use crate::error::{Error, invalid, quoted, within};
-use crate::family::Family;
 use crate::meter::entry_bytes;
+use crate::playable::Notation;
 
 type Answer<F> = Result<Vec<<F as crate::Game>::Move>, Refusal>;
 
-pub(super) struct Program<'a, F: Family> {
+pub(super) struct Program<'a, F: Playable> {
     game: &'a F,
     words: Vec<String>,
     timeout: Duration,
@@ -23,7 +24,7 @@ pub(super) struct Program<'a, F: Family> {
     state: RefCell<State<F>>,
 }
 
-struct State<F: Family> {
+struct State<F: Playable> {
     dialogue: Option<Dialogue>,
     /// No question is asked twice, so even a program that plays at random is one fixed strategy.
     answers: HashMap<String, Answer<F>>,
@@ -32,7 +33,7 @@ struct State<F: Family> {
     breakdown: Option<Refusal>,
 }
 
-impl<'a, F: Family> Program<'a, F> {
+impl<'a, F: Playable> Program<'a, F> {
     pub(super) fn start(
         game: &'a F,
         command: &str,
@@ -122,7 +123,7 @@ fn cannot_run<T>(words: &[String], error: &std::io::Error) -> Result<T, Error> {
     invalid!("cannot run {}: {error}", quoted(&words[0]))
 }
 
-impl<F: Family> Strategy<F> for Program<'_, F> {
+impl<F: Playable> Strategy<F> for Program<'_, F> {
     fn permitted(&self, position: &F::Position, last: Option<&F::Move>) -> Answer<F> {
         let last = last.map_or("-".to_owned(), |choice| self.game.action(choice));
         let situation = format!("{} {last}", self.game.show(position));

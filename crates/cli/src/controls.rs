@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
-use antipode_lab::{Error, Status};
+use antipode_lab::{Error, Registry, Status};
 use antipode_search::{Alarm, Budget, Stop};
 
 use crate::arguments::{Arguments, Command};
@@ -13,20 +13,25 @@ use crate::progress::ProgressBar;
 use crate::signals;
 
 pub(crate) struct Controls {
+    pub(crate) registry: Registry,
     pub(crate) budget: Budget,
     pub(crate) progress: ProgressBar,
 }
 
 /// What ends the program when its work does not stop at a limit. It prints the usual fields, with
 /// no claim in them.
-fn give_up(arguments: &Arguments, progress: &ProgressBar) -> impl FnOnce(Stop) + use<> {
+fn give_up(
+    arguments: &Arguments,
+    registry: Registry,
+    progress: &ProgressBar,
+) -> impl FnOnce(Stop) + use<> {
     let task = if let Command::Task(task) = &arguments.command { Some(task.clone()) } else { None };
     let (started, bar) = (Instant::now(), progress.clone());
     let (as_json, has_usage) = (arguments.prints_json(), arguments.prints_usage());
     move |stop| {
         bar.clear();
         let report = match task.filter(|_| output::claim()) {
-            Some(task) => task.refusal(stop.into()),
+            Some(task) => task.refusal(&registry, stop.into()),
             None => Err(stop.into()),
         };
         let printed = report.and_then(|mut report| {
@@ -39,7 +44,7 @@ fn give_up(arguments: &Arguments, progress: &ProgressBar) -> impl FnOnce(Stop) +
 }
 
 impl Controls {
-    pub(crate) fn new(arguments: &Arguments) -> Result<Self, Error> {
+    pub(crate) fn new(arguments: &Arguments, registry: Registry) -> Result<Self, Error> {
         let processes =
             if let Command::Task(task) = &arguments.command { task.processes() } else { 1 };
         let limits = arguments.limits.for_each_of(processes);
@@ -63,7 +68,8 @@ impl Controls {
         let progress = ProgressBar::new();
         let bar = progress.clone();
         let warn = output::warner(move |say| bar.suspend(say));
-        let budget = limits.watched_budget(alarm, warn, give_up(arguments, &progress));
-        Ok(Controls { budget: progress.observe(budget), progress })
+        let budget =
+            limits.watched_budget(alarm, warn, give_up(arguments, registry.clone(), &progress));
+        Ok(Controls { registry, budget: progress.observe(budget), progress })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use antipode_lab::{Error, Experiment};
+use antipode_lab::{Error, Experiment, Registry};
 use antipode_search::Budget;
 
 macro_rules! shipped {
@@ -33,15 +33,19 @@ pub(crate) fn help() -> String {
 }
 
 /// The experiment in a file or, if there is no such file, the shipped one of that name.
-pub(crate) fn load(config: &Path, budget: &Budget) -> Result<Experiment, Error> {
+pub(crate) fn load(
+    registry: &Registry,
+    config: &Path,
+    budget: &Budget,
+) -> Result<Experiment, Error> {
     if config.exists() && !config.is_dir() {
-        return Experiment::load(config, budget);
+        return Experiment::load_in(registry, config, budget);
     }
     let wanted = config.strip_prefix("experiments").unwrap_or(config).to_string_lossy();
     match SHIPPED.iter().find(|(name, _)| *name == wanted.strip_suffix(".toml").unwrap_or(&wanted))
     {
-        Some((name, text)) => Experiment::parse(text, name, Path::new(""), budget),
-        None => Experiment::load(config, budget).map_err(|error| {
+        Some((name, text)) => Experiment::parse_in(registry, text, name, Path::new(""), budget),
+        None => Experiment::load_in(registry, config, budget).map_err(|error| {
             match config.exists() || config == "-" {
                 true => error,
                 false => Error::new(
@@ -63,7 +67,7 @@ mod tests {
         let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
         assert_eq!(files.len(), SHIPPED.len());
         for name in files.iter().map(|path| path.file_stem().unwrap()) {
-            match load(Path::new(name), &Budget::unlimited()) {
+            match load(&Registry::built_in(), Path::new(name), &Budget::unlimited()) {
                 Ok(experiment) => assert_eq!(experiment.name(), name),
                 Err(error) => assert!(error.to_string().contains("ANTIPODE_SAMPLES is not set")),
             }

@@ -1,21 +1,13 @@
-//! Reading text as people save it, and writing results whole or not at all.
+//! Finding files, and writing results whole or not at all.
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use antipode_search::Budget;
-
-use crate::error::{At, Error, Status};
-use crate::lines::Lines;
+use crate::error::{Error, Status};
 
 /// The largest text that is held whole.
 pub(crate) const MAX_BYTES: u64 = 128 << 20;
-
-/// What messages call a file; `-` is standard input.
-pub(crate) fn display_name(path: &Path) -> String {
-    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
-}
 
 /// A path may begin with this, so that an experiment can name files that are not part of it.
 pub(crate) const SAMPLES: &str = "$ANTIPODE_SAMPLES";
@@ -32,53 +24,6 @@ pub(crate) fn resolved(path: &Path) -> Result<PathBuf, Error> {
         ))
     };
     Ok(Path::new(&folder.ok_or_else(unset)?).join(rest))
-}
-
-/// Input with its full-width characters narrowed, and the file or the option that it came from.
-pub(crate) struct Text {
-    pub(crate) text: String,
-    pub(crate) origin: String,
-}
-
-impl Text {
-    pub(crate) fn typed(text: &str, origin: impl Into<String>) -> Self {
-        Text { text: narrow(text), origin: origin.into() }
-    }
-
-    pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
-        Text::read_with_comments(path, '#', budget)
-    }
-
-    pub(crate) fn read_with_comments(
-        path: &Path,
-        mark: char,
-        budget: &Budget,
-    ) -> Result<Self, Error> {
-        Ok(Text::typed(&Lines::open(path, Some(mark), budget)?.join()?, display_name(path)))
-    }
-
-    pub(crate) fn is_file(value: &str) -> bool {
-        resolved(Path::new(value)).is_ok_and(|path| path.is_file())
-    }
-
-    /// Whether a value ends as the name of a file does, and as no state does.
-    pub(crate) fn looks_like_file(value: &str) -> bool {
-        let is_word = |end: &str| !end.is_empty() && end.bytes().all(|c| c.is_ascii_alphabetic());
-        value.rsplit_once('.').is_some_and(|(_, end)| is_word(end))
-    }
-
-    /// The value of an option, or the contents of the file that it names.
-    pub(crate) fn typed_or_read(value: &str, option: &str, budget: &Budget) -> Result<Self, Error> {
-        match Text::is_file(value) || Text::looks_like_file(value) {
-            true => Text::read(Path::new(value), budget).at(option),
-            false => Ok(Text::typed(value, option)),
-        }
-    }
-}
-
-/// A whole file, as [`Lines`] gives it.
-pub(crate) fn read_text(path: &Path, budget: &Budget) -> Result<String, Error> {
-    Lines::open(path, None, budget)?.join()
 }
 
 /// Replaces the full-width letters, digits and signs of East Asian keyboards with ASCII ones.

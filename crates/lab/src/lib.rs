@@ -1,9 +1,12 @@
-//! One path from a request to a result, for the command line and for experiment files alike.
+//! One path from a request to an outcome, for the command line, experiment files and programs.
 //!
-//! Arguments become a [`Task`], and running one checks all its input and then gives an [`Output`].
-//! An [`Experiment`] is a list of such argument lists; running one fills a folder with records,
-//! which [`Results`] reads back as tables.
+//! A [`Registry`] holds the [`Family`]s that specs can name. A [`Request`] checks all its input and
+//! then gives an [`Outcome`], and a [`Task`] is any one of them. An [`Experiment`] is a list of
+//! tasks; running one fills a folder with records, which [`Results`] reads back as tables.
+//!
+//! Programs should depend on the `antipode` crate, which exports all of this.
 
+mod built_in;
 mod error;
 mod experiment;
 mod family;
@@ -11,17 +14,22 @@ mod files;
 mod limits;
 mod lines;
 mod machine;
-mod puzzle_options;
+mod outcome;
+mod released;
 mod report;
-mod spec;
-mod subject;
 mod table;
 mod task;
+mod text;
 mod watchdog;
 
-pub use error::{Error, Status};
+pub use error::{Ability, Cause, Error, Place, Status};
 pub use experiment::{Check, Experiment, Export, Results, Summary};
+pub use family::{
+    Bounds, Contest, Definition, Domain, Family, Form, GroupFacts, Informed, Lengths, Notation,
+    Packed, Problem, Registry, Solution, Solver, Spec, Stage, Trial, Tuning,
+};
 pub use limits::Limits;
-pub use report::Report;
+pub use outcome::{Count, Stream};
+pub use report::{Outcome, Report};
 pub use table::{Format, Table};
-pub use task::{Output, Task};
+pub use task::{Output, Request, Task, requests};

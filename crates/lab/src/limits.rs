@@ -115,29 +115,37 @@ pub(crate) fn resident(bytes: u64) -> u64 {
 }
 
 /// The limit that a budget was made from, in words.
-pub(crate) fn format_limit(budget: &Budget) -> String {
+fn format_limit(budget: &Budget) -> String {
     match budget.memory() {
         0 => "lower still".to_owned(),
         bytes => format_bytes(resident(bytes.saturating_add(budget.held_elsewhere())) as f64),
     }
 }
 
-/// Fails once a budget has been spent for longer than [`GRACE`]. It is for the work that makes
-/// something of what was found.
-pub(crate) struct Overtime<'a> {
-    budget: &'a Budget,
-    since: Option<Instant>,
+/// The refusal of a search that would not fit, in words.
+pub(crate) fn too_large(
+    log10_states: Option<f64>,
+    log10_bytes: f64,
+    budget: &Budget,
+    advice: &str,
+) -> String {
+    let states =
+        log10_states.map_or("the".into(), |log10| format!("up to {}", format_log10(log10)));
+    let (needed, limit) = (format_resident(log10_bytes), format_limit(budget));
+    format!(
+        "refused: {states} states would need about {needed} of memory, and the limit is {limit}; {advice}"
+    )
 }
 
-impl<'a> Overtime<'a> {
-    pub(crate) fn new(budget: &'a Budget) -> Self {
-        Overtime { budget, since: None }
-    }
+/// Fails once a budget has been spent for longer than [`GRACE`]. It is for the work that makes
+/// something of what was found.
+#[derive(Default)]
+pub(crate) struct Overtime(Option<Instant>);
 
-    pub(crate) fn check(&mut self) -> Result<(), Stop> {
-        let Err(stop) = self.budget.check() else { return Ok(()) };
-        let is_over = self.since.get_or_insert_with(Instant::now).elapsed() > GRACE;
-        if is_over { Err(stop) } else { Ok(()) }
+impl Overtime {
+    pub(crate) fn check(&mut self, budget: &Budget) -> Result<(), Stop> {
+        let Err(stop) = budget.check() else { return Ok(()) };
+        if self.0.get_or_insert_with(Instant::now).elapsed() > GRACE { Err(stop) } else { Ok(()) }
     }
 }
 

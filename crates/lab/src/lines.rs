@@ -1,38 +1,36 @@
 //! Text as people save it, a line at a time, so that a long list need not be held.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Read};
 use std::path::Path;
 
 use antipode_search::Budget;
 use encoding_rs::{Decoder, UTF_8};
 
-use crate::error::{At, Error, Status};
-use crate::files::{MAX_BYTES, Text, display_name, narrow, resolved};
+use crate::error::{At, Error, Place};
+use crate::files::{MAX_BYTES, resolved};
 
 /// The copies of a text that parsing it can hold at once.
 const COPIES: u64 = 6;
 const CHUNK_BYTES: u64 = 1 << 16;
-/// The part of a pipe's text that is kept in memory rather than in a temporary file.
-const SPOOLED_BYTES: usize = 1 << 19;
 
-fn unreadable(name: &str, error: io::Error) -> Error {
+pub(crate) fn unreadable(name: &Place, error: io::Error) -> Error {
     Error::bad_input(format!("cannot read {name}: {error}"))
 }
 
 /// Fails unless so many bytes of a text can be held whole.
-fn check_size(bytes: usize, name: &str, budget: &Budget) -> Result<(), Error> {
+fn check_size(bytes: usize, name: &Place, budget: &Budget) -> Result<(), Error> {
     if bytes as u64 > MAX_BYTES {
         return Err(Error::limit(format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    budget.check_memory(COPIES * bytes as u64).at(format_args!("reading {name}"))
+    budget.check_memory(COPIES * bytes as u64).at(format!("reading {name}"))
 }
 
 /// The lines of UTF-8 or, given a byte order mark, of UTF-16. Each but the last ends in a line feed,
 /// and unusual spaces are plain ones.
 pub(crate) struct Lines<'a> {
     source: Box<dyn Read + 'a>,
-    name: String,
+    name: Place,
     /// Old files have authors' names in other encodings, which do no harm on a line of comment.
     comment_mark: Option<char>,
     budget: &'a Budget,
@@ -47,7 +45,12 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    fn new(source: impl Read + 'a, name: String, mark: Option<char>, budget: &'a Budget) -> Self {
+    pub(crate) fn new(
+        source: impl Read + 'a,
+        name: Place,
+        mark: Option<char>,
+        budget: &'a Budget,
+    ) -> Self {
         Lines {
             source: Box::new(source),
             name,
@@ -64,7 +67,7 @@ impl<'a> Lines<'a> {
 
     /// Those of a file, or of standard input for `-`.
     pub(crate) fn open(path: &Path, mark: Option<char>, budget: &'a Budget) -> Result<Self, Error> {
-        let name = display_name(path);
+        let name = Place::from(path);
         Ok(match path == "-" {
             true => Lines::new(io::stdin(), name, mark, budget),
             false => {
@@ -97,7 +100,7 @@ impl<'a> Lines<'a> {
         if is_last {
             self.decoder = None;
         } else {
-            self.budget.check().at(format_args!("reading {}", self.name))?;
+            self.budget.check().at(format!("reading {}", self.name))?;
         }
         check_size(self.text.len(), &self.name, self.budget).map(|()| true)
     }
@@ -143,7 +146,7 @@ impl<'a> Lines<'a> {
                 .map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c })
                 .collect());
         };
-        Err(Error::bad_input(format!("{}: line {}: {cause}", self.name, self.number)))
+        Err(Error::bad_input(cause).at(Place::Line(self.number)).at(&self.name))
     }
 }
 
@@ -152,71 +155,6 @@ impl Iterator for Lines<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.raw_line().transpose()?.and_then(|line| self.cleaned(line)))
-    }
-}
-
-trait Seekable: Read + Seek {}
-
-impl<T: Read + Seek> Seekable for T {}
-
-/// A list that is read once to check it and again to use it, and so is never held.
-pub(crate) struct ListFile {
-    source: Box<dyn Seekable>,
-    /// The file or the option that it came from.
-    pub(crate) origin: String,
-}
-
-impl From<Text> for ListFile {
-    fn from(Text { text, origin }: Text) -> Self {
-        ListFile { source: Box::new(Cursor::new(text)), origin }
-    }
-}
-
-impl ListFile {
-    /// Standard input or a pipe is copied, since it can be read only once.
-    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        let origin = display_name(path);
-        let stream: Box<dyn Read> = match path == "-" {
-            true => Box::new(io::stdin()),
-            false => match File::open(resolved(path)?).map_err(|e| unreadable(&origin, e))? {
-                file if file.metadata().is_ok_and(|facts| facts.is_file() || facts.is_dir()) => {
-                    return Ok(ListFile { source: Box::new(file), origin });
-                }
-                pipe => Box::new(pipe),
-            },
-        };
-        let mut copy = tempfile::spooled_tempfile(SPOOLED_BYTES);
-        let bytes = io::copy(&mut stream.take(MAX_BYTES + 1), &mut copy).map_err(|error| {
-            let message = format!("cannot copy {origin} to a temporary file: {error}");
-            Error::new(Status::MachineFailed, message)
-        })?;
-        if bytes > MAX_BYTES {
-            return Err(Error::limit(format!(
-                "{origin} is past the limit of {} MiB for a pipe; save it as a file",
-                MAX_BYTES >> 20
-            )));
-        }
-        Ok(ListFile { source: Box::new(copy), origin })
-    }
-
-    fn rewound<'a>(&'a mut self, budget: &'a Budget) -> Result<Lines<'a>, Error> {
-        self.source.rewind().map_err(|error| unreadable(&self.origin, error))?;
-        Ok(Lines::new(&mut self.source, self.origin.clone(), Some('#'), budget))
-    }
-
-    /// Its lines from the start, with full-width characters narrowed.
-    pub(crate) fn lines<'a>(
-        &'a mut self,
-        budget: &'a Budget,
-    ) -> Result<impl Iterator<Item = Result<String, Error>> + 'a, Error> {
-        let narrowed = |line: String| if line.is_ascii() { line } else { narrow(&line) };
-        Ok(self.rewound(budget)?.map(move |line| line.map(narrowed)))
-    }
-
-    /// The whole of it, for a form that is no list after all.
-    pub(crate) fn text(&mut self, budget: &Budget) -> Result<Text, Error> {
-        let text = self.rewound(budget)?.join()?;
-        Ok(Text::typed(&text, &self.origin))
     }
 }
 
@@ -230,7 +168,7 @@ mod tests {
         for length in CHUNK_BYTES as usize - 6..CHUNK_BYTES as usize + 2 {
             let long = "a".repeat(length);
             let saved = format!("{long}é\r\nb\rc\n\nd\x1a");
-            let lines = Lines::new(saved.as_bytes(), String::new(), None, &budget);
+            let lines = Lines::new(saved.as_bytes(), "text".into(), None, &budget);
             assert_eq!(lines.join().unwrap(), format!("{long}é\nb\nc\n\nd"));
         }
     }

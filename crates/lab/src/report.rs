@@ -1,160 +1,141 @@
-//! A task's answer, and its two forms: one JSON object, or text for people.
+//! A command's answer, and its two forms: one JSON object, or text for people.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 use std::time::Duration;
 
 use antipode_search::Budget;
-use antipode_search::wording::counted;
-use num_bigint::BigUint;
-use serde_json::Value;
+use serde::{Serialize, Serializer};
+use serde_json::ser::{CompactFormatter, Formatter};
+use serde_json::{Map, Value};
 
 use crate::error::{Error, Status};
-use crate::limits::Overtime;
+use crate::limits::format_bytes;
 use crate::machine;
+use crate::outcome::{Ending, Fields, MAX_EXACT, Stream};
 
-/// The largest integer that every JSON reader holds exactly.
-const MAX_EXACT: u64 = 1 << 53;
+/// Writes integers past 2^53 as strings.
+struct ExactIntegers;
 
-/// An integer as JSON: a number while that is safe, and then a decimal string.
-pub(crate) fn integer(number: impl Into<BigUint>) -> Value {
-    let number = number.into();
-    match u64::try_from(&number) {
-        Ok(small) if small <= MAX_EXACT => small.into(),
-        _ => number.to_string().into(),
+impl Formatter for ExactIntegers {
+    fn write_u64<W: Write + ?Sized>(&mut self, out: &mut W, number: u64) -> io::Result<()> {
+        match number > MAX_EXACT {
+            true => write!(out, "\"{number}\""),
+            false => CompactFormatter.write_u64(out, number),
+        }
     }
 }
 
-/// An integer with its thousands marked.
-pub(crate) fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let mut text = String::with_capacity(digits.len() / 3 * 4 + 2);
-    for (index, digit) in digits.char_indices() {
-        text.extend((index > 0 && (digits.len() - index).is_multiple_of(3)).then_some(','));
-        text.push(digit);
-    }
-    text
+#[derive(Clone, Copy, Serialize)]
+struct Usage {
+    seconds: f64,
+    peak_memory: Option<u64>,
 }
 
-/// The items of a [`LongList`]: JSON values, or pieces of text with their own line ends.
-pub(crate) type Items = Box<dyn Iterator<Item = Result<String, Error>>>;
-
-/// A field that may be too long to hold, and so is made as it is written.
-pub(crate) struct LongList {
-    field: &'static str,
-    /// What an item is called, if a limit may cut the list short.
-    noun: Option<&'static str>,
-    /// Is told whether JSON is wanted.
-    items: Box<dyn FnOnce(bool) -> Items>,
+/// The JSON object. `stopped` comes late, since writing a stream may set it.
+#[derive(Serialize)]
+struct Object<'a, T> {
+    #[serde(flatten)]
+    found: T,
+    #[serde(serialize_with = "cause")]
+    stopped: &'a RefCell<Ending>,
+    #[serde(flatten)]
+    usage: Option<Usage>,
 }
 
-impl LongList {
-    pub(crate) fn new<I: Iterator<Item = Result<String, Error>> + 'static>(
-        field: &'static str,
-        items: impl FnOnce(bool) -> I + 'static,
-    ) -> Self {
-        LongList { field, noun: None, items: Box::new(|as_json| Box::new(items(as_json))) }
-    }
-
-    /// A list that a limit may cut short, since it is of use in part.
-    pub(crate) fn divisible(self, noun: &'static str) -> Self {
-        LongList { noun: Some(noun), ..self }
-    }
+fn cause<S: Serializer>(ending: &RefCell<Ending>, serializer: S) -> Result<S::Ok, S::Error> {
+    ending.borrow().stopped.as_ref().map(Error::to_string).serialize(serializer)
 }
 
 enum Passage {
     Line(String),
-    List(LongList),
+    /// Pieces of text with their own line ends.
+    Long(Box<dyn Iterator<Item = String>>),
 }
 
-/// What a task found.
+type WriteJson = Box<dyn FnOnce(&Report, &mut dyn Write) -> serde_json::Result<()>>;
+
+/// What a task found, ready to print.
 pub struct Report {
     status: Status,
-    /// Why the task was cut short.
-    warning: Option<String>,
-    fields: Vec<(&'static str, Value)>,
-    /// The text form. Its lists are fields too.
+    ending: Rc<RefCell<Ending>>,
     passages: Vec<Passage>,
     /// The moves of a solution, which end the text and make the rest of it comments.
-    moves: Option<LongList>,
+    moves: Option<Stream<String>>,
+    json: Option<WriteJson>,
+    usage: Option<Usage>,
 }
 
 impl Report {
-    pub(crate) fn new(status: Status) -> Self {
-        Report { status, warning: None, fields: Vec::new(), passages: Vec::new(), moves: None }
+    /// A report whose answer is yes, or else no.
+    pub(crate) fn new(is_yes: bool) -> Self {
+        let (status, ending) = (if is_yes { Status::Done } else { Status::No }, Rc::default());
+        Report { status, ending, passages: Vec::new(), moves: None, json: None, usage: None }
     }
 
-    /// The report of a task that a limit kept from finding anything.
-    pub(crate) fn refusal(fields: &[&'static str], cause: Error) -> Self {
-        let mut report = Report::new(Status::Stopped);
-        for &name in fields {
-            match name {
-                "stopped" => {}
-                "complete" | "optimal" => report.set(name, false),
-                "layers" | "antipodes" => report.set(name, Value::Array(Vec::new())),
-                _ => report.set(name, Value::Null),
-            }
-        }
-        report.set_stopped(Some(cause));
-        report
-    }
-
-    /// The report of `solve` or `verify` on a position that is no arrangement of the pieces.
-    pub(crate) fn impossible(fields: &[&'static str], cause: &Error) -> Self {
-        let mut report = Report::new(Status::No);
-        report.say(format!("Impossible: {cause}."));
-        for &name in fields {
-            match name {
-                "optimal" | "solvable" | "valid" => report.set(name, false),
-                "reason" | "error" => report.set(name, cause.to_string()),
-                _ => report.set(name, Value::Null),
-            }
-        }
-        report
+    /// The report of a task that has no answer: its fields are null but for those that `known` gives.
+    pub(crate) fn blank(self, fields: &[&str], known: impl Fn(&str) -> Option<Value>) -> Self {
+        let fields = fields.iter().filter(|name| **name != "stopped");
+        let field = |name: &&str| (name.to_string(), known(name).unwrap_or_default());
+        self.with(fields.map(field).collect::<Map<_, _>>()).into()
     }
 
     /// How the task ended, unless writing a long list is itself stopped.
     pub fn status(&self) -> Status {
-        self.status
-    }
-
-    pub(crate) fn set(&mut self, name: &'static str, value: impl Into<Value>) {
-        self.fields.push((name, value.into()));
+        self.ending.borrow().stopped.as_ref().map_or(self.status, Error::status)
     }
 
     pub(crate) fn say(&mut self, line: impl Into<String>) {
         self.passages.push(Passage::Line(line.into()));
     }
 
-    /// Sets a field, and shows it here in the text.
-    pub(crate) fn list(&mut self, list: LongList) {
-        self.passages.push(Passage::List(list));
+    /// Says a line, or several, if there are any.
+    pub(crate) fn say_all(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
+        lines.into_iter().for_each(|line| self.say(line));
+    }
+
+    /// Adds text that is made only if it is printed.
+    pub(crate) fn say_lazily(&mut self, pieces: impl Iterator<Item = String> + 'static) {
+        self.passages.push(Passage::Long(Box::new(pieces)));
+    }
+
+    /// See [`Stream::new`].
+    pub(crate) fn stream<T: 'static>(
+        &self,
+        noun: Option<&'static str>,
+        items: impl Iterator<Item = Result<T, Error>> + 'static,
+    ) -> Stream<T> {
+        Stream::new(&self.ending, noun, items)
     }
 
     /// Makes the text a moves file.
-    pub(crate) fn set_moves(&mut self, moves: LongList) {
-        self.moves = Some(moves);
+    pub(crate) fn set_moves(&mut self, moves: Option<Stream<String>>) {
+        self.moves = moves;
     }
 
-    /// Sets the `stopped` field, and the status with it.
-    pub(crate) fn set_stopped(&mut self, cause: Option<Error>) {
-        self.status = cause.as_ref().map_or(self.status, Error::status);
-        self.warning = cause.map(|error| error.to_string());
-        self.set("stopped", self.warning.clone());
+    /// Says why the task was cut short, if it was. That is then its status too.
+    pub(crate) fn stopped(self, cause: Option<impl Into<Error>>) -> Self {
+        self.ending.borrow_mut().stopped = cause.map(Into::into);
+        self
+    }
+
+    /// Joins it with the answer that it tells of.
+    pub(crate) fn with<T>(self, found: T) -> Outcome<T> {
+        Outcome { found, report: self }
     }
 
     /// Adds the time taken and this process's peak memory, as `seconds` and `peak_memory`.
     pub fn add_usage(&mut self, elapsed: Duration) {
         // Short times keep a few figures, so that their repeats have a spread.
         let steps = if elapsed.as_millis() < 100 { 1e5 } else { 1e3 };
-        let (seconds, peak) =
+        let (seconds, peak_memory) =
             ((elapsed.as_secs_f64() * steps).floor() / steps, machine::peak_memory());
-        self.set("seconds", seconds);
-        self.set("peak_memory", peak);
-        let memory = peak.map(|bytes| crate::limits::format_bytes(bytes as f64));
-        self.say(format!(
-            "Took {seconds} s and {}.",
-            memory.as_deref().unwrap_or("unknown memory")
-        ));
+        self.usage = Some(Usage { seconds, peak_memory });
+        let memory =
+            peak_memory.map_or("unknown memory".into(), |bytes| format_bytes(bytes as f64));
+        self.say(format!("Took {seconds} s and {memory}."));
     }
 
     /// Writes the report as JSON or as text. A long list streams out and stops with the budget.
@@ -166,68 +147,76 @@ impl Report {
         budget: &Budget,
         out: &mut dyn Write,
     ) -> io::Result<(Status, Option<String>)> {
-        let comment = if self.moves.is_some() { "# " } else { "" };
-        let moves = self.moves.take().map(Passage::List);
-        let mut overtime = Overtime::new(budget);
-        out.write_all(if as_json { b"{" } else { b"" })?;
-        for passage in std::mem::take(&mut self.passages).into_iter().chain(moves) {
-            match passage {
-                Passage::Line(_) if as_json => {}
-                Passage::Line(line) => writeln!(out, "{comment}{line}")?,
-                Passage::List(list) if as_json => {
-                    write!(out, "\"{}\":[", list.field)?;
-                    self.stream(list, true, &mut overtime, out)?;
-                    out.write_all(b"],")?;
-                }
-                Passage::List(list) => self.stream(list, false, &mut overtime, out)?,
-            }
-        }
+        self.ending.borrow_mut().budget = Some(budget.clone());
         if as_json {
-            for (index, (name, value)) in self.fields.iter().enumerate() {
-                write!(out, "{}\"{name}\":{value}", if index == 0 { "" } else { "," })?;
-            }
-            out.write_all(b"}\n")?;
-        }
-        Ok((self.status, self.warning))
-    }
-
-    fn stream(
-        &mut self,
-        list: LongList,
-        as_json: bool,
-        overtime: &mut Overtime,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        for (index, item) in (list.items)(as_json).enumerate() {
-            let in_time = match list.noun.filter(|_| index % 1024 == 1023) {
-                Some(noun) => overtime.check().map_err(|stop| {
-                    Error::from(stop).at(format_args!("only {} are listed", counted(index, noun)))
-                }),
-                None => Ok(()),
-            };
-            match in_time.and(item) {
-                Ok(item) => {
-                    out.write_all(if as_json && index > 0 { b"," } else { b"" })?;
-                    out.write_all(item.as_bytes())?;
-                }
-                Err(cause) => {
-                    self.fields.retain(|(name, _)| *name != "stopped");
-                    self.set_stopped(Some(cause));
-                    break;
+            self.json.take().expect("it was joined with its answer")(&self, out)?;
+            writeln!(out)?;
+        } else {
+            let comment = if self.moves.is_some() { "# " } else { "" };
+            for passage in std::mem::take(&mut self.passages) {
+                match passage {
+                    Passage::Line(line) => writeln!(out, "{comment}{line}")?,
+                    Passage::Long(mut pieces) => {
+                        pieces.try_for_each(|p| out.write_all(p.as_bytes()))?
+                    }
                 }
             }
+            for word in self.moves.take().into_iter().flat_map(Stream::until_error) {
+                out.write_all((word + "\n").as_bytes())?;
+            }
         }
-        Ok(())
+        Ok((self.status(), self.ending.borrow().stopped.as_ref().map(Error::to_string)))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// A command's answer, whose fields it gives access to, and how the command ended.
+pub struct Outcome<T> {
+    pub(crate) found: T,
+    pub(crate) report: Report,
+}
 
-    #[test]
-    fn integers_become_strings_past_two_to_the_53() {
-        assert_eq!(integer(1_u64 << 53).to_string(), "9007199254740992");
-        assert_eq!(integer((1_u64 << 53) + 1).to_string(), "\"9007199254740993\"");
+impl<T> Outcome<T> {
+    /// Done; done with the answer no; or stopped with part of an answer.
+    pub fn status(&self) -> Status {
+        self.report.status()
+    }
+
+    /// Why it was cut short, if it was.
+    pub fn stopped(&self) -> Option<Error> {
+        self.report.ending.borrow().stopped.clone()
+    }
+
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        self.report.with(convert(self.found))
+    }
+}
+
+impl<T> Deref for Outcome<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.found
+    }
+}
+
+impl<T> DerefMut for Outcome<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.found
+    }
+}
+
+impl<T: Fields> Fields for Outcome<T> {
+    fn names() -> Vec<&'static str> {
+        [T::names(), vec!["stopped"]].concat()
+    }
+}
+
+impl<T: Serialize + 'static> From<Outcome<T>> for Report {
+    fn from(Outcome { found, report }: Outcome<T>) -> Self {
+        let write = |report: &Report, out: &mut dyn Write| {
+            Object { found, stopped: &report.ending, usage: report.usage }
+                .serialize(&mut serde_json::Serializer::with_formatter(out, ExactIntegers))
+        };
+        Report { json: Some(Box::new(write)), ..report }
     }
 }

@@ -4,16 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use antipode_search::Budget;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::entry::{BYTES_PER_JOB, BYTES_PER_RESULT_BYTE};
 use super::inputs;
 use super::store::{Ending, Record, Store};
 use super::stored::Stored;
 use super::workers::{Share, Work, run_all};
-use crate::error::{At, Error, Status, printable};
+use crate::error::{At, Error, printable};
+use crate::family::Registry;
 use crate::limits::Limits;
+use crate::outcome::answer;
 use crate::report::Report;
-use crate::task::RECORDED;
+use crate::task::Task;
 
 /// The options that write files or call other hosts, which a check must not.
 const OUTPUTS: [&str; 7] = [
@@ -41,6 +44,21 @@ pub struct Check {
     /// Also run the programs that stored jobs name with --command; only for a folder that you trust
     #[arg(long)]
     run_programs: bool,
+}
+
+answer! {
+    struct CheckAnswer {
+        checked: usize,
+        by_another_way: usize,
+        skipped: usize,
+        differences: Vec<Finding>,
+        unchecked: Vec<Finding>,
+    }
+
+    struct Finding {
+        command: String,
+        problem: String,
+    }
 }
 
 /// Replays each stored solution, and gives `tell` the faults with their jobs' numbers.
@@ -88,11 +106,11 @@ impl Check {
         if chosen.is_empty() && !self.filter.is_empty() {
             return Err(Error::bad_input("--filter: no job matches"));
         }
-        let mut missing = Vec::new();
-        let mut held = index.jobs.len() as u64 * super::BYTES_PER_JOB;
+        let (mut missing, recorded) = (Vec::new(), Task::recorded(&Registry::default()));
+        let mut held = index.jobs.len() as u64 * BYTES_PER_JOB;
         for entry in &chosen {
             budget.check()?;
-            if !RECORDED.iter().any(|(task, _)| *task == entry.command[0]) {
+            if !recorded.iter().any(|(task, _)| *task == entry.command[0]) {
                 return Err(Error::bad_input(printable(&format!(
                     "`{}` is not a task of an experiment",
                     entry.command[0]
@@ -105,7 +123,7 @@ impl Check {
             let record = store.record(entry, 0)?;
             missing.extend(record.is_none().then(|| shell_words::join(&entry.command)));
             let Some(record) = record.filter(is_wanted) else { continue };
-            held += super::BYTES_PER_RESULT_BYTE * record.result_bytes();
+            held += BYTES_PER_RESULT_BYTE * record.result_bytes();
             budget.check_memory(held)?;
             let is_kept = |word: &&String| {
                 !OUTPUTS.iter().any(|name| word.starts_with(&name[..name.len() - 1]))
@@ -172,7 +190,7 @@ impl Check {
         let (mut differences, mut unchecked, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for command in missing {
             lines.push(printable(&format!("{command}: it has no record")));
-            unchecked.push(json!({ "command": command, "problem": "it has no record" }));
+            unchecked.push(Finding { command, problem: "it has no record".into() });
         }
         for ((job, verdict), trouble) in jobs.iter().zip(&verdicts).zip(troubles) {
             let command = shell_words::join(&job.command);
@@ -182,25 +200,22 @@ impl Check {
             );
             lines.extend(found.iter().map(|line| printable(&format!("{command}: {line}"))));
             let list = if verdict.is_some() { &mut differences } else { &mut unchecked };
-            list.extend(found.iter().map(|line| json!({ "command": command, "problem": line })));
+            list.extend(
+                found.into_iter().map(|problem| Finding { command: command.clone(), problem }),
+            );
         }
         let (checked, other) = (
             verdicts.iter().flatten().count(),
             verdicts.iter().flatten().filter(|verdict| verdict.0).count(),
         );
-        let mut report =
-            Report::new(if differences.is_empty() { Status::Done } else { Status::No });
-        lines.into_iter().for_each(|line| report.say(line));
+        let mut report = Report::new(differences.is_empty());
+        report.say_all(lines);
         report.say(format!("Checked: {checked}, of which {other} in another way. Skipped: {skipped}. Differences: {}.", differences.len()));
         let unfinished = format!("jobs that could not be checked: {}", unchecked.len());
-        let unfinished = budget.check().at(&unfinished).err().unwrap_or(Error::limit(unfinished));
+        let unfinished =
+            budget.check().at(&unfinished[..]).err().unwrap_or(Error::limit(unfinished));
         let stopped = (differences.is_empty() && !unchecked.is_empty()).then_some(unfinished);
-        report.set("checked", checked);
-        report.set("by_another_way", other);
-        report.set("skipped", skipped);
-        report.set("differences", differences);
-        report.set("unchecked", unchecked);
-        report.set_stopped(stopped);
-        Ok(report)
+        let found = CheckAnswer { checked, by_another_way: other, skipped, differences, unchecked };
+        Ok(report.stopped(stopped).with(found).into())
     }
 }

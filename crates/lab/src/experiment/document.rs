@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use toml::de::DeTable;
 
-use crate::error::{Error, printable};
+use crate::error::{Error, Place, printable};
 
 pub(super) struct Document {
     pub(super) root: Map<String, Value>,
@@ -72,10 +72,8 @@ impl Document {
             let is_curly =
                 text.lines().nth(line - 1).is_some_and(|text| text.contains(['“', '”', '‘', '’']));
             let hint = if is_curly { "; curly quotes must be straight ones" } else { "" };
-            Error::bad_input(format!(
-                "line {line}: not valid TOML: {}{hint}",
-                error.message().trim_end()
-            ))
+            Error::bad_input(format!("not valid TOML: {}{hint}", error.message().trim_end()))
+                .at(Place::Line(line))
         };
 
         let mut lines = HashMap::new();
@@ -93,14 +91,13 @@ impl Document {
         Ok(Document { root: toml::from_str(text).map_err(invalid)?, lines })
     }
 
-    /// Where a key stands, as a message says it.
-    pub(super) fn place(&self, job: Option<usize>, key: &str) -> String {
+    /// Where a key stands, in a job that is counted from 0 or else at the top.
+    pub(super) fn place(&self, job: Option<usize>, key: &str) -> Place {
         let line = self.lines.get(&(job, plain_key(key))).or(self.lines.get(&(job, String::new())));
-        match (line, job) {
-            (Some(line), Some(job)) => format!("line {line}, job {}", job + 1),
-            (Some(line), None) => format!("line {line}"),
-            (None, Some(job)) => format!("job {}", job + 1),
-            (None, None) => "top level".to_owned(),
+        match (line.copied(), job) {
+            (line, Some(job)) => Place::Job { line, number: job + 1, sweep: Vec::new() },
+            (Some(line), None) => Place::Line(line),
+            (None, None) => "top level".into(),
         }
     }
 }

@@ -8,6 +8,10 @@ use super::inputs::{self, Hashes};
 use crate::table::plain_text;
 
 pub(super) const MAX_REPEATS: u32 = 1000;
+/// About what a job takes in the runner: its plan, its row, and its share of the tables.
+pub(super) const BYTES_PER_JOB: u64 = 16 << 10;
+/// About what a parsed result holds for each byte of its record.
+pub(super) const BYTES_PER_RESULT_BYTE: u64 = 12;
 
 /// A job as the experiment file asks for it.
 #[derive(Clone, Serialize, Deserialize)]

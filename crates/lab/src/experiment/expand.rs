@@ -8,21 +8,20 @@ use clap::{CommandFactory, FromArgMatches};
 use serde_json::{Map, Value};
 
 use super::document::{Document, plain_key};
-use super::entry::{Entry, MAX_REPEATS};
+use super::entry::{BYTES_PER_JOB, Entry, MAX_REPEATS};
+use super::plan::{Experiment, PlannedJob};
 use super::sweep::{fill, fill_command, sweep_values, text};
-use super::{BYTES_PER_JOB, Experiment, PlannedJob, later_names};
-use crate::error::{At, Error, Status, printable, unknown};
-use crate::family::{families, names_family};
+use super::sweep_key_clashes as clashes;
+use crate::error::{At, Error, Place, Status, printable};
+use crate::family::Registry;
 use crate::files::SAMPLES;
 use crate::limits::{Limits, Overtime};
-use crate::puzzle_options::names_file;
-use crate::task::{RECORDED, Task};
+use crate::task::Task;
+use crate::text::read_text;
 
 const MAX_JOBS: usize = 100_000;
 /// The keys of a job that are not options of its task.
 const JOB_KEYS: [&str; 6] = ["task", "spec", "title", "sweep", "expect", "repeat"];
-/// The options that go to the runner, which decides what the task is given.
-const LIMIT_KEYS: [&str; 5] = ["threads", "memory", "table-memory", "cache-size", "time-limit"];
 /// The columns that every row has.
 const ROW_KEYS: [&str; 6] = ["task", "spec", "status", "problem", "seconds", "peak_memory"];
 
@@ -41,12 +40,12 @@ type Object = Map<String, Value>;
 fn checked(
     table: &Object,
     known: &[impl AsRef<str>],
-    place: impl Fn(&str) -> String,
+    place: impl Fn(&str) -> Place,
 ) -> Result<Object, Error> {
     let mut plain = Object::new();
     for (key, value) in table {
         if !known.iter().any(|name| name.as_ref() == plain_key(key)) {
-            return Err(unknown("key", key, known).at(place(key)));
+            return Err(Error::unknown("key", key, known).at(place(key)));
         } else if plain.insert(plain_key(key), value.clone()).is_some() {
             return Err(Error::bad_input(format!("`{key}` is given twice")).at(place(key)));
         }
@@ -72,7 +71,34 @@ fn table<'a>(
         .flatten())
 }
 
-pub(super) fn experiment(
+impl Experiment {
+    /// Reads a TOML or JSON file. The files that its jobs name are found beside it.
+    pub fn load_in(registry: &Registry, path: &Path, budget: &Budget) -> Result<Self, Error> {
+        let text = read_text(path, budget)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_json = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let (document, folder) =
+            (Document::parse(&text, is_json), path.parent().unwrap_or(Path::new("")));
+        document
+            .and_then(|document| experiment(registry, &document, &stem, folder, budget))
+            .at(path)
+    }
+
+    /// Reads TOML or JSON text. `default_name` serves if it has no `name`, and the files that its
+    /// jobs name are found from `folder`.
+    pub fn parse_in(
+        registry: &Registry,
+        text: &str,
+        default_name: &str,
+        folder: &Path,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        experiment(registry, &Document::parse(text, false)?, default_name, folder, budget)
+    }
+}
+
+fn experiment(
+    registry: &Registry,
     document: &Document,
     default_name: &str,
     folder: &Path,
@@ -99,17 +125,18 @@ pub(super) fn experiment(
     let mut parser = JobLine::command();
     parser.build();
     // A short file is read even if there is no time to run it, so that its jobs get their rows.
-    let (mut jobs, mut overtime) = (Vec::new(), Overtime::new(budget));
+    let (mut jobs, mut overtime) = (Vec::new(), Overtime::default());
     for (index, table) in tables.iter().enumerate() {
-        let group = Group::read(document, index, table, &parser)?;
+        let group = JobTable::read(registry, document, index, table, &parser)?;
         for point in group.points(jobs.len(), budget)? {
-            overtime.check().at(group.place(""))?;
+            overtime.check(budget).at(group.place(""))?;
             jobs.push(group.plan(point, folder, &mut parser, budget)?);
         }
     }
     Ok(Experiment {
         name,
         description: setting("description")?,
+        registry: registry.clone(),
         jobs,
         filters: Vec::new(),
         is_forced: false,
@@ -117,19 +144,28 @@ pub(super) fn experiment(
     })
 }
 
+struct LongOption {
+    name: String,
+    takes_value: bool,
+    /// Whether it goes to the runner, which decides what the task is given.
+    is_limit: bool,
+}
+
 /// One `[[job]]` table, which a sweep makes into many jobs.
-struct Group<'a> {
+struct JobTable<'a> {
+    registry: &'a Registry,
     document: &'a Document,
     index: usize,
-    task: &'static str,
-    fields: &'static [&'static str],
-    /// The task's long options, and whether each takes a value.
-    options: Vec<(String, bool)>,
+    task: String,
+    fields: Vec<&'static str>,
+    /// The task's long options.
+    options: Vec<LongOption>,
     keys: Object,
 }
 
-impl<'a> Group<'a> {
+impl<'a> JobTable<'a> {
     fn read(
+        registry: &'a Registry,
         document: &'a Document,
         index: usize,
         table: &Value,
@@ -139,36 +175,46 @@ impl<'a> Group<'a> {
         let table = table
             .as_object()
             .ok_or_else(|| Error::bad_input("a job must be a table").at(place("")))?;
-        let names = RECORDED.map(|(name, _)| name);
+        let recorded = Task::recorded(registry);
+        let names: Vec<_> = recorded.iter().map(|(name, _)| name.clone()).collect();
         let missing =
             || Error::bad_input(format!("`task` is missing; choose from {}", names.join(", ")));
         let name = table.iter().find(|(key, _)| plain_key(key) == "task").ok_or_else(missing);
         let name = name.and_then(|(key, value)| text(key, value)).at(place("task"))?;
-        let found = RECORDED.into_iter().find(|(task, _)| *task == plain_key(&name));
+        let found = recorded.into_iter().find(|(task, _)| *task == plain_key(&name));
         let (task, fields) =
-            found.ok_or_else(|| unknown("task", &name, &names).at(place("task")))?;
+            found.ok_or_else(|| Error::unknown("task", &name, &names).at(place("task")))?;
 
         let arguments =
-            parser.find_subcommand(task).expect("a recorded task is a command").get_arguments();
-        let option =
-            |arg: &clap::Arg| Some((arg.get_long()?.to_owned(), arg.get_action().takes_values()));
-        let options: Vec<_> =
-            arguments.filter_map(option).filter(|(name, _)| name != "help").collect();
+            parser.find_subcommand(&task).expect("a recorded task is a command").get_arguments();
+        let option = |arg: &clap::Arg| {
+            let name = arg.get_long().filter(|name| *name != "help")?.to_owned();
+            Some(LongOption {
+                name,
+                takes_value: arg.get_action().takes_values(),
+                is_limit: arg.is_global_set(),
+            })
+        };
+        let options: Vec<_> = arguments.filter_map(option).collect();
         let known: Vec<&str> =
-            JOB_KEYS.into_iter().chain(options.iter().map(|(name, _)| &name[..])).collect();
+            JOB_KEYS.into_iter().chain(options.iter().map(|option| &option.name[..])).collect();
         let keys = checked(table, &known, place)?;
-        Ok(Group { document, index, task, fields, options, keys })
+        Ok(JobTable { registry, document, index, task, fields, options, keys })
     }
 
-    fn place(&self, key: &str) -> String {
+    fn place(&self, key: &str) -> Place {
         self.document.place(Some(self.index), key)
     }
 
     /// Whether a sweep key sets the option of its name.
     fn is_option(&self, key: &str) -> bool {
-        let is_first = !later_names::is_option(&plain_key(key));
-        self.options.iter().any(|(name, _)| *name == plain_key(key))
+        let is_first = !clashes::is_option(&plain_key(key));
+        self.options.iter().any(|option| option.name == plain_key(key))
             && (is_first || self.keys.contains_key(&plain_key(key)) || !self.uses(key))
+    }
+
+    fn names_family(&self, spec: &str) -> bool {
+        self.registry.family(spec).is_some_and(|family| !family.reads_files())
     }
 
     fn uses(&self, key: &str) -> bool {
@@ -180,13 +226,19 @@ impl<'a> Group<'a> {
     /// Refuses a key that would label rows with values that the jobs did not use.
     fn check_sweep_key(&self, key: &str) -> Result<(), Error> {
         let uses = |value: &Value| has_placeholder(value, key);
-        let is_column = self.fields.contains(&key) && !later_names::is_column(self.task, key);
-        let is_file =
-            self.keys.get("spec").and_then(Value::as_str).is_none_or(|spec| !names_family(spec));
+        let is_column = self.fields.contains(&key) && !clashes::is_column(&self.task, key);
+        let is_file = self
+            .keys
+            .get("spec")
+            .and_then(Value::as_str)
+            .is_none_or(|spec| !self.names_family(spec));
         let is_setting = key == "spec" || self.is_option(key);
-        let is_spec_option =
-            families().flat_map(|family| family.options).any(|(name, _)| *name == key)
-                && !later_names::is_spec_option(key);
+        let is_spec_option = self
+            .registry
+            .families()
+            .flat_map(|family| &family.options)
+            .any(|(name, _)| *name == key)
+            && !clashes::is_spec_option(key);
         let problem = if self.keys.get(&plain_key(key)).is_some_and(|fixed| !uses(fixed)) {
             "also has a fixed value in this job; remove one".to_owned()
         } else if !is_setting && (ROW_KEYS.contains(&key) || is_column) {
@@ -257,12 +309,13 @@ impl<'a> Group<'a> {
             true => value.to_owned(),
             false => prefix.join(value).display().to_string(),
         };
-        let is_here = |value: &str| !names_family(value) && folder.join(value).is_file();
-        let spec = if names_file(&spec) || is_here(&spec) { located(&spec) } else { spec };
+        let is_here = |value: &str| !self.names_family(value) && folder.join(value).is_file();
+        let spec =
+            if self.registry.names_file(&spec) || is_here(&spec) { located(&spec) } else { spec };
         let (mut command, mut limits) = (vec![self.task.to_owned(), spec], Vec::new());
-        for (name, takes_value) in &self.options {
+        for LongOption { name, takes_value, is_limit } in &self.options {
             let Some(value) = self.value(name, point)? else { continue };
-            let words = if LIMIT_KEYS.contains(&&name[..]) { &mut limits } else { &mut command };
+            let words = if *is_limit { &mut limits } else { &mut command };
             let may_be_path = ["from", "to", "pattern"].contains(&&name[..]) && is_here(&value);
             let is_path = name.ends_with("-file")
                 || ["instances", "out", "checkpoint", "scratch", "hosts"].contains(&&name[..])
@@ -320,27 +373,23 @@ impl<'a> Group<'a> {
         let [command, limits] = self.words(&point, folder, folder)?;
         // A record is the same from whichever folder the experiment is run.
         let [as_written, _] = self.words(&point, folder, Path::new(""))?;
-        let at_point: String =
-            point.iter().map(|(key, value)| printable(&format!(", {key} = {value}"))).collect();
         let placed = |error: Error| {
             // A message names the spec or the option that it is about.
             let message = error.to_string();
-            let option = self
-                .keys
-                .keys()
-                .filter(|key| message.contains(&format!("--{key}")))
-                .max_by_key(|key| key.len());
-            let key = if message.starts_with("spec ") {
-                "spec"
-            } else {
-                option.map_or("", String::as_str)
-            };
-            error.at(self.place(key) + &at_point)
+            let named = self.keys.keys().filter(|key| message.contains(&format!("--{key}")));
+            let mut place = self.place(match error.places().first() {
+                Some(Place::Spec(_)) => "spec",
+                _ => named.max_by_key(|key| key.len()).map_or("", String::as_str),
+            });
+            if let Place::Job { sweep, .. } = &mut place {
+                sweep.extend(point.iter().map(|(key, value)| (key.clone(), value.to_string())));
+            }
+            error.at(place)
         };
         let matches = parser.try_get_matches_from_mut(command.iter().chain(&limits));
         let line = matches.and_then(|matches| JobLine::from_arg_matches(&matches));
         let line = line.map_err(one_line).map_err(placed)?;
-        let is_light = match line.task.prepare(budget) {
+        let is_light = match line.task.prepare(self.registry, budget) {
             Ok(job) => job.is_light,
             // A refusal is that job's result, and no reason to hold up the others.
             Err(error) if matches!(error.status(), Status::Stopped | Status::No) => true,
@@ -377,7 +426,7 @@ impl<'a> Group<'a> {
         let expectation = |(key, value): (&String, &Value)| {
             let field = plain_key(key).replace('-', "_");
             if !self.fields.contains(&&field[..]) {
-                return Err(unknown(&format!("field of {}", self.task), key, self.fields));
+                return Err(Error::unknown(&format!("field of {}", self.task), key, &self.fields));
             }
             Ok((
                 field,

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use antipode_search::Budget;
 use serde_json::{Map, Value};
 
+use super::entry::BYTES_PER_JOB;
 use super::results::Results;
+use super::study;
 use crate::error::{At, Error};
+use crate::family::Registry;
 use crate::table::{Format, Table};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -87,7 +90,7 @@ impl List {
             else {
                 continue;
             };
-            let held = results.rows.len() as u64 * super::BYTES_PER_JOB;
+            let held = results.rows.len() as u64 * BYTES_PER_JOB;
             budget.check()?;
             budget.check_memory(held + (rows.len() + items.len()) as u64 * BYTES_PER_ROW)?;
             for (index, item) in items.into_iter().enumerate() {
@@ -116,7 +119,12 @@ impl List {
 
 impl Export {
     /// The text to print. `as_json` makes JSON the default format.
-    pub fn render(&self, as_json: bool, budget: &Budget) -> Result<String, Error> {
+    pub fn render_in(
+        &self,
+        registry: &Registry,
+        as_json: bool,
+        budget: &Budget,
+    ) -> Result<String, Error> {
         let form = self.format.unwrap_or(if as_json { Form::Json } else { Form::Text });
         let mut results = Results::open(&self.folder, budget)?;
         results.rows.retain(|row| row.entry.matches(&self.filter));
@@ -124,7 +132,7 @@ impl Export {
             return Err(Error::bad_input("--filter: no job matches"));
         } else if form == Form::Html {
             return match self.columns.is_empty() && self.long.is_none() {
-                true => Ok(antipode_report::page(&results.study(budget)?)),
+                true => Ok(study::page(registry, &results.study(registry, budget)?, budget)),
                 false => Err(Error::bad_input(
                     "the page takes --filter, but not --columns, --pivot or --long",
                 )),

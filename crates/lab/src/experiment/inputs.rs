@@ -9,7 +9,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::Error;
 use crate::files::{MAX_BYTES, PARTIAL, SAMPLES, resolved, write_error};
-use crate::puzzle_options::names_file;
 
 /// The options that may name a file whose content is part of the job.
 const OPTIONS: [&str; 6] =
@@ -28,9 +27,11 @@ fn program_words(word: &str) -> Option<Vec<String>> {
 /// The words of a command that may be files. Their order is part of the names of records.
 fn candidates(command: &[String]) -> impl Iterator<Item = String> {
     let named = command.iter().filter_map(|word| OPTIONS.iter().find_map(|o| word.strip_prefix(o)));
-    let puzzle = Some(&command[1][..]).filter(|spec| names_file(spec));
     let program = command.iter().filter_map(|word| program_words(word)).flatten();
-    named.chain(puzzle).map(str::to_owned).chain(program.filter(|word| Path::new(word).is_file()))
+    named
+        .chain([&command[1][..]])
+        .map(str::to_owned)
+        .chain(program.filter(|word| Path::new(word).is_file()))
 }
 
 fn feed(path: &Path, hasher: &mut Xxh3) -> io::Result<u64> {

@@ -110,7 +110,7 @@ impl Row {
         };
         let mut cells = entry.sweep.clone();
         for cell in cells.values_mut() {
-            *cell = cell.as_u64().map_or(cell.clone(), crate::report::integer);
+            *cell = cell.as_u64().map_or(cell.clone(), crate::outcome::integer);
         }
         let mut put = |name: &str, value: Value| _ = cells.entry(name).or_insert(value);
         put("task", entry.command[0].clone().into());
@@ -132,6 +132,7 @@ impl Row {
                     "values",
                     "assignment",
                     "generators",
+                    "plan",
                 ]
                 .contains(&name)
         };
@@ -157,6 +158,17 @@ impl Row {
                 .collect(),
             cells,
             result_bytes: record.map_or(0, Record::result_bytes),
+        }
+    }
+
+    /// Whether a cell tells a reader anything.
+    fn tells(&self, name: &str) -> bool {
+        let cell = |name| self.cells.get(name).unwrap_or(&Value::Null);
+        match name {
+            _ if self.entry.sweep.contains_key(name) => true,
+            "cost" => cell("cost") != cell("length") && !cell("cost").is_null(),
+            "draw" => cell("draw") == true,
+            _ => !cell(name).is_null(),
         }
     }
 
@@ -231,10 +243,7 @@ impl Results {
             let entry = &rows[0].entry;
             let is_wanted = |name: &String| {
                 let is_detail = DETAIL.contains(&&name[..]) && !entry.sweep.contains_key(name);
-                !is_detail
-                    && rows
-                        .iter()
-                        .any(|row| row.cells.get(name).is_some_and(|cell| !cell.is_null()))
+                !is_detail && rows.iter().any(|row| row.tells(name))
             };
             let title = entry
                 .title

@@ -6,12 +6,15 @@ use std::path::Path;
 use antipode_search::Budget;
 use serde_json::{Map, Value};
 
+use super::entry::BYTES_PER_JOB;
 use super::inputs;
+use super::plan::{Experiment, PlannedJob};
 use super::results::{Results, Row};
 use super::store::{Ending, Index, Store};
+use super::study;
 use super::workers::{Share, Work, run_all};
-use super::{BYTES_PER_JOB, Experiment, PlannedJob};
 use crate::error::{At, Error, Status};
+use crate::family::Registry;
 use crate::limits::{GRACE, Overtime, format_bytes, format_log10};
 use crate::table::{Format, Table};
 
@@ -98,7 +101,8 @@ impl Experiment {
         for job in self.chosen() {
             budget.check()?;
             let share = job.work().share(self.whole(threads, budget));
-            let estimate = job.task.estimate(&budget.clone().with_memory(share.memory));
+            let estimate =
+                job.task.estimate(&self.registry, &budget.clone().with_memory(share.memory));
             let earlier = store.record(&job.entry, 0).ok().flatten().map(|record| record.seconds);
             let cells: [(&str, Value); 8] = [
                 ("command", shell_words::join(&job.entry.command).into()),
@@ -123,7 +127,7 @@ impl Experiment {
     /// Runs every job that has no finished record, and writes records, tables, plots and the page
     /// into `folder`. If another run holds the folder, this one says so and waits.
     ///
-    /// `program` is the `antipode` binary. The jobs share `threads` and the memory of `budget`,
+    /// `program` is a binary that takes the command line with the same registry. The jobs share `threads` and the memory of `budget`,
     /// and stop when it does.
     pub fn run(
         &self,
@@ -139,10 +143,10 @@ impl Experiment {
             jobs: self.jobs.iter().map(|job| job.entry.clone()).collect(),
         };
         let store = Store::create(folder, &index, self.shard.is_some(), budget)?;
-        let mut overtime = Overtime::new(budget);
+        let mut overtime = Overtime::default();
         let (mut runs, mut reused, mut seen) = (Vec::new(), 0, HashSet::new());
         for job in self.chosen() {
-            overtime.check()?;
+            overtime.check(budget)?;
             let due = self.due(job, &store)?;
             reused += usize::from(due.is_empty());
             // Jobs that differ only in title or `expect` share their records.
@@ -196,6 +200,7 @@ impl Experiment {
         };
         let unread = self.chosen().skip(rows.len()).filter(is_unfinished).count();
         let unwritten = match write_reports(
+            &self.registry,
             &store,
             folder,
             &finishing.less(self.jobs.len() as u64 * BYTES_PER_JOB),
@@ -231,13 +236,18 @@ impl Experiment {
     }
 }
 
-fn write_reports(store: &Store, folder: &Path, budget: &Budget) -> Result<(), Error> {
+fn write_reports(
+    registry: &Registry,
+    store: &Store,
+    folder: &Path,
+    budget: &Budget,
+) -> Result<(), Error> {
     // The last shard to take its turn sees the records of all the others.
     let _turn = store.take_turn(budget)?;
     let results = Results::open(folder, budget).at("the tables are not up to date")?;
     store.save_text("tables.md", &results.markdown())?;
     store.save_text("jobs.csv", &results.table().render(Format::Csv))?;
-    let study = results.study(budget).at("report.html is not up to date")?;
-    store.save_text("report.html", &antipode_report::page(&study))?;
+    let study = results.study(registry, budget).at("report.html is not up to date")?;
+    store.save_text("report.html", &study::page(registry, &study, budget))?;
     store.save_plots(&antipode_report::plots(&study))
 }

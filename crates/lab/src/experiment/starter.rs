@@ -6,11 +6,12 @@ use std::path::Path;
 use clap::CommandFactory;
 use serde_json::{Map, Value, json};
 
-use super::Experiment;
 use super::expand::JobLine;
+use super::plan::Experiment;
 use crate::error::Error;
+use crate::family::Registry;
 use crate::files::write_error;
-use crate::task::RECORDED;
+use crate::task::Task;
 
 /// A value that a sweep may fill in.
 fn scalar(description: &str) -> Value {
@@ -52,12 +53,13 @@ fn task(command: &clap::Command, fields: &[&str]) -> Value {
 
 impl Experiment {
     /// A JSON Schema of experiment files, made from the tasks' own options.
-    pub fn schema() -> String {
+    pub fn schema_in(registry: &Registry) -> String {
         let mut parser = JobLine::command();
         parser.build();
-        let tasks = RECORDED.map(|(name, fields)| {
-            task(parser.find_subcommand(name).expect("it is a command"), fields)
-        });
+        let recorded = Task::recorded(registry);
+        let command = |name| parser.find_subcommand(name).expect("it is a command");
+        let tasks: Vec<_> =
+            recorded.iter().map(|(name, fields)| task(command(name), fields)).collect();
         let values = json!({ "anyOf": [
             { "type": "string", "pattern": "^\\s*-?[0-9]+\\s*\\.\\.=?\\s*-?[0-9]+\\s*$" },
             { "type": "array", "minItems": 1, "items": scalar("One value of the key") },
@@ -66,7 +68,7 @@ impl Experiment {
             "type": "object",
             "required": ["task"],
             "properties": {
-                "task": { "description": "The command to run", "enum": RECORDED.map(|(name, _)| name) },
+                "task": { "description": "The command to run", "enum": Vec::from_iter(recorded.iter().map(|(name, _)| name)) },
                 "spec": { "description": "The puzzle or game, or the path of a file", "type": "string" },
                 "title": scalar("The heading of this job's table"),
                 "repeat": { "description": "How often to run each job, for its median time", "type": "integer", "minimum": 1, "maximum": super::entry::MAX_REPEATS },

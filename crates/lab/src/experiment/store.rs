@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::entry::Entry;
+use super::entry::{BYTES_PER_JOB, Entry};
 use super::inputs;
 use crate::error::{At, Error, Status};
-use crate::files::{PARTIAL, read_text, write_atomically, write_error};
+use crate::files::{PARTIAL, write_atomically, write_error};
 use crate::machine::Hardware;
+use crate::text::read_text;
 
 const FORMAT_VERSION: u64 = 1;
 const UPGRADE: &str = "upgrade Antipode";
@@ -104,7 +105,7 @@ fn read<T: DeserializeOwned>(path: &Path, budget: &Budget) -> Result<T, Error> {
         ))),
         None => Err(Error::bad_input("it has no `format_version`, so Antipode did not write it")),
     };
-    parse().at(path.display())
+    parse().at(path)
 }
 
 /// The index holds no result, so a damaged one is soon made again.
@@ -129,7 +130,7 @@ pub(super) struct Store {
 
 /// Waits until no other run holds the folder. `None` where the system cannot lock it.
 fn lock(folder: &Path, access: Access, budget: &Budget) -> Result<Option<File>, Error> {
-    lock::acquire(folder, access, budget).at(format_args!("another run holds {}", folder.display()))
+    lock::acquire(folder, access, budget).at(format!("another run holds {}", folder.display()))
 }
 
 /// Removes the files of a folder whose names pass a test. One that stays does no harm.
@@ -193,15 +194,14 @@ impl Store {
             return Err(Error::bad_input(format!("{} has no {INDEX}; {advice}", folder.display())));
         }
         let index: Index = read_index(&path, budget)?;
-        budget.check_memory(index.jobs.len() as u64 * super::BYTES_PER_JOB).at(path.display())?;
+        budget.check_memory(index.jobs.len() as u64 * BYTES_PER_JOB).at(&*path)?;
         let is_sound = |entry: &Entry| {
             entry.command.len() >= 2
                 && Path::new(&entry.record).file_name().is_some_and(|name| *name == *entry.record)
         };
         match index.jobs.iter().position(|entry| !is_sound(entry)) {
             Some(job) => {
-                Err(Error::bad_input(format!("job {} is damaged; {MEND}", job + 1))
-                    .at(path.display()))
+                Err(Error::bad_input(format!("job {} is damaged; {MEND}", job + 1)).at(&*path))
             }
             None => Ok((Store::at(folder, budget), index)),
         }

@@ -1,40 +1,53 @@
 //! Stored results as the page and the plots take them, with counterexamples replayed.
 
+use std::sync::Arc;
+
 use antipode_report::{Frame, Job, Section, Study, Trail};
 use antipode_search::Budget;
 use antipode_search::wording::counted;
 use serde_json::{Map, Value};
 
+use super::entry::{BYTES_PER_JOB, BYTES_PER_RESULT_BYTE};
 use super::results::Results;
 use crate::error::Error;
-use crate::family::Instance;
-use crate::subject::Subject;
+use crate::family::{Problem, Registry};
 use crate::table::plain_text;
 
 /// The most moves of a trail, and the most jobs of a section, that can be stepped through.
 const MAX_FRAMES: usize = 300;
 const MAX_TRAILED_JOBS: usize = 40;
 
-/// The states after each move, as far as the moves are legal.
-fn replayed<S: Subject>(subject: &S, from: &str, moves: &[&str]) -> Option<Vec<String>> {
-    let mut position = subject.read_position(from).ok()?;
-    let after = |word: &&str| {
-        subject.referee(&mut position, subject.read_move(word).ok()?).ok()?;
-        Some(subject.write_position(&position))
-    };
-    Some(moves.iter().map_while(after).collect())
+/// The puzzle of a stored job. A file may no longer be the one that the job read.
+fn puzzle(registry: &Registry, spec: &str, budget: &Budget) -> Option<Arc<Problem>> {
+    registry.family(spec).filter(|family| !family.reads_files())?;
+    registry.problem(spec, budget).ok().filter(|problem| !problem.offers.is_bulky)
 }
 
-fn puzzle_trail(spec: &str, title: &str, from: &str, moves: &Value) -> Option<Trail> {
+/// The page, with the pictures that the families draw.
+pub(super) fn page(registry: &Registry, study: &Study, budget: &Budget) -> String {
+    antipode_report::page_with(study, &|Trail { spec, frames, .. }, frame| {
+        (registry.family(spec)?.pictures)(spec, &frames[0].state, &frame.state).or_else(|| {
+            let problem = puzzle(registry, spec, budget)?;
+            problem.offers.picture.as_ref()?(&problem.rules.read(&frame.state).ok()?)
+        })
+    })
+}
+
+/// The states after each move, as far as the moves are legal.
+fn puzzle_trail(
+    problem: &Problem,
+    spec: &str,
+    title: &str,
+    from: &str,
+    moves: &Value,
+) -> Option<Trail> {
     let moves: Vec<&str> = moves.as_array()?.iter().filter_map(Value::as_str).collect();
-    let shown = &moves[..moves.len().min(MAX_FRAMES)];
-    let states = match Instance::parse(spec) {
-        Ok(Instance::Hanoi(hanoi)) => replayed(&hanoi, from, shown)?,
-        Ok(Instance::Cuboid(cuboid)) if !cuboid.is_bulky() => replayed(&cuboid, from, shown)?,
-        Ok(Instance::Tiles(tiles)) => replayed(&tiles, from, shown)?,
-        Ok(Instance::Pancakes(pancakes)) => replayed(&pancakes, from, shown)?,
-        _ => return None,
-    };
+    let (shown, mut position) =
+        (&moves[..moves.len().min(MAX_FRAMES)], problem.rules.read(from).ok()?);
+    let states = shown.iter().map_while(|word| {
+        problem.rules.play(&mut position, word).ok()?;
+        Some(problem.rules.write(&position))
+    });
     let frames =
         shown.iter().zip(states).map(|(step, state)| Frame { caption: step.to_string(), state });
     let frames: Vec<_> =
@@ -74,14 +87,20 @@ fn game_trail(spec: &str, line: &Value) -> Option<Trail> {
     Some(Trail { title: plain_text(&line["explanation"]), spec: spec.into(), frames })
 }
 
-fn trails(command: &[String], result: &Map<String, Value>) -> Vec<Trail> {
+fn trails(
+    registry: &Registry,
+    command: &[String],
+    result: &Map<String, Value>,
+    budget: &Budget,
+) -> Vec<Trail> {
     let (spec, field) = (&command[1], |name: &str| result.get(name).unwrap_or(&Value::Null));
     let case = field("counterexample");
     let trails = match (&command[0][..], case["from"].as_str()) {
         ("compare", Some(from)) => {
             let spec = case["spec"].as_str().unwrap_or(spec);
+            let Some(problem) = puzzle(registry, spec, budget) else { return Vec::new() };
             [("The solver", "moves"), ("Optimal", "optimal_moves")]
-                .map(|(title, moves)| puzzle_trail(spec, title, from, &case[moves]))
+                .map(|(title, moves)| puzzle_trail(&problem, spec, title, from, &case[moves]))
         }
         ("audit", _) => [game_trail(spec, case), game_trail(spec, field("losing_move"))],
         _ => [None, None],
@@ -90,17 +109,17 @@ fn trails(command: &[String], result: &Map<String, Value>) -> Vec<Trail> {
 }
 
 impl Results {
-    pub(super) fn study(&self, budget: &Budget) -> Result<Study, Error> {
+    pub(super) fn study(&self, registry: &Registry, budget: &Budget) -> Result<Study, Error> {
         // The rows are held already, and the page holds as much again.
-        let (mut sections, mut held) = (Vec::new(), self.rows.len() as u64 * super::BYTES_PER_JOB);
+        let (mut sections, mut held) = (Vec::new(), self.rows.len() as u64 * BYTES_PER_JOB);
         for (title, rows, table) in self.sections() {
             let (mut jobs, mut trailed) = (Vec::new(), 0);
             for row in rows {
-                held += super::BYTES_PER_JOB + super::BYTES_PER_RESULT_BYTE * row.result_bytes;
+                held += BYTES_PER_JOB + BYTES_PER_RESULT_BYTE * row.result_bytes;
                 budget.check().and(budget.check_memory(held))?;
                 let (result, provenance) = self.result(row)?;
                 let trails = if trailed < MAX_TRAILED_JOBS {
-                    trails(&row.entry.command, &result)
+                    trails(registry, &row.entry.command, &result, budget)
                 } else {
                     Vec::new()
                 };

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::error::{Error, printable, unknown};
+use crate::error::{Error, printable};
 
 type Object = Map<String, Value>;
 
@@ -41,7 +41,7 @@ pub(super) fn fill(template: &str, point: &Object) -> Result<String, Error> {
         rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?)))
     {
         let keys: Vec<&String> = point.keys().collect();
-        let value = point.get(key.trim()).ok_or_else(|| unknown("sweep key", key, &keys))?;
+        let value = point.get(key.trim()).ok_or_else(|| Error::unknown("sweep key", key, &keys))?;
         filled = filled + before + &text(key, value)?;
         rest = after;
     }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::Table;
-use crate::error::{Error, printable, unknown};
+use crate::error::{Error, printable};
 
 pub(crate) fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
@@ -13,7 +13,7 @@ pub(crate) fn plain_text(value: &Value) -> String {
 impl Table {
     fn known(&self, name: &str) -> Result<String, Error> {
         let found = self.columns.iter().find(|column| *column == name.trim());
-        found.cloned().ok_or_else(|| unknown("column", name, &self.columns))
+        found.cloned().ok_or_else(|| Error::unknown("column", name, &self.columns))
     }
 
     /// These columns, in this order.

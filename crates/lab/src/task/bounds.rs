@@ -1,65 +1,66 @@
-use antipode_puzzles::file::FilePuzzle;
+use std::time::Duration;
+
 use antipode_search::Budget;
 use antipode_search::wording::counted;
-use num_bigint::BigUint;
 
-use super::Job;
-use crate::error::{At, Error, Status, printable};
-use crate::family::{Instance, cuboid_sizes};
-use crate::puzzle_options::PuzzleOptions;
-use crate::report::{Report, grouped, integer};
-
-pub(super) const FIELDS: &[&str] = &["states", "log10_states", "lower_bound", "method", "stopped"];
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Prepared, Request, job};
+use crate::error::Status;
+use crate::family::{Bounds, Registry};
+use crate::outcome::{Count, answer, grouped};
+use crate::report::{Outcome, Report};
 
 /// A longer number is shown by its logarithm in the text.
 const SHOWN_DIGITS: f64 = 60.0;
 
+/// `bounds`: a puzzle's states, and the moves that some must need.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Bounds {
+#[non_exhaustive]
+pub struct BoundsRequest {
+    /// The puzzle.
     #[command(flatten)]
-    puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-impl Bounds {
-    pub(super) fn prepare(self, budget: &Budget) -> Result<Job, Error> {
-        let Some(spec) = self.puzzle.built_in()? else {
-            let Instance::File(puzzle) = self.puzzle.load(budget)? else {
-                unreachable!("it is not built in")
-            };
-            return Ok(Job::report(true, move |budget| of_file(&puzzle, budget)));
-        };
-        let place = format!("spec `{}`", printable(spec));
-        let (sizes, metric) = cuboid_sizes(spec).at(&place)?;
-        let bounds = antipode_cuboids::bounds(sizes, metric).at(place)?;
-        let method = if bounds.is_exact { "integers" } else { "logarithms" };
-        let report = report(bounds.states, bounds.log10_states, bounds.lower_bound, method);
-        Ok(Job::report(true, move |_| Ok(report)))
+answer! {
+    /// What `bounds` found.
+    struct BoundsAnswer {
+        /// The number of states, up to 10,000 digits.
+        states: Option<Count>,
+        /// Its base-ten logarithm.
+        log10_states: f64,
+        /// Proved: some state needs this many moves.
+        lower_bound: Count,
+        /// `integers` or `logarithms`.
+        method: &'static str,
     }
 }
 
-fn of_file(puzzle: &FilePuzzle, budget: &Budget) -> Result<Report, Error> {
-    let Some((states, bound)) = puzzle.position_count(budget)?.zip(puzzle.counting_bound(budget)?)
-    else {
-        let cause = "the group does not tell how many positions there are; `bfs` counts them";
-        return Err(Error::new(Status::Stopped, cause));
-    };
-    let digits = states.to_string();
-    let log10 = digits.len() as f64 + format!("0.{digits}").parse().map_or(0.0, f64::log10);
-    Ok(report(Some(states), log10, bound.into(), "integers"))
-}
+impl Request for BoundsRequest {
+    type Outcome = Outcome<BoundsAnswer>;
 
-fn report(states: Option<BigUint>, log10_states: f64, lower_bound: u128, method: &str) -> Report {
-    let mut report = Report::new(Status::Done);
-    report.say(match states.as_ref().filter(|_| log10_states < SHOWN_DIGITS) {
-        Some(states) => format!("Positions: {}", grouped(states)),
-        None => format!("Positions: 10^{log10_states:.2}"),
-    });
-    let moves = counted(grouped(lower_bound), "move");
-    report.say(format!("Some need at least {moves}, by counting in {method}."));
-    report.set("states", states.map(integer));
-    report.set("log10_states", log10_states);
-    report.set("lower_bound", integer(lower_bound));
-    report.set("method", method);
-    report.set_stopped(None);
-    report
+    fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let (family, mut spec) = self.puzzle.read(registry, None, budget)?;
+        // With no time, this only checks the input.
+        spec.budget = budget.clone().with_time_limit(Duration::ZERO);
+        let quick = match family.count(&spec) {
+            Err(error) if error.status() != Status::Stopped => return Err(error),
+            counted => counted.ok(),
+        };
+        job(true, move |budget| {
+            spec.budget = budget.clone();
+            let Bounds { states, log10_states, lower_bound, is_exact } =
+                quick.map_or_else(|| family.count(&spec), Ok)?;
+            let (mut report, method) =
+                (Report::new(true), if is_exact { "integers" } else { "logarithms" });
+            report.say(match states.as_ref().filter(|_| log10_states < SHOWN_DIGITS) {
+                Some(states) => format!("Positions: {}", grouped(states)),
+                None => format!("Positions: 10^{log10_states:.2}"),
+            });
+            let moves = counted(grouped(lower_bound), "move");
+            report.say(format!("Some need at least {moves}, by counting in {method}."));
+            let (states, lower_bound) = (states.map(Count), lower_bound.into());
+            Ok(report.with(BoundsAnswer { states, log10_states, lower_bound, method }))
+        })
+    }
 }

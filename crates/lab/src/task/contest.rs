@@ -1,5 +1,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use antipode_puzzles::hanoi::contest::{self, Format};
 use antipode_puzzles::hanoi::{Move, Solver};
@@ -7,50 +8,76 @@ use antipode_search::Budget;
 use num_bigint::BigUint;
 
 use super::replay::{LISTED_MOVES, Referee, Replayed};
-use super::{Job, Output};
+use super::request::{Output, Prepared, Request, job};
+use crate::built_in;
 use crate::error::{At, Error};
-use crate::files::{display_name, narrow, read_text};
-use crate::subject::Solution;
+use crate::family::{Goals, Moves, Problem, Registry};
+use crate::files::narrow;
+use crate::text::read_text;
 
+/// How `hanoi` answers New Hanoi.
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
-enum SolverChoice {
+#[non_exhaustive]
+pub enum HanoiSolver {
+    /// The fewest moves
     Exact,
+    /// The widely taught rule, which is sometimes too long
     Greedy,
 }
 
+/// `hanoi`: the answer to a contest task, in its own format.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Contest {
+#[non_exhaustive]
+pub struct HanoiRequest {
     /// The input: a number of discs, and for New Hanoi three start pegs and three goal pegs
     /// [default: standard input]
     #[arg(default_value = "-", hide_default_value = true)]
-    file: PathBuf,
-    /// Greedy is the widely taught rule, and is sometimes too long
+    pub file: PathBuf,
+    /// How to answer New Hanoi
     #[arg(long, value_enum, default_value = "exact", ignore_case = true)]
-    solver: SolverChoice,
+    pub solver: HanoiSolver,
 }
 
-impl Contest {
-    pub(super) fn prepare(self, budget: &Budget) -> Result<Job, Error> {
-        let problem = contest::parse(&narrow(&read_text(&self.file, budget)?))
-            .at(display_name(&self.file))?;
-        let (solver, name) = match (problem.format, self.solver) {
+impl Request for HanoiRequest {
+    type Outcome = Output;
+
+    fn prepare(self, _: &Registry, budget: &Budget) -> Prepared<Self> {
+        let contest::Problem { format, hanoi, from, to, .. } =
+            contest::parse(&narrow(&read_text(&self.file, budget)?)).at(&*self.file)?;
+        let (method, solver) = match (format, self.solver) {
             (Format::Classic, _) => (Solver::Recursion, "recursion"),
-            (Format::NewHanoi, SolverChoice::Exact) => (Solver::Exact, "exact"),
-            (Format::NewHanoi, SolverChoice::Greedy) => (Solver::Greedy, "greedy"),
+            (Format::NewHanoi, HanoiSolver::Exact) => (Solver::Exact, "exact"),
+            (Format::NewHanoi, HanoiSolver::Greedy) => (Solver::Greedy, "greedy"),
         };
-        let found = problem.hanoi.solve(solver, &problem.from, &problem.to)?;
-        let solution = Solution::generated(found.length, found.lower_bound, found.moves);
-        let work = move |budget: &Budget| {
-            let referee = Referee::new(&problem.hanoi, name, &problem.from, &[problem.to].into());
-            let replayed = referee.clone().check(&solution, LISTED_MOVES, budget)?;
-            let (budget, length) = (budget.clone(), solution.length.clone());
-            let moves =
-                Referee::stream((replayed == Replayed::Beginning).then_some(referee), solution);
+        let found = hanoi.solve(method, &from, &to)?;
+        job(true, move |budget| {
+            let problem = Arc::new(Problem::from(built_in::hanoi::definition(hanoi)));
+            let [start, goal] =
+                [&from, &to].map(|position| problem.rules.read(&position.to_string()));
+            let referee = Referee { solver, from: start?, goals: Goals::given([goal?]), problem };
+            let replayed = referee.check_moves(
+                &Moves::generated(found.moves.clone()),
+                &found.length,
+                LISTED_MOVES,
+                budget,
+            )?;
+            // The referee's words would cost ten times what printing a move does.
+            let (mut position, budget) =
+                ((replayed == Replayed::Beginning).then_some(from), budget.clone());
+            let mut moves = found.moves;
+            let checked = std::iter::from_fn(move || {
+                let Some(step) = moves.next() else {
+                    return (position.take()? != to)
+                        .then(|| Err(Error::unsound("the moves do not end at the goal")));
+                };
+                let played =
+                    position.as_mut().map_or(Ok(()), |position| hanoi.play(position, step));
+                Some(played.map(|()| step).map_err(Error::unsound))
+            });
             Ok(Output::Text(Box::new(move |out| {
-                write(problem.format, length, moves, &budget, out)
+                write(format, found.length, checked, &budget, out)
             })))
-        };
-        Ok(Job { is_light: true, work: Box::new(work) })
+        })
     }
 }
 
@@ -67,8 +94,10 @@ fn write(
         writeln!(out, "{length}")?;
     }
     for (index, step) in moves.enumerate() {
-        let in_time = if index % 4096 == 4095 { budget.check() } else { Ok(()) };
-        match in_time.at(format_args!("only {index} of {length} moves are listed")).and(step) {
+        let stop = (index % 4096 == 4095).then(|| budget.check().err()).flatten();
+        match stop
+            .map_or(step, |stop| Err(stop).at(format!("only {index} of {length} moves are listed")))
+        {
             Ok(step) => format.write_move(step, &mut out)?,
             Err(cause) => return out.flush().map(|()| Err(cause)),
         }

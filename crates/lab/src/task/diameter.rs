@@ -1,113 +1,135 @@
 use antipode_search::Budget;
-use antipode_search::bfs::{End, Options};
+use antipode_search::bfs::End;
 use antipode_search::wording::counted;
-use serde_json::json;
 
 use super::bfs::count_layers;
-use super::{Job, explore, is_small};
-use crate::error::{Error, Status};
-use crate::family::PuzzleTask;
-use crate::puzzle_options::PuzzleOptions;
-use crate::report::{Report, grouped, integer};
-use crate::subject::{StateOf, Subject};
-
-pub(super) const FIELDS: &[&str] =
-    &["diameter", "lower_bound", "witness", "states", "sources", "stopped"];
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Prepared, Request, job};
+use crate::error::Error;
+use crate::family::{Position, Problem, Registry, Space};
+use crate::outcome::{answer, grouped};
+use crate::report::{Outcome, Report};
 
 const ADVICE: &str = "try a smaller size, or `bfs` for the eccentricity of one state";
 /// What one thread's sweep holds for each state.
-pub(super) const SWEEP_BYTES: usize = 112;
+const SWEEP_BYTES: usize = 112;
 
+/// `diameter`: the most moves between any two states.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Diameter {
+#[non_exhaustive]
+pub struct DiameterRequest {
+    /// The puzzle.
     #[command(flatten)]
-    pub(super) puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-/// The farthest pair found.
-struct Found<State> {
-    distance: u64,
-    /// A search that is stopped knows how deep it went, but keeps no state from there.
-    pair: Option<[State; 2]>,
-    states: u64,
-    sources: usize,
-    stopped: Option<Error>,
+answer! {
+    /// What `diameter` found.
+    struct DiameterAnswer {
+        /// The diameter, unless the search was stopped.
+        diameter: Option<u64>,
+        /// The greatest distance found.
+        lower_bound: u64,
+        /// A pair at that distance. A search that is stopped may keep none.
+        witness: Option<Witness>,
+        /// The states of the puzzle.
+        states: u64,
+        /// Those that were searched from.
+        sources: usize,
+    }
+
+    /// Two states.
+    struct Witness {
+        /// The first.
+        from: String,
+        /// The second.
+        to: String,
+    }
 }
 
-impl PuzzleTask for Diameter {
-    fn prepare<S: Subject>(self, subject: S, _: &Budget) -> Result<Job, Error> {
-        Ok(Job::report(is_small(&subject, 4.0), move |budget| {
-            let (graph, bytes) = subject.graph(budget)?;
-            let budget = budget.less(bytes);
-            let found = match subject.representatives(&graph) {
-                Some(sources) => one_by_one::<S>(&graph, sources, &budget)?,
-                None => all_at_once(&subject, &graph, &budget)?,
+type Found = (DiameterAnswer, Option<Error>);
+
+fn witness(problem: &Problem, from: &Position, to: &Position) -> Witness {
+    Witness { from: problem.rules.write(from), to: problem.rules.write(to) }
+}
+
+impl DiameterRequest {
+    pub(super) fn log10_memory(space: &dyn Space) -> Option<f64> {
+        space.size().log10_explored(SWEEP_BYTES).filter(|_| space.representatives().is_none())
+    }
+}
+
+impl Request for DiameterRequest {
+    type Outcome = Outcome<DiameterAnswer>;
+
+    fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let problem = self.puzzle.load(registry, budget)?;
+        job(problem.is_small(4.0), move |budget| {
+            let space = problem.space(budget)?;
+            let (mut found, stopped) = match space.representatives().filter(|few| !few.is_empty()) {
+                Some(sources) => one_by_one(&problem, &*space, &sources, budget)?,
+                None => {
+                    drop(space);
+                    all_at_once(&problem, budget)?
+                }
             };
-            let write = |state| subject.write_position(&subject.position(&graph, &state));
-            let witness = found.pair.map(|pair| pair.map(write));
-            let (distance, is_exact) = (found.distance, found.stopped.is_none());
-
-            let mut report = Report::new(Status::Done);
-            report.say(match is_exact {
-                true => format!(
+            let (mut report, distance) = (Report::new(true), found.lower_bound);
+            found.diameter = stopped.is_none().then_some(distance);
+            report.say(match stopped {
+                None => format!(
                     "Diameter, over all pairs of {}: {distance}",
                     counted(grouped(found.states), "state")
                 ),
-                false => format!("The search is incomplete. The diameter is at least {distance}."),
+                _ => format!("The search is incomplete. The diameter is at least {distance}."),
             });
-            witness
-                .iter()
-                .for_each(|[from, to]| report.say(format!("  from  {from}\n  to    {to}")));
-            report.set("diameter", is_exact.then_some(distance));
-            report.set("lower_bound", distance);
-            report.set("witness", witness.map(|[from, to]| json!({ "from": from, "to": to })));
-            report.set("states", integer(found.states));
-            report.set("sources", found.sources);
-            report.set_stopped(found.stopped);
-            Ok(report)
-        }))
+            report.say_all(
+                found
+                    .witness
+                    .iter()
+                    .map(|Witness { from, to }| format!("  from  {from}\n  to    {to}")),
+            );
+            Ok(report.stopped(stopped).with(found))
+        })
     }
 }
 
 /// A search from each of a few sources, on the fastest engine.
-fn one_by_one<S: Subject>(
-    graph: &S::Graph,
-    sources: Vec<StateOf<S>>,
+fn one_by_one(
+    problem: &Problem,
+    space: &dyn Space,
+    sources: &[Position],
     budget: &Budget,
-) -> Result<Found<StateOf<S>>, Error> {
-    let pair = Some([sources[0].clone(), sources[0].clone()]);
-    let mut found = Found { distance: 0, pair, states: 0, sources: sources.len(), stopped: None };
+) -> Result<Found, Error> {
+    let nearest = Some(witness(problem, &sources[0], &sources[0]));
+    let mut found =
+        DiameterAnswer { witness: nearest, sources: sources.len(), ..Default::default() };
     for source in sources {
-        let layers =
-            count_layers(graph, &source, Options::default(), budget, "try a smaller size")?.layers;
+        let layers = count_layers(space, source, budget, "try a smaller size")?.layers;
         found.states = found.states.max(layers.states());
         let depth = layers.counts.len() as u64 - 1;
-        if depth > found.distance {
-            found.distance = depth;
-            found.pair = layers.antipodes.first().map(|antipode| [source, antipode.clone()]);
+        if depth > found.lower_bound {
+            found.lower_bound = depth;
+            found.witness =
+                layers.antipodes.first().map(|antipode| witness(problem, source, antipode));
         }
         if let End::Stopped(stop) = layers.end {
-            found.stopped = Some(stop.into());
-            break;
+            return Ok((found, Some(stop.into())));
         }
     }
-    Ok(found)
+    Ok((found, None))
 }
 
-fn all_at_once<S: Subject>(
-    subject: &S,
-    graph: &S::Graph,
-    budget: &Budget,
-) -> Result<Found<StateOf<S>>, Error> {
-    let whole =
-        explore(graph, &subject.state(graph, &subject.origin()), SWEEP_BYTES, budget, ADVICE)?;
-    let sources = subject.diameter_sources(graph, whole.states());
-    let diameter = whole.diameter(&sources, budget);
-    Ok(Found {
-        distance: diameter.distance.into(),
-        pair: Some([diameter.from, diameter.to].map(|node| whole.states()[node as usize].clone())),
-        states: whole.states().len() as u64,
+fn all_at_once(problem: &Problem, budget: &Budget) -> Result<Found, Error> {
+    let whole = problem.explore(SWEEP_BYTES, budget, ADVICE)?;
+    let sources = whole.nodes.sources();
+    let farthest = whole.graph.diameter(&sources, budget);
+    let [from, to] = [farthest.from, farthest.to].map(|node| whole.nodes.position(node));
+    let found = DiameterAnswer {
+        diameter: None,
+        lower_bound: farthest.distance.into(),
+        witness: Some(witness(problem, &from, &to)),
+        states: whole.len().into(),
         sources: sources.len(),
-        stopped: diameter.stopped.map(Error::from),
-    })
+    };
+    Ok((found, farthest.stopped.map(Error::from)))
 }

@@ -1,72 +1,71 @@
 //! The start and the goal of `solve`, `verify` and `group`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use antipode_search::Budget;
 
 use super::instances::{self, Instance};
 use super::move_list::MoveList;
-use crate::error::{At, Error};
-use crate::files::Text;
-use crate::lines::ListFile;
-use crate::subject::Subject;
+use super::puzzle_options::PuzzleOptions;
+use crate::error::{Ability, At, Error};
+use crate::family::{Goals, Position, Problem, Registry};
+use crate::text::{ListFile, Text};
 
+/// The start and the goal of a request. At most one of the four starts may be set.
 #[derive(clap::Args, Clone, Debug)]
-pub(super) struct Endpoints {
+#[non_exhaustive]
+pub struct Endpoints {
     /// Start from this position, or from the one in this file [default for Hanoi: the tower on A]
     #[arg(long, group = "start", value_name = "STATE", allow_hyphen_values = true)]
-    from: Option<String>,
+    pub from: Option<String>,
     /// Start from where these moves lead
     #[arg(long, group = "start", value_name = "MOVES")]
-    scramble: Option<String>,
+    pub scramble: Option<String>,
     /// Start from where the moves in this file lead, or from its one scramble or pattern
     #[arg(long, group = "start", value_name = "FILE")]
-    scramble_file: Option<PathBuf>,
+    pub scramble_file: Option<PathBuf>,
     /// Start from a uniformly random position
     #[arg(long, group = "start", value_name = "SEED")]
-    random: Option<u64>,
-    /// The goal, or a file that holds it; a puzzle file takes several, of which any will do
+    pub random: Option<u64>,
+    /// The goal, or a file that holds it; of several, any will do
     /// [default: solved, or Hanoi's tower on the last peg]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
-    to: Vec<String>,
+    pub to: Vec<String>,
     /// Accept the goal in any of the file's rotations
     #[arg(long, help_heading = "Puzzle files")]
-    any_rotation: bool,
+    pub any_rotation: bool,
+    /// Whether the start's file has set a problem of its own, which now holds the start.
+    #[arg(skip)]
+    pub(super) is_posed: bool,
 }
 
 /// A start that has been checked. Drawing a random one can take a while, so that waits.
-pub(super) enum Start<Position> {
-    Given(Instance<Position>),
+pub(super) enum Start {
+    Given(Instance),
     Random(u64),
 }
 
-impl<Position> Start<Position> {
-    pub(super) fn instance<S>(
-        self,
-        subject: &S,
-        budget: &Budget,
-    ) -> Result<Instance<Position>, Error>
-    where
-        S: Subject<Position = Position>,
-    {
+impl Start {
+    pub(super) fn instance(self, problem: &Problem, budget: &Budget) -> Result<Instance, Error> {
         match self {
             Start::Given(instance) => Ok(instance),
-            Start::Random(seed) => Ok(Instance::new((subject.random(seed, budget)?, true))),
+            Start::Random(seed) => Ok(Instance::new((problem.random(seed, budget)?, true))),
         }
     }
 }
 
 /// The positions that an option gives: the one typed, or those of the file that it names.
-fn positions<S: Subject>(
-    subject: &S,
+fn positions(
+    problem: &Problem,
     value: &str,
     option: &str,
     budget: &Budget,
-) -> Result<Vec<Instance<S::Position>>, Error> {
-    let typed = subject.read_position(&Text::typed(value, option).text).at(option);
+) -> Result<Vec<Instance>, Error> {
+    let typed = problem.rules.read(&Text::typed(value, option).text).at(option);
     match typed {
         Err(_) if Text::is_file(value) => {
-            instances::read(subject, ListFile::open(value.as_ref())?, budget)
+            instances::read(problem, ListFile::open(value.as_ref())?, budget)
         }
         Err(_) if Text::looks_like_file(value) => {
             Text::read(value.as_ref(), budget).map(|_| Vec::new()).at(option)
@@ -75,10 +74,7 @@ fn positions<S: Subject>(
     }
 }
 
-fn only<Position>(
-    mut found: Vec<Instance<Position>>,
-    origin: &str,
-) -> Result<Instance<Position>, Error> {
+fn only(mut found: Vec<Instance>, origin: impl std::fmt::Display) -> Result<Instance, Error> {
     match found.len() {
         1 => Ok(found.remove(0)),
         count => Err(Error::bad_input(format!(
@@ -88,111 +84,121 @@ fn only<Position>(
 }
 
 /// The position that `--from` gives.
-pub(super) fn position<S: Subject>(
-    subject: &S,
-    value: &str,
-    budget: &Budget,
-) -> Result<Instance<S::Position>, Error> {
-    only(positions(subject, value, "--from", budget)?, "--from")
+pub(super) fn position(problem: &Problem, value: &str, budget: &Budget) -> Result<Instance, Error> {
+    only(positions(problem, value, "--from", budget)?, "--from")
 }
 
 impl Endpoints {
-    pub(super) fn is_random(&self) -> bool {
-        self.random.is_some()
-    }
-
     pub(super) fn has_start(&self) -> bool {
         self.from.is_some()
             || self.scramble.is_some()
             || self.scramble_file.is_some()
-            || self.is_random()
+            || self.random.is_some()
     }
 
     pub(super) fn has_goal(&self) -> bool {
         !self.to.is_empty() || self.any_rotation
     }
 
-    /// The file that the start is in, if it can be read twice.
-    pub(super) fn start_file(&self) -> Option<&Path> {
-        let path = self.from.as_deref().map(Path::new).or(self.scramble_file.as_deref());
-        path.filter(|path| path.to_str().is_some_and(Text::is_file))
-    }
-
-    /// The value of `--to`, if there is just one.
-    pub(super) fn only_goal(&self) -> Option<&str> {
-        self.to.first().filter(|_| self.to.len() == 1).map(String::as_str)
-    }
-
-    pub(super) fn goals<S: Subject>(
-        &self,
-        subject: &S,
+    /// The puzzle, or the problem that the start's file sets in its place.
+    pub(super) fn load(
+        &mut self,
+        puzzle: &PuzzleOptions,
+        registry: &Registry,
         budget: &Budget,
-    ) -> Result<Vec<S::Position>, Error> {
+    ) -> Result<Arc<Problem>, Error> {
+        let only_goal = self.to.first().filter(|_| self.to.len() == 1).map(String::as_str);
+        let (family, spec) = puzzle.read(registry, only_goal, budget)?;
+        let problem = family.build_problem(&spec)?;
+        let path = self.from.as_deref().map(Path::new).or(self.scramble_file.as_deref());
+        // Only a file can be read twice.
+        let path = path.filter(|path| path.to_str().is_some_and(Text::is_file));
+        let Some((read, path)) = problem.offers.posed.as_ref().zip(path) else {
+            return Ok(problem);
+        };
+        let mut file = ListFile::open(path)?;
+        let first = instances::first_code(&mut file, budget)?.unwrap_or_default();
+        let text =
+            instances::opens_document(&problem, &first).then(|| file.text(budget)).transpose()?;
+        match text.map(|text| read(&text.text).at(text.origin)).transpose()?.flatten() {
+            None => Ok(problem),
+            Some(_) if self.has_goal() => {
+                Err(Error::bad_input("the start's file sets the goal, so there is no other")
+                    .at("--to"))
+            }
+            Some(posed) => {
+                (self.from, self.scramble_file, self.is_posed) = (None, None, true);
+                Ok(Arc::new(posed))
+            }
+        }
+    }
+
+    pub(super) fn goals(&self, problem: &Problem, budget: &Budget) -> Result<Goals, Error> {
         const MAX_GOALS: usize = 1024;
-        let mut listed = Vec::from_iter(self.to.is_empty().then(|| subject.goal()));
+        if !self.has_goal() {
+            return Ok(problem.own_goals());
+        }
+        let rotate =
+            self.any_rotation.then(|| problem.offers.rotations.as_ref().ok_or(Ability::Rotations));
+        let rotate = rotate.transpose().at("--any-rotation")?;
+        let mut listed =
+            if self.to.is_empty() { problem.own_goals().positions.to_vec() } else { vec![] };
         for value in &self.to {
             listed.extend(
-                positions(subject, value, "--to", budget)?.into_iter().map(|goal| goal.position),
+                positions(problem, value, "--to", budget)?.into_iter().map(|goal| goal.position),
             );
         }
-        if listed.len() > 1 && !S::IS_FILE {
-            return Err(Error::bad_input("--to: only a puzzle file takes several goals"));
-        }
-        let mut goals: Vec<S::Position> = Vec::new();
+        let mut goals: Vec<Position> = Vec::new();
         for goal in listed {
-            let rotated = if self.any_rotation {
-                subject.rotations(&goal).at("--any-rotation")?
-            } else {
-                vec![goal]
+            let rotated = match rotate {
+                Some(rotate) => rotate(&goal).at("--any-rotation")?,
+                None => vec![goal],
             };
             for goal in rotated {
-                if !goals.iter().any(|known| subject.is_same(known, &goal)) {
+                if !goals.iter().any(|known| problem.rules.is_same(known, &goal)) {
                     goals.push(goal);
                 }
             }
             if goals.len() > MAX_GOALS {
                 return Err(Error::limit(format!(
-                    "--to: the goals are past the limit of {MAX_GOALS}; try --pattern"
-                )));
+                    "the goals are past the limit of {MAX_GOALS}; try --pattern"
+                ))
+                .at("--to"));
             }
         }
-        Ok(goals)
+        Ok(Goals::given(goals))
     }
 
-    pub(super) fn optional_start<S: Subject>(
+    pub(super) fn optional_start(
         &self,
-        subject: &S,
+        problem: &Problem,
         budget: &Budget,
-    ) -> Result<Option<Start<S::Position>>, Error> {
+    ) -> Result<Option<Start>, Error> {
         let file = self.scramble_file.as_deref().map(ListFile::open).transpose()?;
         let typed = self.scramble.as_ref().map(|text| Text::typed(text, "--scramble").into());
         let instance = match (file.or(typed), &self.from) {
-            (Some(mut file), _) => match instances::is_structured(&mut file, budget)? {
+            (Some(mut file), _) => match instances::is_structured(problem, &mut file, budget)? {
                 true => {
                     let origin = file.origin.clone();
-                    only(instances::read(subject, file, budget)?, &origin)?
+                    only(instances::read(problem, file, budget)?, &origin)?
                 }
                 false => {
-                    let mut moves = MoveList::new(subject, file, 1, budget)?;
-                    Instance::new(moves.scramble(subject, budget)?)
+                    let mut moves = MoveList::new(problem, file, 1, budget)?;
+                    Instance::new(moves.scramble(problem, budget)?)
                 }
             },
-            (None, Some(value)) => position(subject, value, budget)?,
-            (None, None) => match (self.random, subject.default_start()) {
-                (None, Some(start)) => Instance::new((start, true)),
+            (None, Some(value)) => position(problem, value, budget)?,
+            (None, None) => match (self.random, problem.offers.start.clone()) {
+                (None, Some(start)) => Instance::new((start, !self.is_posed)),
                 (seed, _) => return Ok(seed.map(Start::Random)),
             },
         };
         Ok(Some(Start::Given(instance)))
     }
 
-    pub(super) fn start<S: Subject>(
-        &self,
-        subject: &S,
-        budget: &Budget,
-    ) -> Result<Start<S::Position>, Error> {
+    pub(super) fn start(&self, problem: &Problem, budget: &Budget) -> Result<Start, Error> {
         let advice =
             "give a start: --from STATE, --scramble MOVES, --scramble-file FILE or --random SEED";
-        self.optional_start(subject, budget)?.ok_or_else(|| Error::bad_input(advice))
+        self.optional_start(problem, budget)?.ok_or_else(|| Error::bad_input(advice))
     }
 }

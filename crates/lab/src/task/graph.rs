@@ -1,169 +1,173 @@
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use antipode_report::Drawing;
-use antipode_search::bfs::Tiered;
-use antipode_search::{Budget, Puzzle};
+use antipode_search::Budget;
 use petgraph::dot::Dot;
 use petgraph::{Directed, EdgeType, Undirected};
 use petgraph_graphml::GraphMl;
 
 use super::endpoints::Endpoints;
-use super::replay::LISTED_MOVES;
-use super::solve::solver::{Answer, Solver, solver_named};
-use super::{Job, Output, explore};
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Output, Prepared, Request, job};
+use super::solver::{self, NamedSolver};
 use crate::error::{Error, Status};
-use crate::family::PuzzleTask;
-use crate::puzzle_options::PuzzleOptions;
-use crate::subject::Subject;
+use crate::family::{Problem, Registry};
+use crate::limits::format_log10;
 
 /// About what a state's label and its labelled edges take.
 const LABELLED_BYTES: usize = 1000;
 const MAX_DRAWN_STATES: usize = 2000;
 
+/// How `graph` writes.
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
-enum Format {
+#[non_exhaustive]
+pub enum GraphFormat {
+    /// For Graphviz
     Dot,
+    /// For a graph editor
     Graphml,
     /// A picture, in which paths can be marked
     Svg,
 }
 
+/// `graph`: the whole state graph.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Graph {
+#[non_exhaustive]
+pub struct GraphRequest {
+    /// What to write
     #[arg(long, value_enum, default_value = "dot", ignore_case = true)]
-    format: Format,
+    pub format: GraphFormat,
     /// In the picture, mark this solver's way from the start to the goal; repeat it for more
     /// [default, if there is a start: the best solver]
     #[arg(long, value_name = "SOLVER")]
-    path: Vec<String>,
+    pub path: Vec<String>,
+    /// The ends of those paths.
     #[command(flatten)]
-    endpoints: Endpoints,
+    pub endpoints: Endpoints,
+    /// The puzzle.
     #[command(flatten)]
-    pub(super) puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-impl PuzzleTask for Graph {
-    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+impl Request for GraphRequest {
+    type Outcome = Output;
+
+    fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let problem = self.puzzle.load(registry, budget)?;
         let is_marked =
             !self.path.is_empty() || self.endpoints.has_start() || self.endpoints.has_goal();
-        if matches!(self.format, Format::Svg) {
-            return self.prepare_picture(subject, is_marked, budget);
+        if matches!(self.format, GraphFormat::Svg) {
+            return self.prepare_picture(problem, is_marked, budget);
         } else if is_marked {
             return Err(Error::bad_input("paths are marked only with `--format svg`"));
         }
-        let work = move |budget: &Budget| {
-            let (graph, _) = subject.graph(budget)?;
-            let origin = subject.state(&graph, &subject.origin());
-            let whole = explore(&graph, &origin, LABELLED_BYTES, budget, "try a smaller size")?;
+        job(false, move |budget| {
+            let whole = problem.explore(LABELLED_BYTES, budget, "try a smaller size")?;
+            let is_undirected = problem.space(budget)?.size().is_undirected;
             let mut labelled = petgraph::Graph::<String, String>::new();
-            for state in whole.states() {
-                labelled.add_node(subject.write_position(&subject.position(&graph, state)));
+            for node in 0..whole.len() {
+                labelled.add_node(problem.rules.write(&whole.nodes.position(node)));
             }
-            for (state, node) in whole.states().iter().zip(0_u32..) {
+            for node in 0..whole.len() {
                 budget.check()?;
-                let mut targets = whole.successors(node).iter();
-                graph.successors(state, |step, _| {
-                    let target = *targets.next().expect("the graph lists the same moves");
-                    if node < target || !graph.is_undirected() {
-                        labelled.add_edge(node.into(), target.into(), subject.write_move(step));
+                let words = problem.rules.words(whole.nodes.moves(node));
+                for (&target, word) in whole.graph.successors(node).iter().zip(words) {
+                    if node < target || !is_undirected {
+                        labelled.add_edge(node.into(), target.into(), word);
                     }
-                });
+                }
             }
-            let is_undirected = graph.is_undirected();
             Ok(Output::Text(Box::new(move |out| match is_undirected {
                 true => write::<Undirected>(&labelled.into_edge_type(), self.format, out).map(Ok),
                 false => write::<Directed>(&labelled, self.format, out).map(Ok),
             })))
-        };
-        Ok(Job { is_light: false, work: Box::new(work) })
+        })
     }
 }
 
-impl Graph {
-    fn prepare_picture<S: Subject>(
+impl GraphRequest {
+    fn prepare_picture(
         self,
-        subject: S,
+        problem: Arc<Problem>,
         is_marked: bool,
         budget: &Budget,
-    ) -> Result<Job, Error> {
-        let named: Vec<_> =
-            self.path.iter().map(|name| solver_named::<S>(name)).collect::<Result<_, _>>()?;
-        let start = is_marked.then(|| self.endpoints.start(&subject, budget)).transpose()?;
-        let goal = self.endpoints.goals(&subject, budget)?.remove(0);
-        let work = move |budget: &Budget| {
-            let (graph, _) = subject.graph(budget)?;
-            let from = start
-                .map(|start| start.instance(&subject, budget))
-                .transpose()?
-                .map(|start| start.position);
+    ) -> Prepared<Self> {
+        let mut named: Vec<_> =
+            self.path.iter().map(|name| problem.solver_named(name)).collect::<Result<_, _>>()?;
+        let start = is_marked.then(|| self.endpoints.start(&problem, budget)).transpose()?;
+        let goals = self.endpoints.goals(&problem, budget)?;
+        named.extend(named.is_empty().then(|| problem.best_solver(&goals)));
+        job(true, move |budget| {
+            let from = start.map(|start| start.instance(&problem, budget)).transpose()?;
+            let (from, space) = (from.map(|start| start.position), problem.space(budget)?);
+            let size = space.size();
             let too_many = || {
-                let states = crate::limits::format_log10(graph.log10_states());
+                let states = size
+                    .log10_states
+                    .map_or("the".into(), |n| format!("up to {}", format_log10(n)));
                 Error::limit(format!(
-                    "refused: up to {states} states are past the {MAX_DRAWN_STATES} that can be drawn; try --format dot"
+                    "refused: {states} states are past the {MAX_DRAWN_STATES} that can be drawn; try --format dot"
                 ))
             };
             let room = budget.clone().with_memory(budget.memory().min(16 << 20));
-            let origin = subject.state(&graph, from.as_ref().unwrap_or(&subject.origin()));
-            let whole = antipode_search::Graph::explore(&graph, &origin, &room)
-                .map_err(|_| budget.check().map_or_else(Error::from, |()| too_many()))?;
-            let states = Some(whole.states())
-                .filter(|states| states.len() <= MAX_DRAWN_STATES)
+            let whole = space.explore(from.as_ref().unwrap_or(problem.origin()), &room).ok();
+            budget.check()?;
+            let whole = whole
+                .filter(|whole| whole.len() as usize <= MAX_DRAWN_STATES)
                 .ok_or_else(too_many)?;
-            let node =
-                |position: &S::Position| states.binary_search(&subject.state(&graph, position));
+            let positions: Vec<_> =
+                (0..whole.len()).map(|node| whole.nodes.position(node)).collect();
             let mut drawing = Drawing {
                 spec: self.puzzle.spec.clone(),
-                is_directed: !graph.is_undirected(),
+                is_directed: !size.is_undirected,
+                states: positions.iter().map(|position| problem.rules.write(position)).collect(),
                 ..Drawing::default()
             };
-            for (state, number) in states.iter().zip(0..) {
-                drawing.states.push(subject.write_position(&subject.position(&graph, state)));
+            for node in 0..whole.len() {
                 let targets = whole
-                    .successors(number)
+                    .graph
+                    .successors(node)
                     .iter()
-                    .filter(|&&target| number < target || !graph.is_undirected());
-                drawing.edges.extend(targets.map(|&target| (number as usize, target as usize)));
+                    .filter(|&&to| node < to || !size.is_undirected);
+                drawing.edges.extend(targets.map(|&target| (node as usize, target as usize)));
             }
-            if let Some(from) = from {
-                node(&goal).map_err(|_| {
-                    Error::new(Status::No, "no moves lead from the start to the goal")
-                })?;
-                for name in
-                    if named.is_empty() { vec![subject.best_solver(&from, &goal)] } else { named }
-                {
-                    subject.check_rule(name, Some(&from), &goal).or_else(|error| {
-                        if S::RULES.contains(&name) { Err(error) } else { Ok(()) }
-                    })?;
-                    let solver = Solver::new(&subject, name, None, budget)?;
-                    let solution = match solver.solve(&from, &goal, budget)? {
-                        Answer::Solved(solution) => solution,
-                        Answer::Stopped { cause, .. } => return Err(cause),
-                        Answer::Unsolvable(_) => unreachable!("the goal is in the graph"),
-                    };
-                    solver.referee(&from, &goal).check(&solution, LISTED_MOVES, budget)?;
-                    let (mut position, mut nodes) = (from.clone(), Vec::from_iter(node(&from)));
-                    for step in solution.moves {
-                        subject.referee(&mut position, step)?;
-                        nodes.extend(node(&position));
-                    }
-                    drawing.paths.push((name.to_owned(), nodes));
+            for (from, name) in
+                from.iter().flat_map(|from| named.iter().map(move |&name| (from, name)))
+            {
+                if !positions.iter().any(|position| problem.is_goal(position, &goals)) {
+                    return Err(Error::new(Status::No, "no moves lead from the start to the goal"));
                 }
+                solver::check(&problem, name, Some(from), &goals)?;
+                let solution = NamedSolver::new(&problem, name, None, budget)?
+                    .checked_words(from, &goals, budget)?;
+                let (words, _) = solution
+                    .ok_or_else(|| Error::new(Status::No, format!("`{name}` found no solution")))?;
+                let (mut position, mut nodes) =
+                    (from.clone(), Vec::from_iter(whole.nodes.node(from)));
+                for word in words {
+                    problem.rules.play(&mut position, &word)?;
+                    nodes.extend(whole.nodes.node(&position));
+                }
+                drawing
+                    .paths
+                    .push((name.to_owned(), nodes.into_iter().map(|node| node as usize).collect()));
             }
-            let picture = antipode_report::graph(&drawing);
-            Ok(Output::Text(Box::new(move |out| out.write_all(picture.as_bytes()).map(Ok))))
-        };
-        Ok(Job { is_light: true, work: Box::new(work) })
+            let places =
+                problem.offers.layout.as_ref().map(|place| positions.iter().map(place).collect());
+            Ok(Output::text(antipode_report::graph_with(&drawing, places), Ok(())))
+        })
     }
 }
 
 fn write<Kind: EdgeType>(
     graph: &petgraph::Graph<String, String, Kind>,
-    format: Format,
+    format: GraphFormat,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     match format {
-        Format::Dot | Format::Svg => write!(out, "{}", Dot::new(graph)),
-        Format::Graphml => {
+        GraphFormat::Dot | GraphFormat::Svg => write!(out, "{}", Dot::new(graph)),
+        GraphFormat::Graphml => {
             let document = GraphMl::new(graph)
                 .pretty_print(true)
                 .export_node_weights(Box::new(|state| vec![("state".into(), state.into())]))

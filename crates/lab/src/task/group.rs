@@ -1,64 +1,65 @@
 use antipode_search::Budget;
 
-use super::Job;
 use super::endpoints::Endpoints;
-use crate::error::{Error, Status};
-use crate::family::Instance;
-use crate::puzzle_options::PuzzleOptions;
-use crate::report::{Report, grouped, integer};
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Prepared, Request, job};
+use crate::error::{Ability, Error};
+use crate::family::{GroupFacts, Registry};
+use crate::outcome::{Count, answer, grouped};
+use crate::report::{Outcome, Report};
 
-pub(super) const FIELDS: &[&str] = &["order", "states", "generators", "member", "from", "stopped"];
-
+/// `group`: the order of a puzzle's group, and whether a position belongs to it.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Group {
+#[non_exhaustive]
+pub struct GroupRequest {
+    /// The position, if any, and the goal.
     #[command(flatten)]
-    endpoints: Endpoints,
+    pub endpoints: Endpoints,
+    /// The puzzle.
     #[command(flatten)]
-    puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-impl Group {
-    pub(super) fn prepare(self, budget: &Budget) -> Result<Job, Error> {
-        let Instance::File(puzzle) =
-            self.puzzle.load_for_goal(self.endpoints.only_goal(), budget)?
-        else {
-            return Err(Error::bad_input(
-                "`group` takes a puzzle file, or generators as in `cycles:(1 2 3),(1 2)`",
-            ));
-        };
-        let (start, goals) = (
-            self.endpoints.optional_start(&puzzle, budget)?,
-            self.endpoints.goals(&puzzle, budget)?,
-        );
-        Ok(Job::report(true, move |budget| {
-            let (order, states) = (puzzle.group_order(budget)?, puzzle.position_count(budget)?);
-            let from = start
-                .map(|start| start.instance(&puzzle, budget))
-                .transpose()?
-                .map(|start| start.position);
-            let answers = from
-                .iter()
-                .flat_map(|from| goals.iter().map(|goal| puzzle.connects(from, goal, budget)));
-            let answers: Vec<Option<bool>> = answers.collect::<Result<_, _>>()?;
-            let member = if answers.contains(&Some(true)) {
-                Some(true)
-            } else {
-                answers.into_iter().min().flatten()
-            };
-            let (from, moves) = (
-                from.map(|from| puzzle.format_position(&from)),
-                puzzle.moves().map(|step| puzzle.format_move(step)),
-            );
-            let generators: Vec<String> = moves.collect();
+answer! {
+    /// What `group` found.
+    struct GroupAnswer {
+        /// The order of the group of the moves.
+        order: Count,
+        /// The positions that they reach, if the group tells.
+        states: Option<Count>,
+        /// The moves.
+        generators: Vec<String>,
+        /// Whether the position can be solved, if the group tells.
+        member: Option<bool>,
+        /// The position.
+        from: Option<String>,
+    }
+}
 
-            let mut report =
-                Report::new(if member == Some(false) { Status::No } else { Status::Done });
+impl Request for GroupRequest {
+    type Outcome = Outcome<GroupAnswer>;
+
+    fn prepare(mut self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let problem = self.endpoints.load(&self.puzzle, registry, budget)?;
+        if problem.offers.group.is_none() {
+            return Err(Error::from(Ability::Group).at("`group`"));
+        }
+        let start = self.endpoints.optional_start(&problem, budget)?;
+        let goals = self.endpoints.goals(&problem, budget)?;
+        job(true, move |budget| {
+            let from = start.map(|start| start.instance(&problem, budget)).transpose()?;
+            let (from, tell) = (from.map(|from| from.position), problem.offers.group.as_ref());
+            let GroupFacts { generators, order, states, member } =
+                tell.ok_or(Ability::Group)?(from.as_ref(), &goals.positions, budget)?;
+            let from = from.map(|from| problem.rules.write(&from));
+
+            let mut report = Report::new(member != Some(false));
             report.say(format!("Moves: {}", generators.join(" ")));
             report.say(format!("Order of their group: {}", grouped(&order)));
             report.say(match &states {
                 Some(states) => format!("Positions that they reach: {}", grouped(states)),
                 None => "The group does not tell how many positions they reach; `bfs` counts them."
-                    .to_owned(),
+                    .into(),
             });
             if let Some(from) = &from {
                 report.say(format!("From: {from}"));
@@ -68,13 +69,13 @@ impl Group {
                     None => "The group does not tell whether it can be solved; try `solve`.",
                 });
             }
-            report.set("order", integer(order));
-            report.set("states", states.map(integer));
-            report.set("generators", generators);
-            report.set("member", member);
-            report.set("from", from);
-            report.set_stopped(None);
-            Ok(report)
-        }))
+            Ok(report.with(GroupAnswer {
+                order: Count(order),
+                states: states.map(Count),
+                generators,
+                member,
+                from,
+            }))
+        })
     }
 }

@@ -1,57 +1,55 @@
+//! `list`: the families of a registry.
+
+use antipode_search::Budget;
 use serde_json::{Value, json};
 
-use crate::error::Status;
-use crate::family::{Family, families};
+use super::request::{Job, Output, job};
+use crate::error::Error;
+use crate::family::{Family, Registry};
 use crate::report::Report;
-use crate::subject::SEARCHES;
 
-const FILES: [(&str, &str); 5] = [
-    ("puzzle.tws", "A twsearch puzzle file"),
-    ("puzzle.def", "A ksolve+ puzzle file"),
-    ("puzzle.json", "A KPuzzle definition of cubing.js"),
-    ("puzzle.txt", "Generators in cycle notation"),
-    ("cycles:(1 2 3)", "The same, in the spec itself"),
-];
-
-fn describe(family: &Family) -> Value {
-    let option = |(name, values): &(&str, &str)| {
-        let values: Vec<&str> = values.split('|').collect();
-        json!({ "name": name, "values": values, "default": (values.len() > 1).then(|| values[0]) })
-    };
-    json!({
-        "name": family.name,
-        "summary": family.summary,
-        "example": family.example,
-        "options": family.options.iter().map(option).collect::<Value>(),
-        "solvers": (family.solvers)(),
-        "strategies": family.strategies,
+/// The solvers and the strategies of a family, which are those of its example.
+fn offers(
+    registry: &Registry,
+    family: &Family,
+    budget: &Budget,
+) -> Result<[Vec<&'static str>; 2], Error> {
+    Ok(match family.is_game() {
+        true => [Vec::new(), registry.game(family.example, budget)?.strategies().to_vec()],
+        false => [registry.problem(family.example, budget)?.solver_names(), Vec::new()],
     })
 }
 
-pub(super) fn report() -> Report {
-    let mut report = Report::new(Status::Done);
-    for family in families() {
-        report.say(format!("{:<29}{}", family.example, family.summary));
-        for (name, values) in family.options {
-            report.say(format!("{:<29},{name}={values}", ""));
+pub(super) fn prepare(registry: Registry) -> Result<Job<Output>, Error> {
+    job(true, move |budget| {
+        let (mut report, mut families, mut files) = (Report::new(true), Vec::new(), Vec::new());
+        for family in registry.families() {
+            let [solvers, strategies] = offers(&registry, family, budget)?;
+            let own = (family.example, family.summary);
+            for (example, summary) in family.files.iter().chain([&own]) {
+                report.say(format!("{example:<28} {summary}"));
+                let kind = json!({ "example": example, "summary": summary, "solvers": solvers });
+                files.extend(family.reads_files().then_some(kind));
+            }
+            let options = family.options.iter().map(|(name, values)| format!(",{name}={values}"));
+            let lists = [("solvers", &solvers), ("strategies", &strategies)].into_iter();
+            let lists = lists.filter(|(_, names)| !names.is_empty());
+            let lists = lists.map(|(what, names)| format!("{what}: {}", names.join(", ")));
+            report.say_all(options.chain(lists).map(|line| format!("{:<29}{line}", "")));
+            report.say("");
+            let option = |(name, values): &(&str, &str)| {
+                let values: Vec<&str> = values.split('|').collect();
+                json!({ "name": name, "values": values, "default": (values.len() > 1).then(|| values[0]) })
+            };
+            families.extend((!family.reads_files()).then(|| {
+                json!({
+                    "name": family.name, "summary": family.summary, "example": family.example,
+                    "options": family.options.iter().map(option).collect::<Value>(),
+                    "solvers": solvers, "strategies": strategies,
+                })
+            }));
         }
-        let solvers = (family.solvers)();
-        if !solvers.is_empty() {
-            report.say(format!("{:<29}solvers: {}", "", solvers.join(", ")));
-        }
-        if !family.strategies.is_empty() {
-            report.say(format!("{:<29}strategies: {}", "", family.strategies.join(", ")));
-        }
-        report.say("");
-    }
-    for (example, summary) in FILES {
-        report.say(format!("{example:<29}{summary}"));
-    }
-    report.say(format!("{:<29}solvers: {}\n", "", SEARCHES.join(", ")));
-    report.say("Where an option lists several values, the first is its default.");
-    let format =
-        |(example, summary)| json!({ "example": example, "summary": summary, "solvers": SEARCHES });
-    report.set("files", FILES.map(format).to_vec());
-    report.set("families", families().map(describe).collect::<Value>());
-    report
+        report.say("Where an option lists several values, the first is its default.");
+        Ok(report.with(json!({ "files": files, "families": families })).into())
+    })
 }

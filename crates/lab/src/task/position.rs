@@ -1,117 +1,99 @@
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use antipode_cuboids::{Facelets, Verdict, check};
 use antipode_search::Budget;
 
 use super::endpoints::{Endpoints, Start};
 use super::instances::Instance;
-use super::masked::Masked;
-use super::{Job, Output};
-use crate::error::{At, Error, Status};
-use crate::family::{self, PuzzleTask};
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Output, Prepared, Request, job};
+use crate::error::{Ability, At, Error, Status};
+use crate::family::{Form, Position, Problem, Registry};
 use crate::files::{check_destination, write_atomically};
-use crate::puzzle_options::PuzzleOptions;
-use crate::subject::Subject;
 
+/// How `position` writes.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
-enum Format {
+#[non_exhaustive]
+pub enum PositionFormat {
     /// A file that --from reads
     Facelets,
     /// The unfolded picture, in colour on a terminal
     Text,
-    /// The unfolded picture
+    /// A picture
     Svg,
     /// One line that --from reads
     State,
 }
 
+/// `position`: a position, written or drawn.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Position {
+#[non_exhaustive]
+pub struct PositionRequest {
+    /// The position, as a start.
     #[command(flatten)]
-    endpoints: Endpoints,
-    /// [default: facelets for a cuboid; other puzzles have only state]
+    pub endpoints: Endpoints,
+    /// [default: facelets for a cuboid, and otherwise state]
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<Format>,
+    pub format: Option<PositionFormat>,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    /// The puzzle.
     #[command(flatten)]
-    puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-/// Writes the text to the file, or else prints it, and then ends as told.
-fn deliver(text: String, out: Option<&Path>, ending: Result<(), Error>) -> Result<Output, Error> {
-    out.iter().try_for_each(|path| write_atomically(path, &text))?;
-    let printed = if out.is_none() { text } else { String::new() };
-    Ok(Output::Text(Box::new(move |out| out.write_all(printed.as_bytes()).map(|()| ending))))
-}
-
-impl PuzzleTask for Position {
-    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
-        if self.format.is_some_and(|format| format != Format::State) {
-            return Err(Error::bad_input("--format: only a cuboid has facelets and pictures"));
-        }
-        let start = self.endpoints.optional_start(&subject, budget)?;
-        let work = move |budget: &Budget| {
-            let start = start.map(|start| start.instance(&subject, budget)).transpose()?;
-            let position = start.map_or_else(|| subject.origin(), |start| start.position);
-            deliver(subject.write_position(&position) + "\n", self.out.as_deref(), Ok(()))
+impl PositionRequest {
+    fn write(&self, problem: &Problem, position: &Position) -> Result<String, Error> {
+        let is_coloured = self.out.is_none()
+            && std::io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none();
+        let (forms, line) = (&problem.offers.forms, || problem.rules.write(position));
+        let form = match self.format {
+            Some(PositionFormat::State) if self.endpoints.is_posed => {
+                return Err(Error::bad_input("`state` would lose the mask and the budget"))
+                    .at("--format");
+            }
+            Some(PositionFormat::State) => return Ok(line() + "\n"),
+            None if forms.is_none() => return Ok(line() + "\n"),
+            Some(PositionFormat::Svg) if forms.is_none() => {
+                let draw =
+                    problem.offers.picture.as_ref().ok_or(Ability::Picture).at("--format")?;
+                let too_large = || Error::limit("the position is too large to draw");
+                return Ok(draw(position).ok_or_else(too_large)?.svg(&line()));
+            }
+            Some(PositionFormat::Svg) => Form::Svg,
+            Some(PositionFormat::Text) if is_coloured => Form::ColouredText,
+            Some(PositionFormat::Text) => Form::Text,
+            Some(PositionFormat::Facelets) | None => Form::File,
         };
-        Ok(Job { is_light: true, work: Box::new(work) })
+        forms.as_ref().ok_or(Ability::Forms).at("--format")?(position, form)
     }
 }
 
-impl Position {
-    pub(super) fn prepare(self, budget: &Budget) -> Result<Job, Error> {
-        let instance = self.puzzle.load(budget)?;
+impl Request for PositionRequest {
+    type Outcome = Output;
+
+    fn prepare(mut self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
         if self.endpoints.has_goal() {
             return Err(Error::bad_input("`position` takes a start, and no goal"));
         }
+        let problem = self.endpoints.load(&self.puzzle, registry, budget)?;
         self.out.as_deref().map_or(Ok(()), check_destination).at("--out")?;
-        let family::Instance::Cuboid(cuboid) = instance else {
-            return instance.prepare(self, budget);
-        };
-        let masked = Masked::find(&instance, &self.endpoints, budget)?;
-        if masked.is_some() && self.format == Some(Format::State) {
-            return Err(Error::bad_input("--format: `state` would lose the mask and the budget"));
-        }
-        let given = |position, is_scrambled| Start::Given(Instance::new((position, is_scrambled)));
-        let start = match &masked {
-            Some(masked) => given(masked.position.clone(), false),
-            None => self
-                .endpoints
-                .optional_start(&cuboid, budget)?
-                .unwrap_or_else(|| given(cuboid.solved(), true)),
-        };
-        let work = move |budget: &Budget| {
-            let Instance { position, is_scrambled, .. } = start.instance(&cuboid, budget)?;
-            budget.check_memory(5 * cuboid.shape().sticker_count() as u64)?;
-            let verdict =
-                if is_scrambled { Verdict::Solvable } else { check(cuboid, &position, budget)? };
-            let mut facelets = Facelets::new(cuboid, &position);
-            if let Some(Masked { mask, move_budget, .. }) = masked {
-                facelets = facelets.with_mask(mask)?;
-                facelets.move_budget = move_budget;
-            }
-            let is_coloured = self.out.is_none()
-                && std::io::stdout().is_terminal()
-                && std::env::var_os("NO_COLOR").is_none();
-            let text = match self.format.unwrap_or(Format::Facelets) {
-                Format::Facelets => facelets.to_string(),
-                Format::Text => facelets.draw_text(is_coloured)?,
-                Format::Svg => facelets.draw_svg()?,
-                Format::State => cuboid.format_position(&position) + "\n",
-            };
+        let origin = || Start::Given(Instance::new((problem.origin().clone(), true)));
+        let start = self.endpoints.optional_start(&problem, budget)?.unwrap_or_else(origin);
+        job(true, move |budget| {
+            let Instance { position, is_scrambled, .. } = start.instance(&problem, budget)?;
+            budget.check_memory(5 * problem.position_bytes)?;
+            let text = self.write(&problem, &position)?;
             // The picture of an impossible position helps to find what is wrong with it.
-            let ending = match verdict {
-                Verdict::Impossible(violation) => {
-                    Err(Error::new(Status::No, format!("the position is impossible: {violation}")))
-                }
-                _ => Ok(()),
-            };
-            deliver(text, self.out.as_deref(), ending)
-        };
-        Ok(Job { is_light: true, work: Box::new(work) })
+            let is_judged = !is_scrambled && problem.offers.forms.is_some();
+            let obstacle = is_judged.then(|| problem.obstacle(&position, problem.origin(), budget));
+            let ending = obstacle.transpose()?.flatten().map_or(Ok(()), |reason| {
+                Err(Error::new(Status::No, format!("the position is impossible: {reason}")))
+            });
+            self.out.iter().try_for_each(|path| write_atomically(path, &text))?;
+            Ok(Output::text(if self.out.is_none() { text } else { String::new() }, ending))
+        })
     }
 }

@@ -1,23 +1,22 @@
-//! The check that every solution passes before anyone sees it: the puzzle's referee makes its
+//! The check that every solution passes before anyone sees it: the puzzle's plain rules make its
 //! moves, with nothing of the solver that found them.
 
-use std::rc::Rc;
+use std::fmt::Display;
+use std::sync::Arc;
 
 use antipode_search::Budget;
 use num_bigint::BigUint;
 
-use crate::error::{Error, Status};
-use crate::limits::{GRACE, Overtime};
-use crate::subject::{Moves, Solution, Subject};
+use super::solver::NamedSolver;
+use crate::error::{At, Error};
+use crate::family::{Answer, Goals, Moves, Position, Problem, Replay, Solved};
 
 /// The longest generated solution that is replayed in full before it is listed, and the longest of
 /// which only the length is wanted.
 pub(super) const LISTED_MOVES: u64 = 1 << 24;
 pub(super) const UNLISTED_MOVES: u64 = 100_000;
 /// The moves of a longer one that are replayed beforehand.
-const FIRST_MOVES: usize = 1000;
-/// Past so many moves times the bytes of a position, a puzzle that can makes its moves at once.
-const MOST_WORK_ONE_BY_ONE: u64 = 1 << 26;
+const FIRST_MOVES: u64 = 1000;
 
 /// How much of a solution has been replayed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,148 +45,146 @@ impl Replayed {
     }
 }
 
-/// Follows a solution from its start to any of some goals.
+/// Follows one solver's solutions from a start to any of some goals.
 #[derive(Clone)]
-pub(super) struct Referee<S: Subject> {
-    subject: S,
-    solver: &'static str,
-    position: S::Position,
-    goals: Rc<[S::Position]>,
-    moves: u64,
-    cost: u64,
+pub(super) struct Referee {
+    pub(super) problem: Arc<Problem>,
+    pub(super) solver: &'static str,
+    pub(super) from: Position,
+    pub(super) goals: Goals,
 }
 
-impl<S: Subject> Referee<S> {
-    pub(super) fn new(
-        subject: &S,
-        solver: &'static str,
-        from: &S::Position,
-        goals: &Rc<[S::Position]>,
-    ) -> Self {
-        let (subject, position, goals) = (subject.clone(), from.clone(), goals.clone());
-        Referee { subject, solver, position, goals, moves: 0, cost: 0 }
+impl Referee {
+    pub(super) fn new(solver: &NamedSolver, from: &Position, goals: &Goals) -> Self {
+        let (problem, from, goals) = (solver.problem.clone(), from.clone(), goals.clone());
+        Referee { problem, solver: solver.name, from, goals }
     }
 
-    fn fault(&self, fault: impl std::fmt::Display) -> Error {
+    fn fault(&self, fault: impl Display) -> Error {
         Error::unsound(format_args!("in the solution by `{}`, {fault}", self.solver))
     }
 
-    fn play(&mut self, step: S::Move) -> Result<(), Error> {
-        self.moves += 1;
-        match self.subject.referee(&mut self.position, step) {
-            Ok(cost) => self.cost += cost,
-            Err(foul) => return Err(self.fault(format!("move {} is illegal: {foul}", self.moves))),
-        }
-        Ok(())
-    }
-
-    fn play_each(
-        &mut self,
-        moves: impl Iterator<Item = S::Move>,
-        budget: &Budget,
-    ) -> Result<(), Error> {
-        let mut overtime = Overtime::new(budget);
-        for step in moves {
-            if self.moves % 4096 == 4095 {
-                overtime.check().map_err(unreplayed)?;
+    /// Judges a replay that ended at `end`. Without a `cost`, only a beginning was played.
+    fn judge(&self, replay: &Replay, end: &Position, cost: Option<&BigUint>) -> Result<(), Error> {
+        Err(match (&replay.foul, cost) {
+            (Some(foul), _) => self.fault(format!("move {} is illegal: {foul}", replay.moves + 1)),
+            (_, Some(_)) if !self.problem.is_goal(end, &self.goals) => {
+                self.fault("the moves do not end at the goal")
             }
-            self.play(step)?;
-        }
-        Ok(())
+            (_, Some(cost)) if *cost != replay.cost.into() => {
+                self.fault(format!("the length is {}, and not {cost}", replay.cost))
+            }
+            _ => return Ok(()),
+        })
     }
 
-    fn play_at_once(&mut self, moves: &[S::Move], budget: &Budget) -> Result<(), Error> {
-        // A solution that was found as the limit came still deserves its check.
-        let budget = if budget.check().is_err() { &budget.with_grace(GRACE) } else { budget };
-        match self.subject.play_all(&mut self.position, moves, budget) {
-            Ok(cost) => self.cost += cost,
-            Err(stop) if stop.status() == Status::Stopped => return Err(unreplayed(stop)),
-            Err(foul) => return Err(self.fault(foul)),
-        }
-        Ok(())
-    }
-
-    fn conclude(&self, length: &BigUint) -> Result<(), Error> {
-        if !self.goals.iter().any(|goal| self.subject.is_same(&self.position, goal)) {
-            Err(self.fault("the moves do not end at the goal"))
-        } else if BigUint::from(self.cost) != *length {
-            Err(self.fault(format!("the length is {}, and not {length}", self.cost)))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Checks one of several solutions of the same length.
-    pub(super) fn check_path(mut self, path: &[S::Move], length: &BigUint) -> Result<(), Error> {
-        path.iter().try_for_each(|&step| self.play(step))?;
-        self.conclude(length)
-    }
-
-    /// Checks a solution. One whose moves are generated, and more than `most`, is only begun.
-    pub(super) fn check(
-        mut self,
-        solution: &Solution<S::Move>,
+    /// Checks moves that should cost so much. Generated ones that are more than `most` are only begun.
+    pub(super) fn check_moves(
+        &self,
+        moves: &Moves,
+        cost: &BigUint,
         most: u64,
         budget: &Budget,
     ) -> Result<Replayed, Error> {
-        let Solution { length, lower_bound, moves, .. } = solution;
-        if lower_bound > length {
-            return Err(self.fault(format!("the lower bound {lower_bound} is above the length")));
-        }
-        let work = |moves: &[S::Move]| self.subject.position_bytes() * moves.len() as u64;
-        match moves {
-            Moves::Listed(moves) if S::PLAYS_AT_ONCE && work(moves) > MOST_WORK_ONE_BY_ONE => {
-                self.play_at_once(moves, budget)?
-            }
-            Moves::Listed(moves) => self.play_each(moves.iter().copied(), budget)?,
-            Moves::Generated(generate) if *length > most.into() => {
-                self.play_each(generate().take(FIRST_MOVES), budget)?;
-                return Ok(Replayed::Beginning);
-            }
-            // One move more than it should have shows a solution that is too long.
-            Moves::Generated(generate) => {
-                self.play_each(generate().take((most as usize).saturating_add(1)), budget)?
-            }
-        }
-        self.conclude(length).map(|()| Replayed::Whole)
+        let is_whole = moves.held.is_some() || *cost <= most.into();
+        // One move more than it should have shows a solution that is too long.
+        let (most, mut end) =
+            (if is_whole { most.saturating_add(1) } else { FIRST_MOVES }, self.from.clone());
+        let replay = self.problem.rules.replay(&mut end, moves, most, budget);
+        let replay = replay.at("a solution was found, but could not be replayed")?;
+        self.judge(&replay, &end, is_whole.then_some(cost))?;
+        Ok(if is_whole { Replayed::Whole } else { Replayed::Beginning })
     }
 
-    /// The moves of a solution. If it was only begun, each is checked as it is asked for.
-    pub(super) fn stream(
-        referee: Option<Self>,
-        solution: Solution<S::Move>,
-    ) -> impl Iterator<Item = Result<S::Move, Error>> {
-        let (mut referee, mut moves) = (referee, solution.moves.into_iter());
-        std::iter::from_fn(move || match moves.next() {
-            Some(step) => Some(referee.as_mut().map_or(Ok(()), |r| r.play(step)).map(|()| step)),
-            None => referee.take()?.conclude(&solution.length).err().map(Err),
+    pub(super) fn check(
+        &self,
+        solved: &Solved,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Replayed, Error> {
+        match solved.lower_bound > solved.cost {
+            true => {
+                Err(self
+                    .fault(format!("the lower bound {} is above the length", solved.lower_bound)))
+            }
+            false => self.check_moves(&solved.moves, &solved.cost, most, budget),
+        }
+    }
+
+    /// The words of a solution. If it was only begun, each is checked as it is asked for.
+    pub(super) fn words(
+        self,
+        solved: Solved,
+        replayed: Replayed,
+    ) -> impl Iterator<Item = Result<String, Error>> {
+        let (mut words, mut replay) = (self.problem.rules.words(solved.moves), Replay::default());
+        let mut position = (replayed == Replayed::Beginning).then(|| self.from.clone());
+        std::iter::from_fn(move || {
+            let Some(word) = words.next() else {
+                return self.judge(&replay, &position.take()?, Some(&solved.cost)).err().map(Err);
+            };
+            let Some(position) = &mut position else { return Some(Ok(word)) };
+            match self.problem.rules.play(position, &word) {
+                Ok(cost) => (replay.moves, replay.cost) = (replay.moves + 1, replay.cost + cost),
+                Err(foul) => replay.foul = Some(foul),
+            }
+            Some(self.judge(&replay, position, None).map(|()| word))
         })
     }
 }
 
-fn unreplayed(cause: impl Into<Error>) -> Error {
-    cause.into().at("a solution was found, but could not be replayed")
+impl NamedSolver {
+    /// A solution that has been replayed whole, with its cost. `None` if there is none.
+    pub(super) fn checked_words(
+        &self,
+        from: &Position,
+        goals: &Goals,
+        budget: &Budget,
+    ) -> Result<Option<(Vec<String>, u64)>, Error> {
+        let solved = match self.solve(from, goals, budget)?.0 {
+            Answer::Solved(solved) => solved,
+            Answer::Stopped { cause, .. } => return Err(cause),
+            _ => return Ok(None),
+        };
+        let cost = u64::try_from(&solved.cost).unwrap_or(u64::MAX);
+        budget
+            .check_memory(solved.moves.held.map_or(cost, |held| held as u64).saturating_mul(100))?;
+        Referee::new(self, from, goals).check(&solved, u64::MAX, budget)?;
+        Ok(Some((self.problem.rules.words(solved.moves).collect(), cost)))
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use antipode_puzzles::cuboid::{Cuboid, Metric};
     use antipode_puzzles::hanoi::{Hanoi, Rules};
 
     use super::*;
+    use crate::error::Status;
+    use crate::family::{Registry, Solution};
 
-    fn hanoi(words: &str, length: u32) -> (Referee<Hanoi>, Solution<<Hanoi as Subject>::Move>) {
+    fn referee(spec: &str) -> Referee {
+        let problem = Registry::built_in().problem(spec, &Budget::unlimited()).unwrap();
+        Referee {
+            solver: "faulty",
+            from: problem.origin().clone(),
+            goals: problem.own_goals(),
+            problem,
+        }
+    }
+
+    fn two_discs(words: &str, length: u32) -> Solved {
         let hanoi = Hanoi::new(2, 3, Rules::Classic).unwrap();
-        let moves: Vec<_> = words.split(' ').map(|word| hanoi.read_move(word).unwrap()).collect();
-        let solution = Solution::generated(length.into(), 3_u8.into(), moves.into_iter());
-        (Referee::new(&hanoi, "faulty", &hanoi.origin(), &[hanoi.goal()].into()), solution)
+        let moves: Vec<_> = words.split(' ').map(|word| hanoi.parse_move(word).unwrap()).collect();
+        match Solution::generated(moves.into_iter(), length.into(), 3_u8.into()).0 {
+            Answer::Solved(solved) => solved,
+            _ => unreachable!(),
+        }
     }
 
     #[test]
     fn a_wrong_solution_is_exit_4_with_its_fault() {
         let check = |words, length| {
-            let (referee, solution) = hanoi(words, length);
-            referee.check(&solution, 10, &Budget::unlimited())
+            referee("hanoi:2").check(&two_discs(words, length), 10, &Budget::unlimited())
         };
         assert_eq!(check("1AB 2AC 1BC", 3).unwrap(), Replayed::Whole);
         for (words, length, fault) in [
@@ -203,21 +200,19 @@ mod tests {
 
     #[test]
     fn a_solution_that_is_only_begun_fails_while_it_is_listed() {
-        let (referee, solution) = hanoi("1AB 2AC 1BA", 3);
-        let begun = referee.clone().check(&solution, 2, &Budget::unlimited());
-        assert_eq!(begun.unwrap(), Replayed::Beginning);
-        let listed: Vec<_> = Referee::stream(Some(referee), solution).map(|s| s.is_ok()).collect();
+        let (referee, solved) = (referee("hanoi:2"), two_discs("1AB 2AC 1BA", 3));
+        assert_eq!(referee.check(&solved, 2, &Budget::unlimited()).unwrap(), Replayed::Beginning);
+        let listed: Vec<_> =
+            referee.words(solved, Replayed::Beginning).map(|s| s.is_ok()).collect();
         assert_eq!(listed, [true, true, true, false]);
     }
 
     #[test]
     fn many_turns_of_a_large_cuboid_are_judged_as_a_few_are() {
-        let cuboid = Cuboid::new([300, 300, 1], Metric::Slice).unwrap();
-        let (turn, solved) = (cuboid.read_move("2R2").unwrap(), cuboid.solved());
+        let referee = referee("cuboid:300x300x1");
         for turns in [2, 3, 1000, 1001] {
-            let referee = Referee::new(&cuboid, "faulty", &solved, &[solved.clone()].into());
-            let checked =
-                referee.check(&Solution::listed(vec![turn; turns], 0), 0, &Budget::unlimited());
+            let moves = referee.problem.rules.read_moves(&"2R2 ".repeat(turns)).unwrap();
+            let checked = referee.check_moves(&moves, &turns.into(), 0, &Budget::unlimited());
             assert_eq!(checked.is_ok(), turns % 2 == 0);
         }
     }

@@ -1,83 +1,76 @@
 use std::path::PathBuf;
 
-use antipode_cuboids::masked::is_solved_by;
 use antipode_search::Budget;
 
-use super::Job;
 use super::endpoints::Endpoints;
-use super::masked::Masked;
-use super::move_list::{MoveList, Replay};
-use crate::error::{Error, Status};
-use crate::family::PuzzleTask;
-use crate::lines::ListFile;
-use crate::puzzle_options::PuzzleOptions;
-use crate::report::{Report, integer};
-use crate::subject::Subject;
+use super::move_list::MoveList;
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Prepared, Request, job};
+use crate::error::Error;
+use crate::family::{Registry, Replay};
+use crate::outcome::answer;
+use crate::report::{Outcome, Report};
+use crate::text::ListFile;
 
-pub(super) const FIELDS: &[&str] = &["valid", "length", "error", "stopped"];
-
+/// `verify`: whether some moves are a solution.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Verify {
+#[non_exhaustive]
+pub struct VerifyRequest {
+    /// The start and the goal.
     #[command(flatten)]
-    pub(super) endpoints: Endpoints,
+    pub endpoints: Endpoints,
     /// The moves, separated by white space or commas; - is standard input
-    #[arg(long, value_name = "FILE")]
-    moves_file: PathBuf,
+    #[arg(long, value_name = "FILE", required = true)]
+    pub moves_file: Option<PathBuf>,
+    /// The puzzle.
     #[command(flatten)]
-    pub(super) puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-impl PuzzleTask for Verify {
-    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+answer! {
+    /// What `verify` found.
+    struct VerifyAnswer {
+        /// Whether the moves are legal and reach the goal.
+        valid: bool,
+        /// The legal moves, in the puzzle's metric.
+        length: u64,
+        /// What they cost. That is their length, unless the puzzle has costs.
+        cost: u64,
+        /// Why they are no solution.
+        error: Option<String>,
+    }
+}
+
+impl Request for VerifyRequest {
+    type Outcome = Outcome<VerifyAnswer>;
+
+    fn prepare(mut self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let problem = self.endpoints.load(&self.puzzle, registry, budget)?;
         let (start, goals) =
-            (self.endpoints.start(&subject, budget)?, self.endpoints.goals(&subject, budget)?);
-        let mut moves = MoveList::new(&subject, ListFile::open(&self.moves_file)?, 1, budget)?;
-        Ok(Job::report(true, move |budget| {
-            let mut position = start.instance(&subject, budget)?.position;
-            let Replay { length, foul } = moves.replay(&subject, &mut position, budget)?;
-            let wrong_end = || match subject.is_bulky() {
-                true => "the moves do not end at the goal".to_owned(),
-                false => format!(
-                    "the moves end at {}, not at the goal",
-                    subject.write_position(&position)
-                ),
+            (self.endpoints.start(&problem, budget)?, self.endpoints.goals(&problem, budget)?);
+        let path = self.moves_file.ok_or_else(|| Error::bad_input("give --moves-file"))?;
+        let mut list = MoveList::new(&problem, ListFile::open(&path)?, 1, budget)?;
+        job(true, move |budget| {
+            let mut end = start.instance(&problem, budget)?.position;
+            let Replay { moves, cost, foul } = list.replay(&problem, &mut end, budget)?;
+            let error = match foul {
+                Some(foul) => Some(foul.to_string()),
+                None if problem.is_goal(&end, &goals) => (problem.offers.cost_limit)
+                    .filter(|&most| cost > most)
+                    .map(|most| format!("the length {cost} is over the budget of {most}")),
+                None if problem.offers.is_bulky => Some("the moves do not end at the goal".into()),
+                None => {
+                    Some(format!("the moves end at {}, not at the goal", problem.rules.write(&end)))
+                }
             };
-            let is_solved = goals.iter().any(|goal| subject.is_same(&position, goal));
-            Ok(report(
-                length,
-                foul.map(|foul| foul.to_string()).or_else(|| (!is_solved).then(wrong_end)),
-            ))
-        }))
+            let (valid, length) = (error.is_none(), if problem.has_costs { moves } else { cost });
+            let mut report = Report::new(valid);
+            report.say(match &error {
+                None if problem.has_costs => format!("Valid. Length: {length}. Cost: {cost}"),
+                None => format!("Valid. Length: {length}"),
+                Some(error) => format!("Invalid: {error}"),
+            });
+            Ok(report.with(VerifyAnswer { valid, length, cost, error }))
+        })
     }
-}
-
-impl Verify {
-    pub(super) fn prepare_masked(self, start: Masked, budget: &Budget) -> Result<Job, Error> {
-        let Masked { cuboid, position, mask, move_budget } = start;
-        let moves = MoveList::new(&cuboid, ListFile::open(&self.moves_file)?, 1, budget)?
-            .moves(&cuboid, budget)?;
-        Ok(Job::report(true, move |budget| {
-            let length = moves.iter().map(|&turn| cuboid.cost(turn)).sum();
-            let error = match is_solved_by(cuboid, &position, &mask, &moves, budget)? {
-                true => move_budget
-                    .filter(|&most| length > most)
-                    .map(|most| format!("the length {length} is over the budget of {most}")),
-                false => Some("the moves do not solve the important cubies".to_owned()),
-            };
-            Ok(report(length, error))
-        }))
-    }
-}
-
-fn report(length: u64, error: Option<String>) -> Report {
-    let mut report = Report::new(if error.is_none() { Status::Done } else { Status::No });
-    report.say(match &error {
-        None => format!("Valid. Length: {length}"),
-        Some(error) => format!("Invalid: {error}"),
-    });
-    report.set("valid", error.is_none());
-    report.set("length", integer(length));
-    report.set("error", error);
-    report.set_stopped(None);
-    report
 }

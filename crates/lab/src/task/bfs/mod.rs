@@ -9,177 +9,181 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use antipode_search::Budget;
-use antipode_search::bfs::{
-    self, Census, Checkpoint, Engine, Facilities, Failure, Options, Refusal, Tiered,
-};
+use antipode_search::bfs::{Census, Checkpoint, Engine, Facilities, Failure, Options, Refusal};
 use antipode_search::pattern::Cache;
 
-use super::{Job, is_small, too_large};
-use crate::error::{Error, Status};
-use crate::family::PuzzleTask;
-use crate::limits::{format_bytes, format_log10, parse_duration};
-use crate::puzzle_options::PuzzleOptions;
-use crate::subject::Subject;
-use workers::{Team, Workers};
+pub use outcome::BfsAnswer;
+pub use plan::Needs;
+pub use workers::Workers;
 
-pub(super) const FIELDS: &[&str] = &[
-    "layers",
-    "states",
-    "complete",
-    "eccentricity",
-    "antipode_count",
-    "antipodes",
-    "engine",
-    "estimated_memory",
-    "block_traffic",
-    "resumed_from_depth",
-    "checkpoint_seconds",
-    "scratch_bytes",
-    "disk_traffic",
-    "network_traffic",
-    "stopped",
-];
+use super::endpoints;
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Prepared, Request, job, option_words};
+use crate::error::{Ability, Cause, Error, Status};
+use crate::family::{Position, Problem, Registry, Space};
+use crate::limits::{format_bytes, format_log10, parse_duration, too_large};
+use crate::report::Outcome;
+use workers::Team;
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(600);
 
+/// How `bfs` holds the states.
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
-enum EngineChoice {
+#[non_exhaustive]
+pub enum EngineChoice {
+    /// The fastest that fits in memory
     Auto,
+    /// A hash table of the states that it reaches
     Hash,
+    /// Two bits for each state
     Bitmap,
+    /// Moves on whole blocks of states
     Block,
 }
 
+/// `bfs`: the layers around one state.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Bfs {
-    /// Start here [default: solved, or Hanoi's tower on A]
+#[non_exhaustive]
+pub struct BfsRequest {
+    /// Start here [default: the puzzle's start, or else its solved state]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
-    from: Option<String>,
+    pub from: Option<String>,
     /// Stop after this layer
     #[arg(long, value_name = "D")]
-    max_depth: Option<u64>,
-    /// All give the same counts; auto takes the fastest that fits in memory
+    pub max_depth: Option<u64>,
+    /// All give the same counts
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
-    engine: EngineChoice,
+    pub engine: EngineChoice,
     /// Store every block, not one of each symmetry class
     #[arg(long)]
-    no_symmetry: bool,
+    pub no_symmetry: bool,
     /// Save the search in this folder, and go on from what is there
     #[arg(long, value_name = "DIR", help_heading = "Long searches")]
-    checkpoint: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
     /// The least time between two saves [default: 10m]
     #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = parse_duration, help_heading = "Long searches")]
-    checkpoint_every: Option<Duration>,
+    pub checkpoint_every: Option<Duration>,
     /// Where blocks go that do not fit in memory [default: the checkpoint's folder, or the cache]
     #[arg(long, value_name = "DIR", help_heading = "Long searches")]
-    scratch: Option<PathBuf>,
+    pub scratch: Option<PathBuf>,
     /// Print the memory, disk, traffic and time that the whole search would need, and do not run it
     #[arg(long, help_heading = "Long searches")]
-    plan: bool,
+    pub plan: bool,
     /// The machines to plan for, each with these --threads and this --memory [default: 1]
     #[arg(long, value_name = "N", requires = "plan", help_heading = "Long searches", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    machines: Option<u16>,
+    pub machines: Option<u16>,
+    /// The other processes that share the search.
     #[command(flatten)]
-    workers: Workers,
+    pub workers: Workers,
+    /// The puzzle.
     #[command(flatten)]
-    pub(super) puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-/// Runs a search, and words any refusal.
-pub(super) fn count_layers<P: Tiered>(
-    graph: &P,
-    start: &P::State,
-    options: Options,
+/// Runs a search on the fastest engine, and words any refusal.
+pub(super) fn count_layers(
+    space: &dyn Space,
+    start: &Position,
     budget: &Budget,
     advice: &str,
-) -> Result<Census<P::State>, Error> {
-    bfs::auto(graph, start, options, budget)
-        .map_err(|refusal| explain(graph, refusal.into(), budget, advice))
+) -> Result<Census<Position>, Error> {
+    let census = space.layers(start, Options::default(), &Facilities::default(), budget);
+    census.map_err(|failure| explain(space, failure, Ability::Rank, budget, advice))
 }
 
-fn explain(graph: &impl Tiered, failure: Failure, budget: &Budget, advice: &str) -> Error {
+/// `wanted` is what the engine that was asked for needs.
+fn explain(
+    space: &dyn Space,
+    failure: Failure,
+    wanted: Ability,
+    budget: &Budget,
+    advice: &str,
+) -> Error {
+    let size = space.size();
     match failure {
-        Failure::Refused(Refusal::Memory { log10_bytes }) => {
-            too_large(graph.log10_states(), log10_bytes, budget, advice)
-        }
+        Failure::Refused(Refusal::Memory { log10_bytes }) => Error::limit(too_large(
+            size.log10_states,
+            log10_bytes,
+            &budget.less(size.bytes),
+            advice,
+        )),
         Failure::Refused(Refusal::Stopped(stop)) => stop.into(),
-        Failure::Refused(_) => Error::bad_input(
-            "this puzzle does not support that engine; try --engine auto, in one process",
-        ),
+        Failure::Refused(_) => wanted.into(),
         Failure::NoDisk { needed, free } => Error::limit(format!(
             "refused at the disk limit: up to {} states do not fit in memory, and would need about {} of disk where {} is free beyond a margin of 256 MiB; try --scratch DIR, --max-depth or more --memory, or see --plan",
-            format_log10(graph.log10_states()),
+            format_log10(size.log10_states.unwrap_or_default()),
             format_bytes(needed as f64),
             if free == 0 { "nothing".to_owned() } else { format_bytes(free as f64) }
         )),
-        Failure::Checkpoint(cause) => Error::bad_input(format!("--checkpoint: {cause}")),
-        other => Error::new(Status::MachineFailed, other.to_string()),
+        Failure::Checkpoint(cause) => Error::bad_input(cause).at("--checkpoint"),
+        other => Cause::Machine(other.to_string()).into(),
     }
 }
 
-impl PuzzleTask for Bfs {
-    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+impl Request for BfsRequest {
+    type Outcome = Outcome<BfsAnswer>;
+
+    fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let problem = self.puzzle.load(registry, budget)?;
         let start = match &self.from {
-            Some(text) => super::endpoints::position(&subject, text, budget)?.position,
-            None => subject.origin(),
+            Some(text) => endpoints::position(&problem, text, budget)?.position,
+            None => problem.origin().clone(),
         };
         let team = self.workers.team(budget)?;
         let is_other_engine = !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block);
         let is_saved_or_shared = team.is_some() || self.checkpoint.is_some();
         if team.is_some() && is_other_engine {
-            return Err(Error::bad_input("--engine: only the block engine shares a search"));
+            return Err(Error::bad_input("only the block engine shares a search").at("--engine"));
         } else if is_saved_or_shared && !self.puzzle.can_be_read_again() {
             return Err(Error::bad_input(
                 "a search that is saved or shared cannot read its puzzle from standard input or a pipe; name a file",
             ));
         } else if self.plan && is_other_engine {
-            return Err(Error::bad_input("--engine: only the block engine has a plan"));
+            return Err(Error::bad_input("only the block engine has a plan").at("--engine"));
         } else if let Some(file) = self.scratch.as_ref().filter(|path| path.is_file()) {
-            return Err(Error::bad_input(format!("--scratch: {} is not a folder", file.display())));
+            return Err(
+                Error::bad_input(format!("{} is not a folder", file.display())).at("--scratch")
+            );
         }
-        let from =
-            self.from.as_ref().map(|_| format!(" --from {}", subject.write_position(&start)));
-        let symmetry = if self.no_symmetry { " --no-symmetry" } else { "" };
-        let puzzle = is_saved_or_shared.then(|| self.puzzle.identity());
-        let search =
-            format!("{}{}{symmetry}", puzzle.unwrap_or_default(), from.unwrap_or_default());
-        Ok(Job::report(is_small(&subject, 6.5) && team.is_none(), move |budget| {
-            let (graph, bytes) = subject.graph(budget)?;
-            let state = subject.state(&graph, &start);
+        let mut search = is_saved_or_shared
+            .then(|| self.puzzle.identity(registry))
+            .transpose()?
+            .unwrap_or_default();
+        search
+            .extend(self.from.as_ref().map(|_| format!(" --from {}", problem.rules.write(&start))));
+        search.extend(self.no_symmetry.then_some(" --no-symmetry"));
+        job(problem.is_small(6.5) && team.is_none(), move |budget| {
+            let space = &*problem.space(budget)?;
             if self.plan {
                 let machines = self.machines.map(usize::from).or(team.map(|team| team.count()));
-                return plan::report(
-                    &graph,
-                    &state,
+                let (needs, report) = plan::forecast(
+                    space,
+                    &start,
                     !self.no_symmetry,
                     machines.unwrap_or(1),
-                    &budget.less(bytes),
-                );
+                    budget,
+                )?;
+                return Ok(report.with(BfsAnswer { plan: Some(needs), ..Default::default() }));
             }
-            let census = self.search(&graph, &state, search, team, (budget, bytes));
-            let write = |state: &_| subject.write_position(&subject.position(&graph, state));
-            // Only a puzzle with a solved state has a God's number.
-            let from_solved =
-                subject.default_start().is_none() && subject.is_same(&start, &subject.goal());
-            match census {
-                Ok(census) => Ok(outcome::report(census, bytes, from_solved, write)),
+            match self.search(space, &start, search, team, budget) {
+                Ok(census) => Ok(outcome::tell(&problem, &start, census, space.size().bytes)),
                 Err(cause) if cause.status() == Status::Stopped => {
-                    Ok(outcome::refusal(&graph, &state, self.max_depth, cause, &budget.less(bytes)))
+                    Ok(outcome::refusal(space, &start, self.max_depth, cause, budget))
                 }
                 Err(error) => Err(error),
             }
-        }))
+        })
     }
 }
 
-impl Bfs {
+impl BfsRequest {
     /// The processes that it starts on this machine, itself included.
     pub(super) fn processes(&self) -> usize {
         self.workers.processes.filter(|_| !self.plan).map_or(1, usize::from)
     }
 
     /// The command line of the same search, without its workers and its limits.
-    fn arguments(&self) -> Vec<OsString> {
+    fn arguments(&self) -> Result<Vec<OsString>, Error> {
         let named = [
             ("--from=", self.from.clone().map(OsString::from)),
             ("--max-depth=", self.max_depth.map(|depth| depth.to_string().into())),
@@ -189,23 +193,23 @@ impl Bfs {
         let options = named.into_iter().filter_map(|(name, value)| {
             Some([name.into(), value?].into_iter().collect::<OsString>())
         });
-        ["bfs".to_owned()]
-            .into_iter()
-            .chain(self.puzzle.arguments())
-            .map(OsString::from)
-            .chain(options)
-            .collect()
+        let folder = if self.puzzle.spec.starts_with('-') { "./" } else { "" };
+        let puzzle = [
+            vec!["bfs".into(), format!("{folder}{}", self.puzzle.spec)],
+            option_words(&self.puzzle)?,
+        ];
+        Ok(puzzle.concat().into_iter().map(OsString::from).chain(options).collect())
     }
 
-    /// `search` names what is searched, and `held` is the memory of the graph.
-    fn search<P: Tiered>(
+    /// `search` names what is searched.
+    fn search(
         &self,
-        graph: &P,
-        start: &P::State,
+        space: &dyn Space,
+        start: &Position,
         search: String,
         team: Option<Team>,
-        (budget, held): (&Budget, u64),
-    ) -> Result<Census<P::State>, Error> {
+        budget: &Budget,
+    ) -> Result<Census<Position>, Error> {
         let mut facilities = Facilities::default();
         let every = self.checkpoint_every.unwrap_or(CHECKPOINT_EVERY);
         facilities.checkpoint = self.checkpoint.clone().map(|folder| Checkpoint {
@@ -226,19 +230,23 @@ impl Bfs {
                 }
                 Some(_) => "try --engine hash, which holds only the states that it reaches",
             };
-            let budget = &budget.less(held);
-            return bfs::auto_with(graph, start, self.options(), &facilities, budget)
-                .map_err(|failure| explain(graph, failure, budget, advice));
+            let wanted = if matches!(self.engine, EngineChoice::Block) {
+                Ability::Blocks
+            } else {
+                Ability::Rank
+            };
+            let census = space.layers(start, self.options(), &facilities, budget);
+            return census.map_err(|failure| explain(space, failure, wanted, budget, advice));
         };
         let depth = self.max_depth.map(|depth| format!(" --max-depth {depth}")).unwrap_or_default();
         let shared = format!(
             "{search}{depth}{}",
             if self.checkpoint.is_some() { " --checkpoint" } else { "" }
         );
-        let (cluster, mut followers) = team.join(&shared, &self.arguments(), budget)?;
+        let (cluster, mut followers) = team.join(&shared, &self.arguments()?, budget)?;
         facilities.peers = Some(&cluster);
-        let own = budget.less(held).with_second_cancel_flag(cluster.loss_flag());
-        let failure = match bfs::auto_with(graph, start, self.options(), &facilities, &own) {
+        let own = budget.clone().with_second_cancel_flag(cluster.loss_flag());
+        let failure = match space.layers(start, self.options(), &facilities, &own) {
             Ok(census) => {
                 cluster.leave();
                 return Ok(census);
@@ -260,22 +268,40 @@ impl Bfs {
                 } else {
                     "with --checkpoint, a search can go on after this"
                 };
-                Err(Error::new(Status::MachineFailed, format!("{loss}{said}; {advice}")))
+                Err(Cause::Machine(format!("{loss}{said}; {advice}")).into())
             }
             _ => Err(explain(
-                graph,
+                space,
                 failure,
+                Ability::Blocks,
                 &own,
                 "that is for each worker, so try more of them, or one alone, which can use the disk",
             )),
         }
     }
 
-    pub(super) fn counts_every_state_in_bits(&self) -> bool {
-        self.max_depth.is_none() && !matches!(self.engine, EngineChoice::Hash)
+    /// The bytes that it will take, if it counts every state in bits.
+    pub(super) fn log10_memory(
+        &self,
+        problem: &Problem,
+        space: &dyn Space,
+        budget: &Budget,
+    ) -> Option<f64> {
+        if self.max_depth.is_some() || matches!(self.engine, EngineChoice::Hash) {
+            return None;
+        }
+        let mut options = self.options();
+        (options.engine, options.max_depth) = (options.engine.or(Some(Engine::Block)), Some(0));
+        match space.layers(problem.origin(), options, &Facilities::default(), budget) {
+            Ok(census) => {
+                census.estimated_memory.map(|own| ((own + space.size().bytes) as f64).log10())
+            }
+            Err(Failure::Refused(Refusal::Memory { log10_bytes })) => Some(log10_bytes),
+            Err(_) => None,
+        }
     }
 
-    pub(super) fn options(&self) -> Options {
+    fn options(&self) -> Options {
         let mut options = Options::default();
         options.max_depth = self.max_depth;
         options.no_symmetry = self.no_symmetry;

@@ -1,16 +1,49 @@
 //! `bfs --plan`: what a search would need, without running it.
 
 use antipode_search::Budget;
-use antipode_search::bfs::{self, Refusal, Tiered};
+use antipode_search::bfs::Refusal;
 use antipode_search::wording::counted;
-use serde_json::json;
 
-use crate::error::{Error, Status};
+use crate::error::{Ability, Error};
+use crate::family::{Position, Space};
 use crate::limits::{format_bytes, format_log10, format_resident, resident};
-use crate::report::{Report, grouped, integer};
+use crate::outcome::{answer, grouped};
+use crate::report::Report;
 
 /// What a disk and a machine's network link are taken to carry, in bytes a second.
 const LINK_RATE: f64 = 1e9;
+
+answer! {
+    /// What a search by the block engine would need. These are estimates, and sizes are in bytes.
+    struct Needs {
+        /// The machines that it was planned for.
+        machines: usize,
+        /// The threads of each.
+        threads: usize,
+        /// The blocks of states.
+        blocks: u64,
+        /// The logarithm of an upper bound on the states.
+        log10_states: f64,
+        /// Whether it fits.
+        feasible: bool,
+        /// Whether it does so only with its blocks packed.
+        packed: bool,
+        /// The memory of each machine.
+        memory: u64,
+        /// Its scratch files.
+        disk: u64,
+        /// What it writes to them and reads back.
+        disk_traffic: u64,
+        /// Its checkpoint, at most.
+        checkpoint: u64,
+        /// What the machines send.
+        network_traffic: u64,
+        /// The time that it computes.
+        seconds: f64,
+        /// The most that it waits for the disk and the network.
+        waiting_seconds: f64,
+    }
+}
 
 fn format_seconds(seconds: f64) -> String {
     let units = [(86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
@@ -19,21 +52,24 @@ fn format_seconds(seconds: f64) -> String {
     format!("{:.1} {unit}", seconds / length)
 }
 
-pub(super) fn report<P: Tiered>(
-    graph: &P,
-    start: &P::State,
+pub(super) fn forecast(
+    space: &dyn Space,
+    start: &Position,
     use_symmetry: bool,
     machines: usize,
     budget: &Budget,
-) -> Result<Report, Error> {
-    let states = format_log10(graph.log10_states());
-    let plan = bfs::forecast(graph, start, use_symmetry, machines, budget).map_err(|refusal| match refusal {
+) -> Result<(Needs, Report), Error> {
+    let log10_states = space.size().log10_states.unwrap_or_default();
+    let (plan, states) =
+        (space.forecast(start, use_symmetry, machines, budget), format_log10(log10_states));
+    let budget = budget.less(space.size().bytes);
+    let plan = plan.map_err(|refusal| match refusal {
         Refusal::Memory { log10_bytes } => Error::limit(format!(
             "no plan for up to {states} states: the search needs at least {}, and its tables, which every machine holds, cannot be built in this memory",
             format_resident(log10_bytes)
         )),
         Refusal::Stopped(stop) => stop.into(),
-        _ => Error::bad_input("--plan is for the block engine, which does not take this puzzle"),
+        _ => Error::from(Ability::Blocks).at("--plan"),
     })?;
     let (threads, size) = (rayon::current_num_threads(), |bytes: u64| format_bytes(bytes as f64));
     let is_packed = !plan.fits && machines == 1 && plan.least_memory <= budget.memory();
@@ -41,7 +77,7 @@ pub(super) fn report<P: Tiered>(
     let computing = plan.core_seconds / (machines * threads) as f64;
     let (memory, limit) = (resident(plan.memory), resident(budget.memory()));
 
-    let mut report = Report::new(Status::Done);
+    let mut report = Report::new(true);
     report.say(format!(
         "Up to {states} states in {}. Machines: {machines}, each with {} and {}.",
         counted(grouped(plan.blocks), "block"),
@@ -89,13 +125,20 @@ pub(super) fn report<P: Tiered>(
     report.say(format!("Time:        about {}{wait}", format_seconds(computing)));
     report.say("These are estimates, from rates measured on other searches and another machine.");
     let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;
-    let facts = json!({
-        "machines": machines, "threads": threads, "blocks": plan.blocks, "log10_states": graph.log10_states(),
-        "feasible": plan.fits || is_packed, "packed": is_packed, "memory": integer(if is_packed { limit } else { memory }),
-        "disk": integer(plan.disk), "disk_traffic": integer(plan.disk_traffic), "checkpoint": integer(plan.checkpoint),
-        "network_traffic": integer(plan.network_traffic), "seconds": rounded(computing), "waiting_seconds": rounded(waiting),
-    });
-    report.set("plan", facts);
-    report.set_stopped(None);
-    Ok(report)
+    let needs = Needs {
+        machines,
+        threads,
+        blocks: plan.blocks,
+        log10_states,
+        feasible: plan.fits || is_packed,
+        packed: is_packed,
+        memory: if is_packed { limit } else { memory },
+        disk: plan.disk,
+        disk_traffic: plan.disk_traffic,
+        checkpoint: plan.checkpoint,
+        network_traffic: plan.network_traffic,
+        seconds: rounded(computing),
+        waiting_seconds: rounded(waiting),
+    };
+    Ok((needs, report))
 }

@@ -11,25 +11,28 @@ use antipode_cluster::Cluster;
 use antipode_search::Budget;
 use antipode_system::{OnDrop, Process};
 
-use crate::error::{Error, Status, printable};
-use crate::files::Text;
+use crate::error::{Cause, Error, Place, Status, printable};
 use crate::limits::resident;
+use crate::text::Text;
 
 const MAX_WORKERS: u16 = 1024;
 const NOT_BY_HAND: &str = "--rank is for --hosts; --processes starts its own workers";
 const FIRST_PORT: usize = 7411;
 
+/// The processes among which `bfs` shares a search. Those on this machine are copies of the running
+/// program, which must therefore take the command line.
 #[derive(clap::Args, Clone, Debug)]
-pub(super) struct Workers {
+#[non_exhaustive]
+pub struct Workers {
     /// Share the search among this many processes on this machine; the limits are those of each
     #[arg(long, value_name = "N", group = "workers", help_heading = "Several machines", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_WORKERS)))]
-    pub(super) processes: Option<u16>,
+    pub processes: Option<u16>,
     /// Share it among the HOST:PORT lines of this file; run the same command for each line
     #[arg(long, value_name = "FILE", group = "workers", help_heading = "Several machines")]
-    hosts: Option<PathBuf>,
+    pub hosts: Option<PathBuf>,
     /// The line that this worker is, from 0 [default: the first at which it can listen]
     #[arg(long, value_name = "I", requires = "workers", help_heading = "Several machines")]
-    rank: Option<usize>,
+    pub rank: Option<usize>,
 }
 
 /// Who takes part, once the options have been checked.
@@ -72,10 +75,6 @@ impl Followers {
     }
 }
 
-fn failure(action: &str, cause: impl std::fmt::Display) -> Error {
-    Error::new(Status::MachineFailed, format!("cannot {action}: {cause}"))
-}
-
 /// A host without a port gets the next one that its earlier lines have not taken.
 fn read_hosts(path: &Path, budget: &Budget) -> Result<Vec<String>, Error> {
     let (Text { text, origin }, mut addresses) = (Text::read(path, budget)?, Vec::<String>::new());
@@ -85,7 +84,7 @@ fn read_hosts(path: &Path, budget: &Budget) -> Result<Vec<String>, Error> {
             continue;
         }
         let fault = |cause: String| {
-            Err(Error::bad_input(printable(&cause)).at(format_args!("{origin}: line {number}")))
+            Err(Error::bad_input(printable(&cause)).at(Place::Line(number)).at(&origin))
         };
         let (host, port) = match line.rsplit_once(':').filter(|_| !line.ends_with(']')) {
             Some((host, port)) => (
@@ -129,10 +128,8 @@ impl Workers {
         let hosts = self.hosts.as_deref().map(|path| read_hosts(path, budget)).transpose()?;
         let count = hosts.as_ref().map_or(self.processes.unwrap_or(1).into(), Vec::len);
         if let Some(rank) = self.rank.filter(|&rank| rank >= count) {
-            return Err(Error::bad_input(format!(
-                "--rank: the workers are 0 to {}, not {rank}",
-                count - 1
-            )));
+            let cause = format!("the workers are 0 to {}, not {rank}", count - 1);
+            return Err(Error::bad_input(cause).at("--rank"));
         }
         Ok((count > 1).then_some(match (hosts, self.rank) {
             (Some(hosts), rank) => Team::Listed(hosts, rank),
@@ -147,7 +144,7 @@ fn loopback() -> Result<(TcpListener, String), Error> {
         .and_then(|listener| Ok((listener.local_addr()?, listener)));
     listener
         .map(|(address, listener)| (listener, address.to_string()))
-        .map_err(|error| failure("listen on loopback", error))
+        .map_err(|error| Error::machine("listen on loopback", error))
 }
 
 impl Team {
@@ -180,7 +177,7 @@ impl Team {
                 let ((listener, own), mut line) = (loopback()?, String::new());
                 writeln!(std::io::stdout(), "{own}")
                     .and_then(|()| std::io::stdin().read_line(&mut line))
-                    .map_err(|error| failure("reach the first worker", error))?;
+                    .map_err(|error| Error::machine("reach the first worker", error))?;
                 let addresses: Vec<String> = line.split_whitespace().map(str::to_owned).collect();
                 if addresses.get(*rank) != Some(&own) {
                     return Err(Error::bad_input(NOT_BY_HAND));
@@ -188,8 +185,9 @@ impl Team {
                 (listener, addresses, *rank)
             }
             Team::Listed(hosts, Some(rank)) => {
-                let listener = TcpListener::bind(&hosts[*rank])
-                    .map_err(|error| failure(&format!("listen at {}", hosts[*rank]), error))?;
+                let listener = TcpListener::bind(&hosts[*rank]).map_err(|error| {
+                    Error::machine(&format!("listen at {}", hosts[*rank]), error)
+                })?;
                 (listener, hosts.clone(), *rank)
             }
             Team::Listed(hosts, None) => {
@@ -197,7 +195,7 @@ impl Team {
                     Some((TcpListener::bind(host).ok()?, hosts.clone(), rank))
                 });
                 free.ok_or_else(|| {
-                    Error::bad_input("--hosts: no line is a free address of this machine")
+                    Error::bad_input("no line is a free address of this machine").at("--hosts")
                 })?
             }
         };
@@ -205,7 +203,7 @@ impl Team {
             |error| match error {
                 antipode_cluster::Error::Mismatch(cause) => Error::bad_input(cause),
                 antipode_cluster::Error::Stopped(stop) => stop.into(),
-                other => Error::new(Status::MachineFailed, other.to_string()),
+                other => Cause::Machine(other.to_string()).into(),
             },
         )?;
         Ok((cluster, followers))
@@ -222,7 +220,7 @@ impl Followers {
         budget: &Budget,
     ) -> Result<Vec<String>, Error> {
         let program =
-            std::env::current_exe().map_err(|error| failure("find this program", error))?;
+            std::env::current_exe().map_err(|error| Error::machine("find this program", error))?;
         for rank in 1..count {
             let mut command = Command::new(&program);
             let (threads, memory) = (rayon::current_num_threads(), resident(budget.memory()));
@@ -233,7 +231,7 @@ impl Followers {
             let seconds = budget.time_left().map(|left| left.as_secs_f64());
             command.args(seconds.map(|seconds| format!("--time-limit={seconds}")));
             let child = Process::start(&mut command, Stdio::piped(), OnDrop::Kill);
-            self.0.push(child.map_err(|error| failure("start a worker", error))?);
+            self.0.push(child.map_err(|error| Error::machine("start a worker", error))?);
         }
         let heard = |child: &mut Process| {
             let mut line = String::new();
@@ -245,11 +243,11 @@ impl Followers {
         else {
             budget.check()?;
             let cause = self.last_words().unwrap_or_else(|| "it ended at once".into());
-            return Err(failure("start a worker", cause));
+            return Err(Error::machine("start a worker", cause));
         };
         for mut input in self.0.iter_mut().filter_map(Process::take_input) {
             writeln!(input, "{}", addresses.join(" "))
-                .map_err(|error| failure("start a worker", error))?;
+                .map_err(|error| Error::machine("start a worker", error))?;
         }
         Ok(addresses)
     }

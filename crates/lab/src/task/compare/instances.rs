@@ -1,26 +1,22 @@
 //! The ways to go through instances, each with its own source of true distances.
 
-use std::collections::VecDeque;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
-use antipode_puzzles::optimal::Settings;
-use antipode_search::pattern::Cache;
-use antipode_search::{Budget, Graph, Sweep};
+use antipode_search::{Budget, Sweep};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::tally::{Case, Tally};
 use crate::error::Error;
-use crate::subject::{Scope, StateOf, Subject};
-use crate::task::solve::solver::{Answer, Solver};
-use crate::task::{explore, is_small};
+use crate::family::{Answer, Goals, Moves, Position, Problem, Tuning};
+use crate::task::solver::NamedSolver;
 
-/// Five discs' worth of neighbouring Hanoi states: they share most of a sweep's work.
+/// Neighbouring states share most of a sweep's work. These are five discs' worth of Hanoi's.
 const SOURCES_PER_SWEEP: usize = 243;
 /// About what one sweep holds for each state.
-pub(in crate::task) const SWEEP_BYTES: usize = 700;
+pub(super) const SWEEP_BYTES: usize = 700;
 /// Past these, lengths are compared without replaying unless the user insists.
 const MAX_REPLAYED_PAIRS: u64 = 1_000_000;
 const MAX_REPLAYED_LENGTH: u64 = 100_000;
@@ -28,78 +24,94 @@ const MAX_REPLAYED_LENGTH: u64 = 100_000;
 const LOG10_SEARCHED_STATES: f64 = 5.0;
 const ADVICE: &str = "try a smaller size, or --sample";
 
-pub(super) struct Examiner<'a, S: Subject> {
-    subject: S,
-    name: &'static str,
-    solver: Solver<S>,
-    always_replay: bool,
-    budget: &'a Budget,
-    tally: Mutex<Tally<S::Position>>,
-    /// Where instances go instead of to the solver, if they are only being listed.
-    listed: Option<Mutex<Vec<Case<S::Position>>>>,
+/// The solver that gives single optima with which to check another.
+pub(super) fn oracle(problem: &Problem, checked: &str, is_sample: bool) -> &'static str {
+    let goals = problem.own_goals();
+    let is_formula = |best: &&str| {
+        problem.own_solver(best).is_some() && !problem.is_small(LOG10_SEARCHED_STATES)
+    };
+    let formula = is_sample.then(|| problem.best_solver(&goals)).filter(is_formula);
+    let plain = (!problem.has_costs).then_some("bfs");
+    let others = formula.into_iter().chain([problem.blind_search(&goals)]).chain(plain);
+    others.into_iter().find(|&name| name != checked).unwrap_or("dijkstra")
 }
 
-impl<'a, S: Subject> Examiner<'a, S> {
+/// Instance number `index` of a seeded sample.
+pub(super) fn draw(
+    problem: &Problem,
+    seed: u64,
+    index: u64,
+    budget: &Budget,
+) -> Result<(Position, Goals), Error> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    rng.set_stream(index);
+    let mut draw = || problem.random(rng.random(), budget);
+    Ok((
+        draw()?,
+        if problem.offers.compares_all_pairs {
+            Goals::given([draw()?])
+        } else {
+            problem.own_goals()
+        },
+    ))
+}
+
+pub(super) struct Examiner<'a> {
+    problem: &'a Arc<Problem>,
+    solver: NamedSolver,
+    always_replay: bool,
+    budget: &'a Budget,
+    tally: Mutex<Tally>,
+    /// The states that are no instances, since they cannot reach the goal.
+    unsolvable: AtomicU64,
+    /// Where instances go instead of to the solver, if they are only being listed.
+    listed: Option<Mutex<Vec<Case>>>,
+}
+
+impl<'a> Examiner<'a> {
     pub(super) fn new(
-        subject: S,
+        problem: &'a Arc<Problem>,
         name: &'static str,
         always_replay: bool,
         budget: &'a Budget,
     ) -> Result<Self, Error> {
         // Tables are for one goal.
-        let settings = matches!(subject.scope(name), Scope::AllToGoal).then(|| {
-            let mut settings = Settings::default();
-            settings.cache = Cache::for_user();
-            settings
-        });
-        let solver = Solver::new(&subject, name, settings, budget)?;
+        let tuning = (!problem.offers.compares_all_pairs).then(Tuning::default);
+        let solver = NamedSolver::new(problem, name, tuning, budget)?;
         Ok(Examiner {
-            subject,
-            name,
+            problem,
             solver,
             always_replay,
             budget,
-            tally: Mutex::new(Tally::new()),
+            tally: Mutex::default(),
+            unsolvable: 0.into(),
             listed: None,
         })
     }
 
     /// Every instance of the puzzle, with its optimum.
     pub(super) fn every_case(
-        subject: S,
+        problem: &'a Arc<Problem>,
         budget: &'a Budget,
-    ) -> Result<Vec<Case<S::Position>>, Error> {
+    ) -> Result<Vec<Case>, Error> {
         let examiner = Examiner {
             listed: Some(Mutex::default()),
-            ..Examiner::new(subject, "bfs", false, budget)?
+            ..Examiner::new(problem, "bfs", false, budget)?
         };
-        match examiner.subject.scope("bfs") {
-            Scope::AllPairs => examiner.all_pairs()?,
-            _ => examiner.all_to_goal()?,
-        }
-        Ok(examiner
-            .listed
-            .map(|listed| listed.into_inner().expect("no holder panics"))
-            .unwrap_or_default())
-    }
-
-    /// The counts so far.
-    pub(super) fn tally(&self) -> Tally<S::Position> {
-        self.tally.lock().expect("no holder panics").clone()
-    }
-
-    /// Where the true distances come from. A solver is never checked against itself.
-    pub(super) fn oracle(&self, is_sample: bool) -> &'static str {
-        let (subject, goal) = (&self.subject, self.subject.goal());
-        let has_formula = self.name != "exact" && subject.best_solver(&goal, &goal) == "exact";
-        if is_sample && has_formula && !is_small(subject, LOG10_SEARCHED_STATES) {
-            "exact"
+        if problem.offers.compares_all_pairs {
+            examiner.all_pairs()?
         } else {
-            "bfs"
+            examiner.all_to_goal()?
         }
+        Ok(examiner.listed.unwrap_or_default().into_inner().expect("no holder panics"))
     }
 
-    fn record(&self, part: Tally<S::Position>, total: u64) {
+    /// The counts, and the states that were left out.
+    pub(super) fn into_tally(self) -> (Tally, u64) {
+        (self.tally.into_inner().expect("no holder panics"), self.unsolvable.into_inner())
+    }
+
+    fn record(&self, part: Tally, total: u64) {
         let mut tally = self.tally.lock().expect("no holder panics");
         tally.merge(part);
         self.budget.report(tally.instances, Some(total), "instances", None);
@@ -112,88 +124,76 @@ impl<'a, S: Subject> Examiner<'a, S> {
     }
 
     /// Asks the solver about one instance, whose `length` is yet to be filled in.
-    fn examine(
-        &self,
-        mut case: Case<S::Position>,
-        tally: &mut Tally<S::Position>,
-        budget: &Budget,
-    ) -> Result<(), Error> {
+    fn examine(&self, mut case: Case, tally: &mut Tally, budget: &Budget) -> Result<(), Error> {
         if let Some(listed) = &self.listed {
             listed.lock().expect("no holder panics").push(case);
             return Ok(());
         }
-        let solution = match self.solver.solve(&case.from, &case.to, budget)? {
-            Answer::Solved(solution) => Some(solution),
-            Answer::Unsolvable(_) => None,
-            Answer::Stopped { cause, .. } => return Err(cause),
+        let solved = solution(&self.solver, &case.from, &case.to, budget)?;
+        case.length = solved.as_ref().map(|solved| solved.0);
+        let is_long = |(length, moves): &(u64, Moves)| {
+            moves.held.map_or(*length, |held| held as u64) > MAX_REPLAYED_LENGTH
         };
-        case.length = solution.as_ref().map(|solution| fitted(&solution.length)).transpose()?;
-        let replay =
-            self.always_replay || case.length.is_none_or(|length| length <= MAX_REPLAYED_LENGTH);
+        let is_replayed = self.always_replay || !solved.as_ref().is_some_and(is_long);
         let mut is_legal = true;
-        if let Some(solution) = solution.filter(|_| replay) {
-            let (mut position, mut cost) = (case.from.clone(), 0);
-            for step in solution.moves {
-                let Ok(more) = self.subject.referee(&mut position, step) else {
-                    is_legal = false;
-                    break;
-                };
-                cost += more;
-                if cost % 65_536 == 0 {
-                    budget.check()?;
-                }
-            }
-            is_legal &= Some(cost) == case.length && self.subject.is_same(&position, &case.to);
+        if let Some((length, moves)) = solved.filter(|_| is_replayed) {
+            let mut end = case.from.clone();
+            let replay = self.problem.rules.replay(&mut end, &moves, u64::MAX, budget)?;
+            is_legal = replay.foul.is_none()
+                && replay.cost == length
+                && self.problem.is_goal(&end, &case.to);
         }
-        tally.replayed += u64::from(replay);
+        tally.replayed += u64::from(is_replayed);
         tally.add(case, is_legal);
         Ok(())
     }
 
-    fn whole_graph(&self) -> Result<(S::Graph, Graph<StateOf<S>>), Error> {
-        let (graph, bytes) = self.subject.graph(self.budget)?;
-        let goal = self.subject.state(&graph, &self.subject.goal());
-        let whole = explore(&graph, &goal, SWEEP_BYTES, &self.budget.less(2 * bytes), ADVICE)?;
-        Ok((graph, whole))
-    }
-
     pub(super) fn all_pairs(&self) -> Result<(), Error> {
-        let (graph, whole) = self.whole_graph()?;
-        let nodes: Vec<u32> = (0..whole.states().len() as u32).collect();
-        let total = (nodes.len() as u64).pow(2);
+        let whole = self.problem.explore(SWEEP_BYTES, self.budget, ADVICE)?;
+        let (graph, nodes) = (&whole.graph, Vec::from_iter(0..whole.len()));
+        let total = u64::from(whole.len()).pow(2);
         let lengths_only = !self.always_replay && total > MAX_REPLAYED_PAIRS;
-        let table = self.subject.length_table(self.name).filter(|_| lengths_only);
-        let case = |from: u32, to: u32, length: Option<u64>, optimum: u32| {
+        let own = self.problem.own_solver(self.solver.name).filter(|_| lengths_only);
+        let table = own.and_then(|own| own.lengths());
+        let goal = |to: u32| Goals::given([whole.nodes.position(to)]);
+        let case = |from: u32, (to, goal): (u32, Goals), length: Option<u64>, optimum: u32| {
             let index = u64::from(from) * nodes.len() as u64 + u64::from(to);
-            let [from, to] = [from, to]
-                .map(|node| self.subject.position(&graph, &whole.states()[node as usize]));
-            Case { from, to, length, optimum: optimum.into(), index }
+            Case {
+                from: whole.nodes.position(from),
+                to: goal,
+                length,
+                optimum: optimum.into(),
+                index,
+            }
         };
 
-        let sweep_bytes = Sweep::memory(&whole);
-        self.budget.check_memory(whole.memory() + sweep_bytes)?;
-        let affordable = self.budget.less(whole.memory()).memory() / sweep_bytes;
+        let sweep_bytes = Sweep::memory(graph);
+        self.budget.check_memory(graph.memory() + sweep_bytes)?;
+        let affordable = self.budget.less(graph.memory()).memory() / sweep_bytes;
         let workers = affordable.min(rayon::current_num_threads() as u64);
-        let share = self.share(whole.memory() + workers * sweep_bytes);
+        let share = self.share(graph.memory() + workers * sweep_bytes);
         let per_sweep = if table.is_some() { SOURCES_PER_SWEEP } else { SOURCES_PER_SWEEP / 9 };
         let (batches, next_batch) =
             (nodes.chunks(per_sweep).collect::<Vec<_>>(), AtomicUsize::new(0));
-        (0..workers).into_par_iter().try_for_each(|_| {
-            let mut sweep = Sweep::new(&whole);
-            let mut lengths = [0; SOURCES_PER_SWEEP];
+        in_parallel(workers, &|_| {
+            let (mut sweep, mut lengths) = (Sweep::new(graph), [0; SOURCES_PER_SWEEP]);
             while let Some(&sources) = batches.get(next_batch.fetch_add(1, Relaxed)) {
-                let mut tally = Tally::new();
-                let outcome =
+                let mut tally = Tally::default();
+                let ending =
                     sweep.distances(sources, self.budget, |to, optima| -> Result<(), Error> {
-                        let pairs = sources.iter().zip(optima);
-                        let Some(table) = &table else {
-                            self.budget.check()?;
-                            return pairs.into_iter().try_for_each(|(&from, &optimum)| {
-                                self.examine(case(from, to, None, optimum), &mut tally, &share)
+                        let mut pairs = sources.iter().zip(optima);
+                        let Some(fill) = &table else {
+                            let goal = self.budget.check().map(|()| goal(to))?;
+                            return pairs.try_for_each(|(&from, &optimum)| {
+                                self.examine(
+                                    case(from, (to, goal.clone()), None, optimum),
+                                    &mut tally,
+                                    &share,
+                                )
                             });
                         };
                         let lengths = &mut lengths[..sources.len()];
-                        table.fill(sources[0].into(), to.into(), lengths);
+                        fill(sources[0].into(), to.into(), lengths);
                         if tally.add_lengths(lengths, optima) {
                             let wrong = pairs
                                 .zip(&*lengths)
@@ -201,71 +201,54 @@ impl<'a, S: Subject> Examiner<'a, S> {
                             let least =
                                 wrong.min_by_key(|&((_, optimum), length)| (optimum, length));
                             let ((&from, &optimum), &length) = least.expect("one was counted");
-                            tally.offer(case(from, to, Some(length.into()), optimum));
+                            tally.offer(case(from, (to, goal(to)), Some(length.into()), optimum));
                         }
                         Ok(())
                     });
                 self.record(tally, total);
-                outcome?;
+                ending?;
             }
             Ok(())
         })
     }
 
     pub(super) fn all_to_goal(&self) -> Result<(), Error> {
-        let (graph, whole) = self.whole_graph()?;
-        let goal = self.subject.goal();
-        let source = whole.states().binary_search(&self.subject.state(&graph, &goal));
-        let source = source.expect("the graph was explored from the goal") as u32;
-        // Backward from the goal, since moves may have no inverses.
-        let nodes = 0..whole.states().len() as u32;
-        let mut arrivals: Vec<_> = nodes
-            .flat_map(|from| whole.successors(from).iter().map(move |&to| (to, from)))
-            .collect();
-        arrivals.par_sort_unstable();
-        let (mut optima, mut queue) =
-            (vec![u32::MAX; whole.states().len()], VecDeque::from([source]));
-        optima[source as usize] = 0;
-        while let Some(later) = queue.pop_front() {
-            let first = arrivals.partition_point(|&(to, _)| to < later);
-            for &(_, earlier) in arrivals[first..].iter().take_while(|&&(to, _)| to == later) {
-                if optima[earlier as usize] == u32::MAX {
-                    optima[earlier as usize] = optima[later as usize] + 1;
-                    queue.push_back(earlier);
-                }
-            }
-        }
-        drop(arrivals);
-        self.each(optima.len() as u64, whole.memory(), |index, _| {
-            let from = self.subject.position(&graph, &whole.states()[index as usize]);
-            Ok(Case {
-                from,
-                to: goal.clone(),
-                length: None,
-                optimum: optima[index as usize].into(),
-                index,
-            })
-        })
-    }
-
-    pub(super) fn listed(&self, pairs: &[(S::Position, S::Position)]) -> Result<(), Error> {
-        self.one_by_one(pairs.len() as u64, "bidirectional", |index| {
-            Ok(pairs[index as usize].clone())
-        })
-    }
-
-    pub(super) fn sample(&self, count: u64, seed: u64) -> Result<(), Error> {
-        let oracle = match self.oracle(true) {
-            "bfs" if self.name != "bidirectional" => "bidirectional",
-            other => other,
+        let (whole, to) =
+            (self.problem.explore(SWEEP_BYTES, self.budget, ADVICE)?, self.problem.own_goals());
+        let goals: Vec<u32> = match &to.positions[..] {
+            [] => (0..whole.len())
+                .filter(|&node| self.problem.is_goal(&whole.nodes.position(node), &to))
+                .collect(),
+            states => states.iter().filter_map(|state| whole.nodes.node(state)).collect(),
         };
-        let any_goal = matches!(self.subject.scope(self.name), Scope::AllPairs);
-        self.one_by_one(count, oracle, |index| {
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            rng.set_stream(index);
-            let mut draw = || self.subject.random(rng.random(), self.budget);
-            Ok((draw()?, if any_goal { draw()? } else { self.subject.goal() }))
+        let optima = whole.costs_to(goals.into_iter(), self.budget)?;
+        self.each(optima.len() as u64, whole.graph.memory(), &|index, _| {
+            let (from, optimum) = (whole.nodes.position(index as u32), optima[index as usize]);
+            Ok((optimum < u64::MAX).then(|| Case {
+                from,
+                to: to.clone(),
+                length: None,
+                optimum,
+                index,
+            }))
         })
+    }
+
+    pub(super) fn listed(
+        &self,
+        pairs: &[[Position; 2]],
+        oracle: &'static str,
+    ) -> Result<(), Error> {
+        self.one_by_one(pairs.len() as u64, oracle, &|index| {
+            let [from, to] = pairs[index as usize].clone();
+            Ok((from, Goals::given([to])))
+        })
+    }
+
+    pub(super) fn sample(&self, count: u64, seed: u64, oracle: &'static str) -> Result<(), Error> {
+        // Before the threads, which would each list the states to draw from.
+        draw(self.problem, seed, 0, self.budget)?;
+        self.one_by_one(count, oracle, &|index| draw(self.problem, seed, index, self.budget))
     }
 
     /// Instances whose optima are found one at a time.
@@ -273,45 +256,56 @@ impl<'a, S: Subject> Examiner<'a, S> {
         &self,
         count: u64,
         oracle: &'static str,
-        pair: impl Fn(u64) -> Result<(S::Position, S::Position), Error> + Sync,
+        pair: &(dyn Fn(u64) -> Result<(Position, Goals), Error> + Sync),
     ) -> Result<(), Error> {
-        let oracle = Solver::new(&self.subject, oracle, None, self.budget)?;
-        self.each(count, 0, |index, budget| {
+        let oracle = NamedSolver::new(self.problem, oracle, None, self.budget)?;
+        self.each(count, 0, &|index, budget| {
             let (from, to) = pair(index)?;
-            match oracle.solve(&from, &to, budget)? {
-                Answer::Solved(best) => {
-                    Ok(Case { from, to, length: None, optimum: fitted(&best.length)?, index })
-                }
-                Answer::Stopped { cause, .. } => Err(cause),
-                Answer::Unsolvable(_) => {
-                    unreachable!("instances are drawn from the reachable states")
-                }
-            }
+            let best = solution(&oracle, &from, &to, budget)?;
+            Ok(best.map(|(optimum, _)| Case { from, to, length: None, optimum, index }))
         })
     }
 
-    fn each(
-        &self,
-        count: u64,
-        held: u64,
-        case: impl Fn(u64, &Budget) -> Result<Case<S::Position>, Error> + Sync,
-    ) -> Result<(), Error> {
+    /// `case` gives `None` for a state that cannot reach the goal.
+    fn each(&self, count: u64, held: u64, case: &NumberedCase) -> Result<(), Error> {
         let share = self.share(held);
         let examine = |index| {
             share.check()?;
-            let mut tally = Tally::new();
-            self.examine(case(index, &share)?, &mut tally, &share)?;
+            let mut tally = Tally::default();
+            match case(index, &share)? {
+                Some(case) => self.examine(case, &mut tally, &share)?,
+                None => _ = self.unsolvable.fetch_add(1, Relaxed),
+            }
             self.record(tally, count);
             Ok(())
         };
-        match self.solver.is_exclusive() {
-            true => (0..count).try_for_each(examine),
-            false => (0..count).into_par_iter().try_for_each(examine),
+        if self.solver.is_exclusive() {
+            (0..count).try_for_each(examine)
+        } else {
+            in_parallel(count, &examine)
         }
     }
 }
 
-fn fitted(length: &num_bigint::BigUint) -> Result<u64, Error> {
-    u64::try_from(length)
-        .map_err(|_| Error::limit("`compare` takes lengths below 2^64; try a smaller size"))
+type NumberedCase<'a> = dyn Fn(u64, &Budget) -> Result<Option<Case>, Error> + Sync + 'a;
+
+fn in_parallel(count: u64, work: &(dyn Fn(u64) -> Result<(), Error> + Sync)) -> Result<(), Error> {
+    (0..count).into_par_iter().try_for_each(work)
+}
+
+/// A solver's length and moves, unless it has none. They are yet to be replayed.
+fn solution(
+    solver: &NamedSolver,
+    from: &Position,
+    to: &Goals,
+    budget: &Budget,
+) -> Result<Option<(u64, Moves)>, Error> {
+    let too_long = |_| Error::limit("`compare` takes lengths below 2^64; try a smaller size");
+    match solver.solve(from, to, budget)?.0 {
+        Answer::Solved(solved) => {
+            Ok(Some((u64::try_from(&solved.cost).map_err(too_long)?, solved.moves)))
+        }
+        Answer::Stopped { cause, .. } => Err(cause),
+        _ => Ok(None),
+    }
 }

@@ -1,10 +1,12 @@
 //! The counts of a comparison. They come out the same in whatever order instances are added.
 
-/// An instance that the solver got wrong or too long.
+use crate::family::{Goals, Position};
+
+/// An instance, and what the solver made of it. Lengths are costs, where the puzzle has those.
 #[derive(Clone)]
-pub(super) struct Case<Position> {
+pub(super) struct Case {
     pub(super) from: Position,
-    pub(super) to: Position,
+    pub(super) to: Goals,
     /// `None` if the solver gave no solution at all.
     pub(super) length: Option<u64>,
     pub(super) optimum: u64,
@@ -12,14 +14,14 @@ pub(super) struct Case<Position> {
     pub(super) index: u64,
 }
 
-impl<Position> Case<Position> {
+impl Case {
     fn size(&self) -> (u64, Option<u64>, u64) {
         (self.optimum, self.length, self.index)
     }
 }
 
-#[derive(Clone)]
-pub(super) struct Tally<Position> {
+#[derive(Clone, Default)]
+pub(super) struct Tally {
     pub(super) instances: u64,
     pub(super) replayed: u64,
     pub(super) suboptimal: u64,
@@ -28,25 +30,12 @@ pub(super) struct Tally<Position> {
     pub(super) total_length: u128,
     pub(super) total_optimum: u128,
     /// The counterexample with the shortest optimum, and then the shortest wrong answer.
-    pub(super) smallest: Option<Case<Position>>,
+    pub(super) smallest: Option<Case>,
 }
 
-impl<Position> Tally<Position> {
-    pub(super) fn new() -> Self {
-        Tally {
-            instances: 0,
-            replayed: 0,
-            suboptimal: 0,
-            invalid: 0,
-            max_excess: 0,
-            total_length: 0,
-            total_optimum: 0,
-            smallest: None,
-        }
-    }
-
+impl Tally {
     /// Counts one instance. A length below the optimum cannot be that of a solution.
-    pub(super) fn add(&mut self, case: Case<Position>, is_legal: bool) {
+    pub(super) fn add(&mut self, case: Case, is_legal: bool) {
         self.instances += 1;
         self.total_optimum += u128::from(case.optimum);
         self.total_length += u128::from(case.length.unwrap_or(0));
@@ -88,7 +77,7 @@ impl<Position> Tally<Position> {
         self.smallest.as_ref().is_none_or(|case| least_wrong as u64 <= case.optimum)
     }
 
-    pub(super) fn offer(&mut self, case: Case<Position>) {
+    pub(super) fn offer(&mut self, case: Case) {
         if self.smallest.as_ref().is_none_or(|smallest| case.size() < smallest.size()) {
             self.smallest = Some(case);
         }
@@ -112,18 +101,30 @@ mod tests {
 
     #[test]
     fn illegal_missing_and_impossibly_short_answers_are_invalid() {
-        let mut tally = Tally::new();
+        let problem = crate::Registry::built_in()
+            .problem("hanoi:1", &antipode_search::Budget::unlimited())
+            .unwrap();
+        let (mut tally, from, to) = (Tally::default(), problem.origin(), problem.own_goals());
         let answers =
             [(Some(5), true), (Some(8), true), (Some(5), false), (None, true), (Some(4), true)];
         for (index, (length, is_legal)) in answers.into_iter().enumerate() {
-            tally.add(Case { from: (), to: (), length, optimum: 5, index: index as u64 }, is_legal);
+            tally.add(
+                Case {
+                    from: from.clone(),
+                    to: to.clone(),
+                    length,
+                    optimum: 5,
+                    index: index as u64,
+                },
+                is_legal,
+            );
         }
         assert_eq!(
             (tally.instances, tally.suboptimal, tally.invalid, tally.max_excess),
             (5, 1, 3, 3)
         );
 
-        let mut tally = Tally::<()>::new();
+        let mut tally = Tally::default();
         assert!(!tally.add_lengths(&[5, 6], &[5, 6]) && tally.add_lengths(&[5, 8, 4], &[5, 5, 5]));
         assert_eq!(
             (tally.instances, tally.suboptimal, tally.invalid, tally.max_excess),

@@ -1,180 +1,249 @@
 use std::time::Duration;
 
-use antipode_games::{AnyGame, Counterexample, Player, RuleAudit, Shown, Turn};
+use antipode_games::{Audit, Counterexample, Player, RuleAudit, Turn};
+use antipode_search::Budget;
 use antipode_search::wording::counted;
-use serde_json::{Value, json};
 
-use super::{close, parse, shown};
-use crate::error::{At, Error, Status, printable, unknown};
+use super::position::GamePosition;
+use crate::error::{At, named, printable};
+use crate::family::Registry;
 use crate::files::narrow;
 use crate::limits::parse_duration;
-use crate::report::{Report, grouped, integer};
-use crate::task::Job;
+use crate::outcome::{answer, grouped};
+use crate::report::{Outcome, Report};
+use crate::task::request::{Prepared, Request, job};
 
-pub(in crate::task) const FIELDS: &[&str] = &[
-    "holds",
-    "method",
-    "counterexample",
-    "winner",
-    "side",
-    "proof",
-    "losing_line",
-    "losing_move",
-    "some_choice_wins",
-    "smallest_failing",
-    "positions",
-    "false_positive",
-    "false_negative",
-    "false_positives",
-    "false_negatives",
-    "caveat",
-    "stopped",
-];
-
+/// `audit`: a claim about a game, against every reply. Exactly one claim must be set.
 #[derive(clap::Args, Clone, Debug)]
 #[command(group = clap::ArgGroup::new("claim").required(true))]
-pub struct Audit {
+#[non_exhaustive]
+pub struct AuditRequest {
     /// The game, such as coprime-cards:99; see `antipode list`
-    spec: String,
+    pub spec: String,
     /// One of the game's strategies that `antipode list` shows
     #[arg(long, group = "claim", value_name = "NAME")]
-    strategy: Option<String>,
+    pub strategy: Option<String>,
     /// A rule for when the player to move loses, such as '(a ^ b ^ c) == 0'
     #[arg(long, group = "claim", value_name = "EXPR", allow_hyphen_values = true)]
-    losing_if: Option<String>,
+    pub losing_if: Option<String>,
     /// A program that plays the side that can win, a line for each question
     #[arg(long, group = "claim", value_name = "CMD")]
-    command: Option<String>,
+    pub command: Option<String>,
     /// How long the program may take over one answer
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = parse_duration)]
-    timeout: Duration,
+    pub timeout: Duration,
 }
 
-impl Audit {
-    pub(in crate::task) fn prepare(self) -> Result<Job, Error> {
-        let game = parse(&self.spec)?;
-        let known = |name: &String| {
-            let found =
-                game.strategies().iter().find(|known| known.eq_ignore_ascii_case(name.trim()));
-            found
-                .copied()
-                .ok_or_else(|| unknown("strategy", name, game.strategies()))
-                .at("--strategy")
-        };
-        let strategy = self.strategy.as_ref().map(known).transpose()?;
-        Ok(Job::report(false, move |budget| match (strategy, &self.losing_if) {
-            (Some(name), _) => {
-                Ok(on_strategy(&game, game.audit_strategy(name, budget).at("--strategy")?))
-            }
-            (_, Some(rule)) => {
-                Ok(on_rule(&game, game.audit_rule(&narrow(rule), budget).at("--losing-if")?))
-            }
-            _ => {
-                let audit =
-                    game.audit_command(&self.command.unwrap_or_default(), self.timeout, budget);
-                Ok(on_strategy(&game, audit.at("--command")?))
-            }
-        }))
+answer! {
+    /// What `audit` found.
+    struct AuditAnswer {
+        /// Who wins with best play: `first` or `second`.
+        winner: Option<&'static str>,
+        /// Whether best play is known to end in a draw.
+        draw: bool,
+        /// Whose strategy it is.
+        side: Option<&'static str>,
+        /// Whether the claim holds, if that is known.
+        holds: Option<bool>,
+        /// How that is known, in a word.
+        method: &'static str,
+        /// The same in a sentence.
+        proof: Option<String>,
+        /// Where the claim fails.
+        counterexample: Option<Refutation>,
+        /// The shortest line in which the strategy throws a win away.
+        losing_move: Option<LineOfPlay>,
+        /// Those two lines in words.
+        losing_line: Option<String>,
+        /// Whether some choice among the moves that it permits still wins.
+        some_choice_wins: Option<bool>,
+        /// The smallest like game in which it fails.
+        smallest_failing: Option<String>,
+        /// The positions on which a rule was tested.
+        positions: Option<u64>,
+        /// The smallest that it calls lost, but is won.
+        false_positive: Option<String>,
+        /// The smallest that is lost, but it misses.
+        false_negative: Option<String>,
+        /// How many won positions it calls lost.
+        false_positives: Option<u64>,
+        /// How many lost ones it misses.
+        false_negatives: Option<u64>,
+        /// What must be said of every result about this game.
+        caveat: Option<&'static str>,
+    }
+
+    /// A line of play in which a strategy fails.
+    struct LineOfPlay {
+        /// Where it starts.
+        start: GamePosition,
+        /// The moves of both players.
+        moves: Vec<Ply>,
+        /// What goes wrong, in a word.
+        fault: &'static str,
+        /// The same in a sentence.
+        explanation: String,
+        /// Whether no shorter line is of this kind.
+        shortest: bool,
+    }
+
+    /// One player's move.
+    struct Ply {
+        /// `first` or `second`.
+        player: &'static str,
+        /// The move.
+        #[serde(rename = "move")]
+        action: String,
+        /// The position that it leaves.
+        leaves: GamePosition,
     }
 }
 
-/// Shows a line of play move by move, and gives it as JSON.
-fn line(report: &mut Report, title: &str, line: Counterexample) -> Value {
-    report.say(format!(
-        "\n{title}{}, from {}:",
-        if line.shortest { " (the shortest)" } else { "" },
-        line.start
-    ));
-    line.turns.iter().for_each(|turn| report.say(format!("  {turn}")));
-    report.say(format!("  {}", printable(&line.explanation)));
-    let turn = |turn: Turn| json!({ "player": turn.player.name(), "move": turn.action, "leaves": shown(&turn.leaves) });
-    let mut object = json!({
-        "start": shown(&line.start),
-        "moves": null,
-        "fault": line.fault.name(),
-        "explanation": line.explanation,
-        "shortest": line.shortest,
-    });
-    // The macro would copy them, and a long line is most of the memory.
-    object["moves"] = line.turns.into_iter().map(turn).collect();
-    object
+/// Where a claim fails.
+#[derive(Debug, serde::Serialize)]
+#[serde(untagged)]
+pub enum Refutation {
+    /// For a strategy or a program.
+    Line(LineOfPlay),
+    /// For a rule.
+    Positions {
+        /// The smallest that it calls lost, but is won.
+        false_positive: Option<GamePosition>,
+        /// The smallest that is lost, but it misses.
+        false_negative: Option<GamePosition>,
+    },
 }
 
-fn on_strategy(game: &AnyGame, audit: antipode_games::Audit) -> Report {
-    let mut report =
-        Report::new(if audit.holds == Some(false) { Status::No } else { Status::Done });
-    let verdict = audit
-        .holds
+impl Request for AuditRequest {
+    type Outcome = Outcome<AuditAnswer>;
+
+    fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let game = registry.game(&self.spec, budget)?;
+        let strategy = self.strategy.map(|name| named("strategy", &name, game.strategies()));
+        let strategy = strategy.transpose().at("--strategy")?;
+        job(false, move |budget| {
+            let mut outcome = match (strategy, &self.losing_if) {
+                (Some(name), _) => on_strategy(game.audit_strategy(name, budget).at("--strategy")?),
+                (_, Some(rule)) => {
+                    on_rule(game.audit_rule(&narrow(rule), budget).at("--losing-if")?)
+                }
+                _ => {
+                    let audit =
+                        game.audit_command(&self.command.unwrap_or_default(), self.timeout, budget);
+                    on_strategy(audit.at("--command")?)
+                }
+            };
+            outcome.caveat = game.caveat();
+            outcome.report.say_all(game.caveat());
+            Ok(outcome)
+        })
+    }
+}
+
+/// Shows a line of play move by move.
+fn line(report: &mut Report, title: &str, line: Counterexample) -> LineOfPlay {
+    let Counterexample { start, turns, fault, explanation, shortest, .. } = line;
+    report
+        .say(format!("\n{title}{}, from {start}:", if shortest { " (the shortest)" } else { "" }));
+    report.say_all(turns.iter().map(|turn| format!("  {turn}")));
+    report.say(format!("  {}", printable(&explanation)));
+    let ply = |turn: Turn| Ply {
+        player: turn.player.name(),
+        action: turn.action,
+        leaves: turn.leaves.into(),
+    };
+    LineOfPlay {
+        start: start.into(),
+        moves: turns.into_iter().map(ply).collect(),
+        fault: fault.name(),
+        explanation,
+        shortest,
+    }
+}
+
+fn on_strategy(audit: Audit) -> Outcome<AuditAnswer> {
+    let Audit { holds, method, side, winner, is_draw, some_choice_wins, .. } = audit;
+    let mut report = Report::new(holds != Some(false));
+    let verdict = holds
         .map_or("is neither proved nor refuted", |holds| if holds { "holds" } else { "fails" });
-    report.say(format!(
-        "The strategy, for {}, {verdict} (method: {}).",
-        audit.side.letter(),
-        audit.method
-    ));
+    report.say(format!("The strategy, for {}, {verdict} (method: {method}).", side.letter()));
     report.say(printable(&audit.proof));
-    report.say(match audit.winner {
+    report.say(match winner {
         Some(winner) => {
             format!("With best play {}, the {} player, wins.", winner.letter(), winner.name())
         }
+        None if is_draw => "Best play ends in a draw, so no strategy wins.".to_owned(),
         None => "Who wins with best play is unknown.".to_owned(),
     });
-    if let Some(wins) = audit.some_choice_wins.filter(|_| audit.holds == Some(false)) {
-        report.say(format!(
+    report.say_all(some_choice_wins.filter(|_| holds == Some(false)).map(|wins| {
+        format!(
             "{} choice among the moves that it permits wins against every reply.",
             if wins { "Some" } else { "No" }
-        ));
-    }
-    audit
-        .smallest_failing
-        .iter()
-        .for_each(|spec| report.say(format!("The smallest like game in which it fails: {spec}")));
-    let in_words = |found: &Counterexample| format!("{found} ({})", found.fault.name());
-    let lines = audit.counterexample.iter().chain(&audit.losing_move).map(in_words);
-    let losing_line = lines.map(|line| line.trim().to_owned()).reduce(|a, b| a + "; " + &b);
-    let counterexample =
-        audit.counterexample.map(|found| line(&mut report, "Counterexample", found));
-    let losing_move =
-        audit.losing_move.map(|found| line(&mut report, "A move that throws the win away", found));
-    report.set("winner", audit.winner.map(Player::name));
-    report.set("side", audit.side.name());
-    report.set("holds", audit.holds);
-    report.set("method", audit.method);
-    report.set("proof", audit.proof);
-    report.set("counterexample", counterexample);
-    report.set("losing_move", losing_move);
-    report.set("losing_line", losing_line);
-    report.set("some_choice_wins", audit.some_choice_wins);
-    report.set("smallest_failing", audit.smallest_failing);
-    close(report, game, audit.stopped)
+        )
+    }));
+    report.say_all(
+        audit
+            .smallest_failing
+            .iter()
+            .map(|spec| format!("The smallest like game in which it fails: {spec}")),
+    );
+    let in_words =
+        |found: &Counterexample| format!("{found} ({})", found.fault.name()).trim().to_owned();
+    let found = AuditAnswer {
+        winner: winner.map(Player::name),
+        draw: is_draw,
+        side: Some(side.name()),
+        holds,
+        method,
+        proof: Some(audit.proof),
+        losing_line: audit
+            .counterexample
+            .iter()
+            .chain(&audit.losing_move)
+            .map(in_words)
+            .reduce(|a, b| a + "; " + &b),
+        counterexample: audit
+            .counterexample
+            .map(|found| Refutation::Line(line(&mut report, "Counterexample", found))),
+        losing_move: audit
+            .losing_move
+            .map(|found| line(&mut report, "A move that throws the win away", found)),
+        some_choice_wins,
+        smallest_failing: audit.smallest_failing,
+        ..AuditAnswer::default()
+    };
+    report.stopped(audit.stopped).with(found)
 }
 
-fn on_rule(game: &AnyGame, audit: RuleAudit) -> Report {
-    let mut report = Report::new(if audit.holds { Status::Done } else { Status::No });
-    let positions = counted(grouped(audit.positions), "position");
-    report.say(match audit.holds {
+fn on_rule(audit: RuleAudit) -> Outcome<AuditAnswer> {
+    let RuleAudit { holds, false_positive: positive, false_negative: negative, .. } = audit;
+    let (mut report, positions) =
+        (Report::new(holds), counted(grouped(audit.positions), "position"));
+    report.say(match holds {
         true => format!("The rule holds on all {positions}."),
         false => format!(
             "The rule fails on {} of {positions}.",
             grouped(audit.false_positives + audit.false_negatives)
         ),
     });
-    audit.false_positive.iter().for_each(|position| {
-        report.say(format!("  smallest that it calls lost, but is won: {position}"))
-    });
-    audit.false_negative.iter().for_each(|position| {
-        report.say(format!("  smallest that is lost, but it misses: {position}"))
-    });
-    let [positive, negative]: [Option<&Shown>; 2] =
-        [audit.false_positive.as_ref(), audit.false_negative.as_ref()];
-    let both =
-        json!({ "false_positive": positive.map(shown), "false_negative": negative.map(shown) });
-    report.set("holds", audit.holds);
-    report.set("method", "exhaustive");
-    report.set("counterexample", (!audit.holds).then_some(both));
-    report.set("positions", integer(audit.positions));
-    report.set("false_positive", positive.map(|position| position.text.clone()));
-    report.set("false_negative", negative.map(|position| position.text.clone()));
-    report.set("false_positives", integer(audit.false_positives));
-    report.set("false_negatives", integer(audit.false_negatives));
-    close(report, game, None)
+    report.say_all(
+        positive.iter().map(|found| format!("  smallest that it calls lost, but is won: {found}")),
+    );
+    report.say_all(
+        negative.iter().map(|found| format!("  smallest that is lost, but it misses: {found}")),
+    );
+    report.with(AuditAnswer {
+        holds: Some(holds),
+        method: "exhaustive",
+        positions: Some(audit.positions),
+        false_positive: positive.as_ref().map(ToString::to_string),
+        false_negative: negative.as_ref().map(ToString::to_string),
+        false_positives: Some(audit.false_positives),
+        false_negatives: Some(audit.false_negatives),
+        counterexample: (!holds).then(|| Refutation::Positions {
+            false_positive: positive.map(Into::into),
+            false_negative: negative.map(Into::into),
+        }),
+        ..AuditAnswer::default()
+    })
 }

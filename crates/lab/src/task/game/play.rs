@@ -1,24 +1,28 @@
 use antipode_games::Player;
 use antipode_search::Budget;
 
-use super::parse;
 use crate::error::Error;
-use crate::task::{Job, Output};
+use crate::family::Registry;
+use crate::task::request::{Output, Prepared, Request, job};
 
+/// `play`: a game against the engine, with the person's moves on standard input.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Play {
+#[non_exhaustive]
+pub struct PlayRequest {
     /// The game, such as nim:7,8,9; see `antipode list`
-    spec: String,
+    pub spec: String,
     /// Let the engine move first
     #[arg(long)]
-    second: bool,
+    pub second: bool,
 }
 
-impl Play {
-    pub(in crate::task) fn prepare(self) -> Result<Job, Error> {
-        let (game, human) =
-            (parse(&self.spec)?, if self.second { Player::Second } else { Player::First });
-        let work = move |budget: &Budget| {
+impl Request for PlayRequest {
+    type Outcome = Output;
+
+    fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let game = registry.game(&self.spec, budget)?;
+        let human = if self.second { Player::Second } else { Player::First };
+        job(true, move |budget| {
             let budget = budget.clone();
             Ok(Output::Text(Box::new(move |out| {
                 Ok(game
@@ -26,7 +30,6 @@ impl Play {
                     .map(drop)
                     .map_err(Error::from))
             })))
-        };
-        Ok(Job { is_light: true, work: Box::new(work) })
+        })
     }
 }

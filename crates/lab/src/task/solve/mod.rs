@@ -1,225 +1,191 @@
-//! Shortest solutions, for one position or for a file of them.
+//! Cheapest solutions, for one position or for a file of them.
 
 mod many;
-mod masked;
 mod one;
 mod rows;
 mod session;
-pub(super) mod solver;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use antipode_puzzles::optimal::{Heuristic, Settings};
 use antipode_search::Budget;
-use antipode_search::pattern::Cache;
+
+pub use many::ListAnswer;
+pub use one::{Pass, SolvedAnswer};
+pub use rows::Row;
 
 use super::bfs::count_layers;
 use super::endpoints::{Endpoints, Start};
-use super::instances;
-use super::replay::{self, Referee, Replayed};
-use super::{Job, is_small};
-use crate::error::{At, Error};
-use crate::family::PuzzleTask;
-use crate::lines::ListFile;
-use crate::puzzle_options::PuzzleOptions;
-use crate::subject::Subject;
+use super::puzzle_options::PuzzleOptions;
+use super::request::{Prepared, Request, job};
+use super::{instances, replay, solver};
+use crate::error::{Ability, At, Error};
+use crate::family::{Position, Problem, Registry, Tuning};
+use crate::outcome::Fields;
+use crate::report::Outcome;
+use crate::text::ListFile;
 use session::Session;
-use solver::solver_named;
 
-pub(super) const FIELDS: &[&str] = &[
-    "moves",
-    "length",
-    "optimal",
-    "lower_bound",
-    "solvable",
-    "solver",
-    "from",
-    "to",
-    "stopped",
-    "solutions",
-    "solution_count",
-    "heuristic",
-    "table_memory",
-    "nodes",
-    "nodes_per_second",
-    "iterations",
-    "rows",
-    "solved",
-    "unsolvable",
-    "mismatched",
-    "total_length",
-    "reason",
-    "long_moves",
-    "long_move_bound",
-    "counting_bound",
-    "times_counting_bound",
-    "moves_per_n2",
-    "moves_log_n_per_n2",
-    "gods_number",
-    "move_budget",
-    "within_budget",
-    "checked",
-];
-
-#[derive(clap::ValueEnum, Clone, Copy, Debug)]
-enum HeuristicChoice {
-    /// Tables that grow with the effort that the positions take
-    Auto,
-    /// The largest pattern databases that fit, from the start
-    Tables,
-    /// Tiles only
-    Manhattan,
-    /// Tiles only
-    LinearConflict,
-    /// Pancakes only
-    Gap,
-}
-
+/// `solve`: moves from a start to a goal.
 #[derive(clap::Args, Clone, Debug)]
-pub struct Solve {
+#[non_exhaustive]
+pub struct SolveRequest {
+    /// The start and the goal.
     #[command(flatten)]
-    pub(super) endpoints: Endpoints,
+    pub endpoints: Endpoints,
     /// Solve each position in this file, with one set of tables
     #[arg(long, group = "start", value_name = "FILE")]
-    instances: Option<PathBuf>,
+    pub instances: Option<PathBuf>,
     /// Solve only this one of the instances, counting from 1
     #[arg(long, value_name = "N", requires = "instances")]
-    instance: Option<usize>,
+    pub instance: Option<usize>,
     /// One of the solvers that `antipode list` shows [default: the best for the position]
     #[arg(long, value_name = "NAME")]
-    solver: Option<String>,
-    /// The estimate that guides IDA*
-    #[arg(long, value_enum, ignore_case = true)]
-    heuristic: Option<HeuristicChoice>,
+    pub solver: Option<String>,
+    /// The estimate that guides the search: auto, tables (the largest that fit, from the start), or
+    /// one of the puzzle's, such as manhattan, linear-conflict or gap
+    #[arg(long, value_name = "NAME")]
+    pub heuristic: Option<String>,
     /// List every shortest solution
     #[arg(long)]
-    all: bool,
+    pub all: bool,
     /// Give the length without the moves
     #[arg(long)]
-    length_only: bool,
+    pub length_only: bool,
     /// Also find God's number, by breadth-first search from the solved state
     #[arg(long, conflicts_with = "instances")]
-    gods_number: bool,
+    pub gods_number: bool,
+    /// The puzzle.
     #[command(flatten)]
-    pub(super) puzzle: PuzzleOptions,
+    pub puzzle: PuzzleOptions,
 }
 
-impl Solve {
-    fn session<S: Subject>(&self, subject: &S, budget: &Budget) -> Result<Session<S>, Error> {
-        use Heuristic::{Auto, Gap, LinearConflict, Manhattan, Tables};
-        let mut settings = Settings::default();
-        (settings.all, settings.cache) = (self.all, Cache::for_user());
-        settings.heuristic = self
-            .heuristic
-            .map_or(Auto, |choice| [Auto, Tables, Manhattan, LinearConflict, Gap][choice as usize]);
-        let goals = self.endpoints.goals(subject, budget)?;
-        let mut named = self.solver.as_deref().map(solver_named::<S>).transpose()?;
-        if self.all || settings.heuristic != Auto {
-            let (option, solver) =
-                (if self.all { "--all" } else { "--heuristic" }, *named.get_or_insert("ida"));
-            let (graph, _) = subject.graph(budget)?;
-            let informed = subject.informed(
-                &graph,
-                &[subject.state(&graph, &goals[0])],
-                solver,
-                settings.clone(),
-                budget,
-            );
-            if informed.at(option)?.is_none() || (self.all && solver != "ida") {
+/// What `solve` found.
+#[derive(Debug, serde::Serialize)]
+#[serde(untagged)]
+pub enum SolveAnswer {
+    /// For one position.
+    One(Box<SolvedAnswer>),
+    /// For `--instances`.
+    Many(ListAnswer),
+}
+
+impl SolveAnswer {
+    /// The answer, unless it is for `--instances`.
+    pub fn one(&self) -> Option<&SolvedAnswer> {
+        if let SolveAnswer::One(found) = self { Some(found) } else { None }
+    }
+}
+
+impl Fields for SolveAnswer {
+    fn names() -> Vec<&'static str> {
+        [SolvedAnswer::names(), ListAnswer::names()].concat()
+    }
+}
+
+impl SolveRequest {
+    /// `first` is the start, unless that is yet to be drawn.
+    fn session(
+        &self,
+        problem: &Arc<Problem>,
+        first: Option<&Position>,
+        budget: &Budget,
+    ) -> Result<Session, Error> {
+        let heuristic = self.heuristic.as_ref().map(|name| name.trim().to_lowercase());
+        let heuristic = heuristic.filter(|name| name != "auto");
+        let mut tuning = Tuning { heuristic, all: self.all, ..Tuning::default() };
+        let goals = self.endpoints.goals(problem, budget)?;
+        let mut named =
+            self.solver.as_deref().map(|name| problem.solver_named(name)).transpose()?;
+        if self.all || tuning.heuristic.is_some() {
+            let option = if tuning.heuristic.is_some() { "--heuristic" } else { "--all" };
+            tuning.solver = *named.get_or_insert("ida");
+            let may_serve = tuning.solver == "ida" || (tuning.solver == "astar" && !self.all);
+            if !may_serve
+                || !problem.space(budget)?.is_guided(&goals, &tuning, budget).at(option)?
+            {
+                let (option, solver) = (if self.all { "--all" } else { option }, tuning.solver);
                 return Err(Error::bad_input(format!(
                     "{option} needs `--solver ida`, not `{solver}`"
                 )));
             }
         }
+        named.map_or(Ok(()), |name| solver::check(problem, name, first, &goals))?;
         let is_listed = !self.length_only && (self.instances.is_none() || self.instance.is_some());
+        let replayed_moves = if is_listed { replay::LISTED_MOVES } else { replay::UNLISTED_MOVES };
         Ok(Session {
-            subject: subject.clone(),
-            goals: goals.into(),
-            replayed_moves: if is_listed { replay::LISTED_MOVES } else { replay::UNLISTED_MOVES },
+            problem: problem.clone(),
+            goals,
+            replayed_moves,
             named,
-            settings,
+            tuning,
             solvers: HashMap::new(),
         })
     }
 }
 
-impl Solve {
-    fn prepare_many<S: Subject>(
-        self,
-        subject: &S,
-        (file, count): (ListFile, usize),
-        first: &S::Position,
-        budget: &Budget,
-    ) -> Result<Job, Error> {
-        let mut session = self.session(subject, budget)?;
-        if let Some(rule) = session.named.filter(|name| S::RULES.contains(name)) {
-            subject.check_rule(rule, Some(first), &session.goals[0])?;
-        }
-        session.settings.positions = count;
-        let work = move |budget: &Budget| many::report(session, file, self.length_only, budget);
-        Ok(Job::report(is_small(subject, 6.0), work))
-    }
-}
+impl Request for SolveRequest {
+    type Outcome = Outcome<SolveAnswer>;
 
-impl PuzzleTask for Solve {
-    fn prepare<S: Subject>(self, subject: S, budget: &Budget) -> Result<Job, Error> {
+    fn prepare(mut self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
+        let problem = self.endpoints.load(&self.puzzle, registry, budget)?;
         let start = match self.instances.as_deref().map(ListFile::open).transpose()? {
             Some(mut file) => {
                 let (mut count, mut chosen) = (0, None);
-                for instance in instances::each(&subject, &mut file, budget)? {
+                for instance in instances::each(&problem, &mut file, budget)? {
                     count += 1;
                     chosen =
                         chosen.or(Some(instance?).filter(|_| count == self.instance.unwrap_or(1)));
                 }
-                let missing = || format!("--instance: the file has positions 1 to {count}");
-                let chosen = chosen.ok_or_else(|| Error::bad_input(missing()))?;
+                let missing = || Error::bad_input(format!("the file has positions 1 to {count}"));
+                let chosen = chosen.ok_or_else(missing).at("--instance")?;
                 if self.instance.is_none() {
-                    return self.prepare_many(&subject, (file, count), &chosen.position, budget);
+                    let mut session = self.session(&problem, Some(&chosen.position), budget)?;
+                    session.tuning.positions = count;
+                    return job(problem.is_small(6.0), move |budget| {
+                        Ok(many::solve(session, file, self.length_only, budget)?
+                            .map(SolveAnswer::Many))
+                    });
                 }
                 Start::Given(chosen)
             }
-            None => self.endpoints.start(&subject, budget)?,
+            None => self.endpoints.start(&problem, budget)?,
         };
-        let mut session = self.session(&subject, budget)?;
-        let rule = session.named.filter(|name| S::RULES.contains(name));
-        if let Some(rule) = rule {
-            let from =
-                if let Start::Given(instance) = &start { Some(&instance.position) } else { None };
-            subject.check_rule(rule, from, &session.goals[0])?;
-        }
-        let is_light = (rule.is_some() && !S::PLAYS_AT_ONCE) || is_small(&subject, 6.0);
-        Ok(Job::report(is_light, move |budget| {
+        let first =
+            if let Start::Given(instance) = &start { Some(&instance.position) } else { None };
+        let mut session = self.session(&problem, first, budget)?;
+        let solved = self.gods_number.then(|| problem.own_goals().positions.first().cloned());
+        let solved = solved
+            .map(|solved| solved.ok_or(Ability::GoalState))
+            .transpose()
+            .at("--gods-number")?;
+        let is_formula = session.named.is_some_and(|name| problem.own_solver(name).is_some())
+            && !problem.rules.has_simulator()
+            && !self.endpoints.is_posed;
+        job(is_formula || problem.is_small(6.0), move |budget| {
             // The goal, the start, and the position that the referee moves.
-            let left = budget.less(3 * subject.position_bytes());
-            let start = start.instance(&subject, &left)?;
+            let left = budget.less(3 * problem.position_bytes);
+            let start = start.instance(&problem, &left)?;
             let found = session.solve(&start, &left)?;
-            let referee = (found.replayed == Some(Replayed::Beginning))
-                .then(|| Referee::new(&subject, found.solver, &start.position, &session.goals));
-            let is_printed = !subject.is_bulky() || !S::RULES.contains(&found.solver);
-            let mut report =
-                one::report(&subject, found, referee, start.expected, self.length_only);
-            report.set("from", is_printed.then(|| subject.write_position(&start.position)));
-            report.set("to", is_printed.then(|| subject.write_position(&session.goals[0])));
-            if self.endpoints.is_random() && is_printed {
-                report.say(format!("From: {}", subject.write_position(&start.position)));
+            let mut outcome = one::tell(&session, &start, found, self.length_only);
+            drop(session);
+            if let Some(from) = outcome.from.clone().filter(|_| self.endpoints.random.is_some()) {
+                outcome.report.say(format!("From: {from}"));
             }
-            if self.gods_number {
-                drop(session);
-                let (graph, bytes) = subject.graph(budget)?;
-                let goal = subject.state(&graph, &subject.goal());
+            if let Some(solved) = solved {
                 let census = count_layers(
-                    &graph,
-                    &goal,
-                    Default::default(),
-                    &budget.less(bytes),
+                    &*problem.space(budget)?,
+                    &solved,
+                    budget,
                     "leave out --gods-number",
                 )?;
-                let farthest = census.layers.eccentricity();
-                farthest.iter().for_each(|moves| report.say(format!("God's number: {moves}")));
-                report.set("gods_number", farthest);
+                outcome.gods_number = census.layers.eccentricity();
+                outcome.report.say_all(
+                    outcome.found.gods_number.map(|moves| format!("God's number: {moves}")),
+                );
             }
-            Ok(report)
-        }))
+            Ok(outcome.map(|found| SolveAnswer::One(Box::new(found))))
+        })
     }
 }

@@ -1,21 +1,84 @@
-//! The report on one position.
+//! The answer for one position.
 
 use antipode_search::deepening::Iteration;
 use antipode_search::wording::counted;
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde_json::Value;
 
-use super::session::Found;
-use super::solver::{Answer, Effort};
-use crate::error::{Error, Status};
+use super::session::{Found, Session};
+use crate::error::Error;
+use crate::family::{Answer, Effort, Problem, Solved};
 use crate::limits::format_bytes;
-use crate::report::{LongList, Report, grouped, integer};
-use crate::subject::{Solution, Subject};
+use crate::outcome::{Count, Stream, answer, grouped};
+use crate::report::{Outcome, Report};
+use crate::task::instances::Instance;
 use crate::task::replay::{Referee, Replayed};
 
 /// The text lists only the last passes. Hanoi can take hundreds.
 const SHOWN_ITERATIONS: usize = 24;
 
-/// The work of some passes of IDA*.
+answer! {
+    /// What `solve` found for one position.
+    struct SolvedAnswer {
+        /// The moves, unless there is no solution or only its length was asked for.
+        moves: Option<Stream<String>>,
+        /// How many they are.
+        length: Option<Count>,
+        /// What they cost. That is their length, unless the puzzle has costs.
+        cost: Option<Count>,
+        /// Whether that cost is proved least.
+        optimal: bool,
+        /// Proved: no solution costs less.
+        lower_bound: Option<Count>,
+        /// Whether there is a solution, if that is known.
+        solvable: Option<bool>,
+        /// What found the answer.
+        solver: &'static str,
+        /// What was replayed beforehand: `all moves` or `first moves`.
+        checked: Option<&'static str>,
+        /// The fields that the puzzle's family adds.
+        #[serde(flatten)]
+        figures: IndexMap<&'static str, Value>,
+        /// Why there is no solution.
+        reason: Option<String>,
+        /// The heuristic of an informed search.
+        heuristic: Option<String>,
+        /// The bytes of its tables.
+        table_memory: Option<u64>,
+        /// Its nodes.
+        nodes: Option<u64>,
+        /// Its speed.
+        nodes_per_second: Option<u64>,
+        /// Its passes.
+        iterations: Option<Vec<Pass>>,
+        /// With `all`, every cheapest solution.
+        solutions: Option<Stream<Vec<String>>>,
+        /// Their number, unless a limit cut the list short.
+        solution_count: Option<usize>,
+        /// The start, unless it is too long to print.
+        from: Option<String>,
+        /// The same of the first goal, if that is a state.
+        to: Option<String>,
+        /// The eccentricity of the solved state, if it was asked for.
+        gods_number: Option<u64>,
+        /// The limit on the cost that the problem sets.
+        move_budget: Option<u64>,
+        /// Whether a solution keeps to that.
+        within_budget: Option<bool>,
+    }
+
+    /// One pass of an informed search.
+    struct Pass {
+        /// The most that a solution could cost in it.
+        bound: u64,
+        /// Its nodes.
+        nodes: u64,
+        /// Its time.
+        seconds: f64,
+    }
+}
+
+/// The work of some passes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Work {
     pub(super) nodes: u64,
@@ -29,148 +92,140 @@ impl Work {
             seconds: seconds + pass.time.as_secs_f64(),
         })
     }
-}
 
-pub(super) fn describe_effort<Move>(
-    report: &mut Report,
-    effort: Option<&Effort<Move>>,
-    work: Work,
-) {
-    let (nodes, rate) = (work.nodes, (work.nodes as f64 / work.seconds.max(1e-9)) as u64);
-    if let Some(Effort { heuristic, table_bytes, .. }) = effort {
-        let size = if *table_bytes > 0 {
-            format!(", in {}", format_bytes(*table_bytes as f64))
-        } else {
-            String::new()
-        };
-        report.say(format!("Heuristic: {heuristic}{size}"));
-        report.say(format!("Nodes: {}, at {} a second", grouped(nodes), grouped(rate)));
+    pub(super) fn rate(self) -> u64 {
+        (self.nodes as f64 / self.seconds.max(1e-9)) as u64
     }
-    report.set("heuristic", effort.map(|effort| effort.heuristic.clone()));
-    report.set("table_memory", effort.map(|effort| effort.table_bytes));
-    report.set("nodes", effort.map(|_| integer(nodes)));
-    report.set("nodes_per_second", effort.map(|_| integer(rate)));
+
+    pub(super) fn lines(self, Effort { heuristic, table_bytes, .. }: &Effort) -> [String; 2] {
+        let size =
+            (*table_bytes > 0).then(|| format!(", in {}", format_bytes(*table_bytes as f64)));
+        [
+            format!("Heuristic: {heuristic}{}", size.unwrap_or_default()),
+            format!("Nodes: {}, at {} a second", grouped(self.nodes), grouped(self.rate())),
+        ]
+    }
 }
 
-pub(super) fn words<S: Subject>(subject: &S, path: &[S::Move]) -> Vec<String> {
-    path.iter().map(|&step| subject.write_move(step)).collect()
-}
-
-/// `referee` follows the moves as they are listed, if they were too many to replay beforehand.
-pub(super) fn report<S: Subject>(
-    subject: &S,
-    found: Found<S::Move>,
-    referee: Option<Referee<S>>,
-    expected: Option<u64>,
-    length_only: bool,
-) -> Report {
-    let Found { solver, answer, effort, replayed } = found;
-    let is_refuted = answer.refutes(expected);
-    let mut report = Report::new(if is_refuted || matches!(answer, Answer::Unsolvable(_)) {
-        Status::No
+/// The moves of a solution, in the puzzle's metric. Generated ones with costs are not counted.
+pub(super) fn length(problem: &Problem, solved: &Solved) -> Option<Count> {
+    if problem.has_costs {
+        solved.moves.held.map(Count::from)
     } else {
-        Status::Done
-    });
-    let (mut moves, mut stopped, mut solvable) = (None, None, None);
-    let mut fields = Vec::new();
-    let (length, lower_bound) = match answer {
-        Answer::Solved(mut solution) => {
-            let Solution { length, lower_bound, .. } = &solution;
-            report.say(match length == lower_bound {
-                true => format!("Length: {length}, optimal (solver: {solver})"),
-                false => format!(
-                    "Length: {length}; the optimum is at least {lower_bound} (solver: {solver})"
-                ),
+        Some(solved.cost.clone().into())
+    }
+}
+
+pub(super) fn tell(
+    Session { problem, goals, .. }: &Session,
+    start: &Instance,
+    Found { solver, answer, effort, replayed }: Found,
+    length_only: bool,
+) -> Outcome<SolvedAnswer> {
+    let (refuted, limit) =
+        (start.expected.filter(|_| answer.refutes(start.expected)), problem.offers.cost_limit);
+    let has_hope = matches!(answer, Answer::Solved(_) | Answer::Stopped { .. });
+    let (mut report, mut stopped) = (Report::new(has_hope && refuted.is_none()), None);
+    let is_printed = !problem.offers.is_bulky || problem.own_solver(solver).is_none();
+    let written = |position| is_printed.then(|| problem.rules.write(position));
+    let mut found = SolvedAnswer {
+        solver,
+        checked: replayed.map(Replayed::name),
+        from: written(&start.position),
+        to: goals.positions.first().and_then(written),
+        move_budget: limit,
+        ..SolvedAnswer::default()
+    };
+    match answer {
+        Answer::Solved(mut solved) => {
+            let Solved { cost, lower_bound, .. } = &solved;
+            (found.length, found.optimal) = (length(problem, &solved), cost == lower_bound);
+            let size = match found.length.as_ref().filter(|_| problem.has_costs) {
+                Some(length) => format!("Length: {length}. Cost: {cost}"),
+                None => format!("{}: {cost}", if problem.has_costs { "Cost" } else { "Length" }),
+            };
+            report.say(match found.optimal {
+                true => format!("{size}, optimal (solver: {solver})"),
+                false => {
+                    format!("{size}; the optimum is at least {lower_bound} (solver: {solver})")
+                }
             });
-            solution.note.iter().for_each(|note| report.say(note));
-            replayed
-                .and_then(|part| part.caveat(!length_only))
-                .iter()
-                .for_each(|line| report.say(line));
-            let figures = (integer(length.clone()), integer(lower_bound.clone()));
-            fields = subject.yardsticks(u64::try_from(length).unwrap_or(u64::MAX) as f64);
-            fields.append(&mut solution.fields);
+            let replayed = replayed.expect("every solution is replayed");
+            report.say_all(solved.note.iter().cloned().chain(replayed.caveat(!length_only)));
+            (found.cost, found.lower_bound) =
+                (Some(cost.clone().into()), Some(lower_bound.clone().into()));
+            (found.solvable, found.within_budget) =
+                (Some(true), limit.map(|limit| *cost <= limit.into()));
+            let rough = u64::try_from(cost).unwrap_or(u64::MAX) as f64;
+            let measured = problem.offers.figures.iter().flat_map(|measure| measure(rough));
+            found.figures = measured.chain(solved.figures.drain(..)).collect();
             stopped =
-                solution.stopped.map(|stop| Error::from(stop).at("a shorter solution may exist"));
-            (moves, solvable) = (Some(solution).filter(|_| !length_only), Some(true));
-            figures
+                solved.stopped.map(|stop| Error::from(stop).at("a shorter solution may exist"));
+            let (from, goals) = (start.position.clone(), goals.clone());
+            let words =
+                Referee { problem: problem.clone(), solver, from, goals }.words(solved, replayed);
+            // The best solution at a limit is held whole, and is no use in part.
+            found.moves =
+                (!length_only).then(|| report.stream(stopped.is_none().then_some("move"), words));
+            report.set_moves(found.moves.clone());
         }
         Answer::Unsolvable(reason) => {
             report.say(format!("Unsolvable: {reason}."));
-            (solvable, fields) = (Some(false), vec![("reason", reason.into())]);
-            (Value::Null, Value::Null)
+            (found.solvable, found.reason, found.within_budget) =
+                (Some(false), Some(reason), limit.map(|_| false));
+        }
+        Answer::Failed(reason) => {
+            report.say(format!("`{solver}` found no solution: {reason}."));
+            found.reason = Some(reason);
+        }
+        Answer::OverLimit => {
+            let most = limit.unwrap_or_default();
+            report.say(format!(
+                "Proved: no solution is within the budget of {}.",
+                counted(most, "move")
+            ));
+            (found.solvable, found.within_budget) = (Some(true), Some(false));
+            found.lower_bound = Some((u128::from(most) + 1).into());
         }
         Answer::Stopped { cause, lower_bound } => {
-            report.say(format!(
-                "No solution found yet. None is shorter than {}.",
-                counted(lower_bound, "move")
-            ));
-            stopped = Some(cause);
-            (Value::Null, integer(lower_bound))
-        }
-    };
-    if let Some(expected) = expected.filter(|_| is_refuted) {
-        report.say(format!("The file says {expected}, which is wrong."));
-    }
-    match moves {
-        Some(solution) => {
-            let subject = subject.clone();
-            let list = LongList::new("moves", move |as_json| {
-                let word = move |step| match subject.write_move(step) {
-                    word if as_json => Value::String(word).to_string(),
-                    word => word + "\n",
-                };
-                Referee::stream(referee, solution).map(move |step| step.map(&word))
+            report.say(match problem.has_costs {
+                true => format!("No solution found yet. None costs less than {lower_bound}."),
+                false => format!(
+                    "No solution found yet. None is shorter than {}.",
+                    counted(lower_bound, "move")
+                ),
             });
-            // The best solution at a limit is held whole, and is no use in part.
-            report.set_moves(if stopped.is_some() { list } else { list.divisible("move") });
+            (stopped, found.lower_bound) = (Some(cause), Some(lower_bound.into()));
         }
-        None => report.set("moves", Value::Null),
     }
-    let optimal = !length.is_null() && length == lower_bound;
-    report.set("length", length);
-    report.set("optimal", optimal);
-    report.set("lower_bound", lower_bound);
-    report.set("solvable", solvable);
-    report.set("solver", solver);
-    report.set("checked", replayed.map(Replayed::name));
-    fields.into_iter().for_each(|(name, value)| report.set(name, value));
+    report.say_all(refuted.map(|expected| format!("The file says {expected}, which is wrong.")));
+    let Some(effort) = effort else { return report.stopped(stopped).with(found) };
 
-    if let Some(effort) = &effort {
-        describe_effort(&mut report, Some(effort), Work::default().with(&effort.iterations));
-        for pass in &effort.iterations[effort.iterations.len().saturating_sub(SHOWN_ITERATIONS)..] {
-            report.say(format!(
-                "  bound {:>3}: {:>21} in {:.3} s",
-                pass.bound,
-                counted(grouped(pass.nodes), "node"),
-                pass.time.as_secs_f64()
-            ));
-        }
-        let pass = |pass: &Iteration| json!({ "bound": integer(pass.bound), "nodes": integer(pass.nodes), "seconds": pass.time.as_micros() as f64 / 1e6 });
-        report.set("iterations", effort.iterations.iter().map(pass).collect::<Value>());
-    }
-    if let Some((paths, stop)) =
-        effort.and_then(|effort| effort.all).filter(|_| solvable == Some(true))
-    {
-        report.say(format!(
-            "Shortest solutions: {}{}",
-            if stop.is_some() { "at least " } else { "" },
-            grouped(paths.len())
-        ));
-        report.set("solution_count", stop.is_none().then_some(paths.len()));
-        let subject = subject.clone();
-        let list = LongList::new("solutions", move |as_json| {
-            paths.into_iter().map(move |path| match words(&subject, &path) {
-                words if as_json => Ok(Value::from(words).to_string()),
-                words => Ok(format!("#   {}\n", words.join(" "))),
-            })
-        });
-        match length_only {
-            true => report.set("solutions", Value::Null),
-            false => report.list(list.divisible("solution")),
-        }
+    let (work, passes) = (Work::default().with(&effort.iterations), &effort.iterations);
+    report.say_all(work.lines(&effort));
+    report.say_all(passes[passes.len().saturating_sub(SHOWN_ITERATIONS)..].iter().map(|pass| {
+        let nodes = counted(grouped(pass.nodes), "node");
+        format!("  bound {:>3}: {nodes:>21} in {:.3} s", pass.bound, pass.time.as_secs_f64())
+    }));
+    let pass = |&Iteration { bound, nodes, time, .. }: &_| Pass {
+        bound,
+        nodes,
+        seconds: time.as_micros() as f64 / 1e6,
+    };
+    found.iterations = Some(passes.iter().map(pass).collect());
+    (found.heuristic, found.table_memory) = (Some(effort.heuristic), Some(effort.table_bytes));
+    (found.nodes, found.nodes_per_second) = (Some(work.nodes), Some(work.rate()));
+    if let Some((paths, stop)) = effort.all.filter(|_| found.solvable == Some(true)) {
+        let hedge = if stop.is_some() { "at least " } else { "" };
+        report.say(format!("Shortest solutions: {hedge}{}", grouped(paths.len())));
+        found.solution_count = stop.is_none().then_some(paths.len());
+        let problem = problem.clone();
+        let lists =
+            paths.into_iter().map(move |path| Ok(problem.rules.words(path).collect::<Vec<_>>()));
+        found.solutions = (!length_only).then(|| report.stream(Some("solution"), lists));
+        let listed = found.solutions.clone().into_iter().flat_map(Stream::until_error);
+        report.say_lazily(listed.map(|words| format!("#   {}\n", words.join(" "))));
         stopped = stop.map(|stop| Error::from(stop).at("the list of solutions is incomplete"));
     }
-    report.set_stopped(stopped);
-    report
+    report.stopped(stopped).with(found)
 }

@@ -1,18 +1,57 @@
-//! A table that is written to a temporary file as it grows, and printed from there.
+//! The rows of `solve --instances`, which go to a temporary file as they come and are read from there.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tempfile::SpooledTempFile;
 
-use crate::error::{Error, Status, printable};
-use crate::report::LongList;
+use crate::error::{Error, printable};
+use crate::outcome::{Count, Fields, Stream, answer};
+use crate::report::Report;
 use crate::table::plain_text;
+use crate::task::replay::Replayed;
 
 /// A table this small needs no file.
 const HELD_BYTES: usize = 1 << 19;
 
-pub(super) type Row = Map<String, Value>;
+answer! {
+    /// What `solve` found for one position of a file. See [`SolvedAnswer`](super::SolvedAnswer).
+    #[derive(serde::Deserialize)]
+    struct Row {
+        /// Its place in the file, from 1.
+        instance: usize,
+        /// The name that the file gives it.
+        name: Option<String>,
+        /// The line that it begins on.
+        line: usize,
+        /// The number of moves.
+        length: Option<Count>,
+        /// Their cost.
+        cost: Option<Count>,
+        /// Whether that is proved least.
+        optimal: bool,
+        /// Proved: no solution costs less.
+        lower_bound: Option<Count>,
+        /// Whether there is a solution, if that is known.
+        solvable: Option<bool>,
+        /// The optimum that the file states.
+        expected: Option<u64>,
+        /// What found the answer.
+        solver: Option<String>,
+        /// What was replayed.
+        checked: Option<String>,
+        /// With `all`, the number of cheapest solutions.
+        solution_count: Option<usize>,
+        /// The nodes of an informed search.
+        nodes: Option<u64>,
+        /// The time that it took.
+        seconds: Option<f64>,
+        /// With `all`, every cheapest solution.
+        solutions: Option<Vec<Vec<String>>>,
+        /// The moves, if they are at most 100,000.
+        moves: Option<Vec<String>>,
+    }
+}
 
 struct Column {
     name: &'static str,
@@ -22,73 +61,89 @@ struct Column {
     is_shown: bool,
 }
 
-/// Each line of the file is a row's cells for reading and then its JSON, with tabs between them.
 pub(super) struct Rows {
     columns: Vec<Column>,
+    /// A line of JSON for each row.
     file: BufWriter<SpooledTempFile>,
 }
 
-fn failure(error: io::Error) -> Error {
-    let message = format!("cannot keep the rows in a temporary file: {error}; set TMPDIR");
-    Error::new(Status::MachineFailed, message)
+fn failure(error: impl Into<io::Error>) -> Error {
+    Error::machine("keep the rows in a temporary file", error.into()).advising("set TMPDIR")
+}
+
+fn json(row: &Row) -> Value {
+    serde_json::to_value(row).expect("a row is plain data")
+}
+
+fn cell(value: &Value) -> String {
+    printable(&match value {
+        Value::Null => String::new(),
+        Value::Array(words) => words.iter().map(plain_text).collect::<Vec<_>>().join(" "),
+        other => plain_text(other),
+    })
+}
+
+/// Whether a cell tells a reader anything.
+fn tells(row: &Value, name: &str) -> bool {
+    match name {
+        "cost" => row["cost"] != row["length"],
+        "lower_bound" => row["lower_bound"] != row["cost"],
+        "solvable" => row["solvable"] == false,
+        "checked" => row["checked"] == Replayed::Beginning.name(),
+        _ => !row[name].is_null(),
+    }
 }
 
 impl Rows {
-    pub(super) fn new(names: &[&'static str]) -> Self {
-        let column = |&name: &&'static str| Column {
+    pub(super) fn new() -> Self {
+        let names = Row::names().into_iter().filter(|name| !["line", "solutions"].contains(name));
+        let column = |name: &'static str| Column {
             name,
             width: name.len(),
             is_numeric: true,
             is_shown: false,
         };
-        let file = BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES));
-        Rows { columns: names.iter().map(column).collect(), file }
+        Rows {
+            columns: names.map(column).collect(),
+            file: BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES)),
+        }
     }
 
-    /// `tells` says whether a cell is worth a column in the text.
-    pub(super) fn push(&mut self, row: &Row, tells: impl Fn(&str) -> bool) -> Result<(), Error> {
+    pub(super) fn push(&mut self, row: &Row) -> Result<(), Error> {
+        let row = json(row);
         for column in &mut self.columns {
-            let text = match &row[column.name] {
-                Value::Null => String::new(),
-                Value::Array(words) => words.iter().map(plain_text).collect::<Vec<_>>().join(" "),
-                other => plain_text(other),
-            };
+            let text = cell(&row[column.name]);
             column.width = column.width.max(text.chars().count());
             column.is_numeric &= text.bytes().all(|c| c.is_ascii_digit() || b".e-".contains(&c));
-            column.is_shown |= tells(column.name);
-            write!(self.file, "{}\t", printable(&text)).map_err(failure)?;
+            column.is_shown |= tells(&row, column.name);
         }
-        serde_json::to_writer(&mut self.file, row).map_err(|error| failure(error.into()))?;
-        writeln!(self.file).map_err(failure)
+        writeln!(self.file, "{row}").map_err(failure)
     }
 
-    pub(super) fn into_list(self, field: &'static str) -> Result<LongList, Error> {
-        let mut file = self.file.into_inner().map_err(|error| failure(error.into_error()))?;
+    /// The rows, which the report also shows as a table.
+    pub(super) fn into_stream(self, report: &mut Report) -> Result<Stream<Row>, Error> {
+        let mut file = self.file.into_inner().map_err(failure)?;
         file.rewind().map_err(failure)?;
-        let columns = self.columns;
-        Ok(LongList::new(field, move |as_json| {
-            let names: Vec<&str> = columns.iter().map(|column| column.name).collect();
-            let [head, foot] =
-                [names.join("\t"), String::new()].map(|line| (!as_json).then_some(Ok(line)));
-            let shown = move |line: String| match as_json {
-                true => line.rsplit('\t').next().unwrap_or_default().to_owned(),
-                false => aligned(&line, &columns),
-            };
-            let lines = head.into_iter().chain(BufReader::new(file).lines()).chain(foot);
-            lines.map(move |line| line.map(&shown).map_err(failure))
-        }))
+        let parsed = |line: io::Result<String>| {
+            serde_json::from_str(&line.map_err(failure)?).map_err(failure)
+        };
+        let (rows, columns) =
+            (report.stream(None, BufReader::new(file).lines().map(parsed)), self.columns);
+        let head = aligned(&columns, str::to_owned);
+        let body = rows.clone().until_error().map(|row| json(&row));
+        let body = body.map(move |row| aligned(&columns, |name| cell(&row[name])));
+        report.say_lazily([head].into_iter().chain(body).chain(["\n".into()]));
+        Ok(rows)
     }
 }
 
-fn aligned(line: &str, columns: &[Column]) -> String {
+fn aligned(columns: &[Column], cell: impl Fn(&str) -> String) -> String {
     let mut text = String::new();
-    for (cell, column) in line.split('\t').zip(columns).filter(|(_, column)| column.is_shown) {
-        let is_last = columns.last().is_some_and(|last| last.name == column.name);
-        let padding = if is_last { 0 } else { column.width - cell.chars().count() };
+    for column in columns.iter().filter(|column| column.is_shown) {
+        let cell = cell(column.name);
+        let padding = if column.name == "moves" { 0 } else { column.width - cell.chars().count() };
         let (before, after) = if column.is_numeric { (padding, 0) } else { (0, padding) };
-        text.extend(std::iter::repeat_n(' ', before + 1));
-        text.push_str(cell);
-        text.extend(std::iter::repeat_n(' ', after + 1));
+        text.extend([" ".repeat(before + 1), cell, " ".repeat(after + 1)]);
     }
     text.truncate(text.trim_end().len());
     text + "\n"

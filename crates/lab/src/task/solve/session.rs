@@ -1,52 +1,46 @@
 //! Solving position after position towards the same goals.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
-use antipode_puzzles::optimal::Settings;
 use antipode_search::{Budget, Stop};
 
-use super::solver::{Answer, Effort, Solver};
-use crate::error::{Error, Status};
-use crate::subject::{Stage, Subject};
+use crate::error::{Cause, Error, Status};
+use crate::family::{Answer, Effort, Goals, Position, Problem, Stage, Tuning};
 use crate::task::instances::Instance;
 use crate::task::replay::{Referee, Replayed};
+use crate::task::solver::NamedSolver;
 
 const OUT_OF_PATIENCE: &str = "stopped after the ten seconds or so that `solve` takes by default; \
     to search for longer, name a solver with --solver";
 
-pub(super) struct Session<S: Subject> {
-    pub(super) subject: S,
-    pub(super) goals: Rc<[S::Position]>,
+pub(super) struct Session {
+    pub(super) problem: Arc<Problem>,
+    pub(super) goals: Goals,
     /// The most generated moves that are replayed before a solution is given out.
     pub(super) replayed_moves: u64,
     pub(super) named: Option<&'static str>,
-    pub(super) settings: Settings,
+    pub(super) tuning: Tuning,
     /// Those that have been used, with their tables.
-    pub(super) solvers: HashMap<&'static str, Solver<S>>,
+    pub(super) solvers: HashMap<&'static str, NamedSolver>,
 }
 
 /// What came of one position.
-pub(super) struct Found<Move> {
+pub(super) struct Found {
     pub(super) solver: &'static str,
-    pub(super) answer: Answer<Move>,
-    pub(super) effort: Option<Effort<Move>>,
+    pub(super) answer: Answer,
+    pub(super) effort: Option<Effort>,
     /// How much of its solution was checked, if it has one.
     pub(super) replayed: Option<Replayed>,
 }
 
-impl<Move> Found<Move> {
+impl Found {
     /// The shorter solution of the two, with the greater lower bound.
     fn improved_by(self, other: Self) -> Self {
-        let bound = |found: &Self| match &found.answer {
-            Answer::Solved(solution) => solution.lower_bound.clone(),
-            Answer::Stopped { lower_bound, .. } => (*lower_bound).into(),
-            Answer::Unsolvable(_) => 0_u8.into(),
-        };
-        let greater = bound(&self).max(bound(&other));
+        let greater = self.answer.lower_bound().max(other.answer.lower_bound());
         let is_better = match (&self.answer, &other.answer) {
             (Answer::Solved(old), Answer::Solved(new)) => {
-                new.length < old.length || new.length == new.lower_bound
+                new.cost < old.cost || new.cost == new.lower_bound
             }
             (old, _) => !matches!(old, Answer::Solved(_)),
         };
@@ -56,7 +50,7 @@ impl<Move> Found<Move> {
             Answer::Stopped { lower_bound, .. } => {
                 *lower_bound = greater.try_into().unwrap_or(u64::MAX)
             }
-            Answer::Unsolvable(_) => {}
+            _ => {}
         }
         best
     }
@@ -64,41 +58,38 @@ impl<Move> Found<Move> {
     fn leaves_work_for(&self, stage: &Stage) -> bool {
         match &self.answer {
             Answer::Solved(found) => {
-                found.lower_bound < found.length && found.lower_bound <= stage.reach.into()
+                found.lower_bound < found.cost && found.lower_bound <= stage.reach.into()
             }
-            Answer::Stopped { .. } => true,
-            Answer::Unsolvable(_) => false,
+            Answer::Stopped { .. } | Answer::Failed(_) => true,
+            Answer::Unsolvable(_) | Answer::OverLimit => false,
         }
     }
 }
 
-impl<S: Subject> Session<S> {
+fn is_out_of_time(error: &Error) -> bool {
+    *error.cause() == Cause::Stopped(Stop::Time)
+}
+
+impl Session {
     pub(super) fn table_bytes(&self) -> u64 {
-        self.solvers.values().map(Solver::table_bytes).sum()
+        self.solvers.values().map(NamedSolver::table_bytes).sum()
     }
 
-    pub(super) fn solve(
-        &mut self,
-        start: &Instance<S::Position>,
-        budget: &Budget,
-    ) -> Result<Found<S::Move>, Error> {
-        let (subject, from) = (&self.subject, &start.position);
+    pub(super) fn solve(&mut self, start: &Instance, budget: &Budget) -> Result<Found, Error> {
+        let (problem, from) = (&self.problem, &start.position);
         let stages = self
             .named
-            .map_or_else(|| subject.stages(from, &self.goals[0]), |name| vec![Stage::new(name)]);
-        let (mut is_open, mut reason) = (Vec::new(), None);
-        for goal in self.goals.iter() {
-            let is_known = start.is_scrambled && subject.is_same(goal, &subject.origin());
-            let obstacle = if is_known { None } else { subject.obstacle(from, goal, budget)? };
-            is_open.push(obstacle.is_none());
-            reason = obstacle.or(reason);
+            .map_or_else(|| problem.stages(from, &self.goals), |name| vec![Stage::new(name)]);
+        let (mut open, mut reason) = (Vec::new(), None);
+        for goal in self.goals.positions.iter() {
+            let is_known = start.is_scrambled && problem.rules.is_same(goal, problem.origin());
+            match if is_known { None } else { problem.obstacle(from, goal, budget)? } {
+                None => open.push(goal.clone()),
+                obstacle => reason = obstacle,
+            }
         }
-        let open = self.goals.iter().zip(is_open).filter(|(_, is_open)| *is_open);
-        let goals = match reason {
-            Some(_) => open.map(|(goal, _)| goal.clone()).collect(),
-            None => self.goals.clone(),
-        };
-        if let Some(reason) = reason.filter(|_| goals.is_empty()) {
+        let goals = Goals { positions: open.into(), ..self.goals };
+        if let Some(reason) = reason.filter(|_| goals.positions.is_empty()) {
             return Ok(Found {
                 solver: stages[0].solver,
                 answer: Answer::Unsolvable(reason),
@@ -106,7 +97,7 @@ impl<S: Subject> Session<S> {
                 replayed: None,
             });
         }
-        let (mut best, mut refusal): (Option<Found<S::Move>>, _) = (None, None);
+        let (mut best, mut refusal): (Option<Found>, _) = (None, None);
         for stage in &stages {
             let is_spent = (best.is_some() || refusal.is_some()) && budget.check().is_err();
             if is_spent || best.as_ref().is_some_and(|best| !best.leaves_work_for(stage)) {
@@ -120,7 +111,7 @@ impl<S: Subject> Session<S> {
                     })
                 }
                 Err(error) if error.status() == Status::Stopped => {
-                    if stages.len() > 1 && error != Stop::Time.into() && budget.check().is_ok() {
+                    if stages.len() > 1 && !is_out_of_time(&error) && budget.check().is_ok() {
                         budget.warn(format_args!("going on without `{}`: {error}", stage.solver));
                     }
                     refusal = refusal.or(Some(error))
@@ -129,7 +120,7 @@ impl<S: Subject> Session<S> {
             }
         }
         // A stage that ends at its own time has met no limit of the user's.
-        let explained = |cause: Error| match cause == Stop::Time.into() && budget.check().is_ok() {
+        let explained = |cause: Error| match is_out_of_time(&cause) && budget.check().is_ok() {
             true => Error::limit(OUT_OF_PATIENCE),
             false => cause,
         };
@@ -146,7 +137,7 @@ impl<S: Subject> Session<S> {
             } else {
                 budget.check().err().filter(|_| stages.len() > 1)
             };
-            solution.stopped = stopped.filter(|_| solution.length != solution.lower_bound);
+            solution.stopped = stopped.filter(|_| solution.cost != solution.lower_bound);
         }
         Ok(best)
     }
@@ -154,28 +145,29 @@ impl<S: Subject> Session<S> {
     fn attempt(
         &mut self,
         stage: &Stage,
-        from: &S::Position,
-        goals: &Rc<[S::Position]>,
+        from: &Position,
+        goals: &Goals,
         budget: &Budget,
-    ) -> Result<Found<S::Move>, Error> {
-        let own_bytes = self.solvers.get(stage.solver).map_or(0, Solver::table_bytes);
+    ) -> Result<Found, Error> {
+        let own_bytes = self.solvers.get(stage.solver).map_or(0, NamedSolver::table_bytes);
         let budget = budget.less(self.table_bytes() - own_bytes);
         let own = stage.time.map_or(budget.clone(), |time| budget.clone().with_time_limit(time));
         let solver = match self.solvers.entry(stage.solver) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let mut settings = self.settings.clone();
-                settings.patience = stage.nodes;
-                entry.insert(Solver::new(&self.subject, stage.solver, Some(settings), &own)?)
+                let tuning = Tuning { patience: stage.nodes, ..self.tuning.clone() };
+                entry.insert(NamedSolver::new(&self.problem, stage.solver, Some(tuning), &own)?)
             }
         };
-        let (answer, effort) = solver.nearest(from, goals, &own)?;
+        let (answer, effort) = solver.solve(from, goals, &own)?;
         let mut replayed = None;
         if let Answer::Solved(solution) = &answer {
-            let referee = || Referee::new(&self.subject, stage.solver, from, goals);
-            replayed = Some(referee().check(solution, self.replayed_moves, &budget)?);
-            let all = effort.iter().flat_map(|effort| &effort.all).flat_map(|all| &all.0);
-            all.into_iter().try_for_each(|path| referee().check_path(path, &solution.length))?;
+            let referee = Referee::new(solver, from, goals);
+            replayed = Some(referee.check(solution, self.replayed_moves, &budget)?);
+            let untimed = budget.with_grace(std::time::Duration::MAX);
+            for moves in effort.iter().flat_map(|effort| &effort.all).flat_map(|all| &all.0) {
+                referee.check_moves(moves, &solution.cost, u64::MAX, &untimed)?;
+            }
         }
         Ok(Found { solver: stage.solver, answer, effort, replayed })
     }

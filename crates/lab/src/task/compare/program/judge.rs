@@ -3,18 +3,20 @@
 use antipode_search::Budget;
 use antipode_search::wording::counted;
 
-use super::super::tally::Case;
 use super::process::{Program, Ran};
 use crate::error::{Error, printable};
-use crate::subject::Subject;
+use crate::family::Problem;
+use crate::task::compare::answer::{Counterexample, amount};
+use crate::task::compare::tally::Case;
 
 /// An answer is endless past so many bytes, and so many more for each move of the optimum.
 const SPARE_BYTES: u64 = 4 << 20;
 const BYTES_PER_MOVE: u64 = 400;
 const SHOWN_CHARACTERS: usize = 2000;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Verdict {
+    #[default]
     Optimal,
     Longer,
     IllegalMove,
@@ -37,7 +39,7 @@ pub(super) const VERDICTS: [&str; 8] = [
 ];
 
 /// What a program made of an instance.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Judgement {
     pub(super) verdict: Verdict,
     pub(super) detail: String,
@@ -49,30 +51,18 @@ pub(super) struct Judgement {
     pub(super) output: String,
 }
 
-/// The program's input: New Hanoi where that applies, and otherwise the start and the goal on a line each.
-pub(super) fn input<S: Subject>(subject: &S, from: &S::Position, to: &S::Position) -> String {
-    let lines = || format!("{}\n{}\n", subject.write_position(from), subject.write_position(to));
-    subject.judge_input(from, to).unwrap_or_else(lines)
-}
+/// An instance on which a program has failed.
+pub(super) type Failure = (Case, Judgement);
 
-/// A line `move 3 from A to B` in our notation.
-fn contest_move(line: &str) -> Option<String> {
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let [verb, disc, from, source, to, target] = words[..] else { return None };
-    let is_worded = [(verb, "move"), (from, "from"), (to, "to")]
-        .iter()
-        .all(|(word, wanted)| word.eq_ignore_ascii_case(wanted));
-    (is_worded && source.len() == 1 && target.len() == 1).then(|| format!("{disc}{source}{target}"))
-}
-
-fn replay<S: Subject>(
-    subject: &S,
-    case: &Case<S::Position>,
+fn replay(
+    problem: &Problem,
+    case: &Case,
     output: &str,
     judgement: &mut Judgement,
 ) -> (Verdict, String) {
-    let (is_contest, mut position, mut length) =
-        (subject.judge_input(&case.from, &case.to).is_some(), case.from.clone(), 0);
+    let (contest, mut position, mut length) =
+        (problem.offers.contest.as_ref(), case.from.clone(), 0);
+    let is_contest = contest.is_some();
     let lines = output
         .trim_start_matches('\u{feff}')
         .lines()
@@ -83,35 +73,26 @@ fn replay<S: Subject>(
         lines.pop_if(|(line, _)| is_contest && line.parse::<i128>().is_ok()).map(|(line, _)| line);
     for (line, number) in lines {
         let shown = || printable(&line.chars().take(60).collect::<String>());
-        let words = match (is_contest, contest_move(line)) {
-            (true, Some(word)) => vec![word],
-            (true, None) if line.parse::<i128>().is_ok() => {
+        let words = match contest.map(|contest| contest.read_move(line)) {
+            Some(Ok(word)) => vec![word],
+            Some(Err(_)) if line.parse::<i128>().is_ok() => {
                 return (
                     Verdict::WrongCount,
                     format!("line {number}: the count must come last, and once"),
                 );
             }
-            (true, None) => {
-                return (
-                    Verdict::IllegalMove,
-                    format!("line {number}: `{}` is not like `move 1 from A to B`", shown()),
-                );
+            Some(Err(error)) => {
+                return (Verdict::IllegalMove, format!("line {number}, `{}`: {error}", shown()));
             }
-            (false, _) => line
+            None => line
                 .split([' ', '\t', ','])
                 .filter(|word| !word.is_empty())
                 .map(str::to_owned)
                 .collect(),
         };
         for word in words {
-            match subject
-                .read_move(&word)
-                .and_then(|step| Ok((subject.referee(&mut position, step)?, step)))
-            {
-                Ok((cost, step)) => {
-                    judgement.moves.push(subject.write_move(step));
-                    length += cost;
-                }
+            match problem.rules.play(&mut position, &word) {
+                Ok(cost) => length = cost.saturating_add(length),
                 Err(error) => {
                     return (
                         Verdict::IllegalMove,
@@ -119,50 +100,52 @@ fn replay<S: Subject>(
                     );
                 }
             }
+            judgement.moves.extend(
+                problem
+                    .rules
+                    .read_moves(&word)
+                    .into_iter()
+                    .flat_map(|step| problem.rules.words(step)),
+            );
         }
     }
     judgement.length = Some(length);
     match count {
-        _ if !subject.is_same(&position, &case.to) => {
-            (Verdict::WrongEnd, format!("the moves end at {}", subject.write_position(&position)))
+        _ if !problem.is_goal(&position, &case.to) => {
+            (Verdict::WrongEnd, format!("the moves end at {}", problem.rules.write(&position)))
         }
         None if is_contest => {
             (Verdict::WrongCount, "the number of moves is missing from the last line".into())
         }
-        Some(count) if count.parse() != Ok(length) => {
-            (Verdict::WrongCount, format!("it says {}, but lists {length}", counted(count, "move")))
-        }
+        Some(count) if count.parse() != Ok(judgement.moves.len()) => (
+            Verdict::WrongCount,
+            format!("it says {}, but lists {}", counted(count, "move"), judgement.moves.len()),
+        ),
         _ if length > case.optimum => (
             Verdict::Longer,
-            format!("{} where {} would do", counted(length, "move"), case.optimum),
+            format!("{} where {} would do", amount(problem, length), case.optimum),
         ),
         _ => (Verdict::Optimal, String::new()),
     }
 }
 
-pub(super) fn judge<S: Subject>(
-    subject: &S,
+pub(super) fn judge(
+    problem: &Problem,
     program: &Program,
-    case: &Case<S::Position>,
+    case: &Case,
     budget: &Budget,
 ) -> Result<Judgement, Error> {
     let most = SPARE_BYTES
         .saturating_add(BYTES_PER_MOVE.saturating_mul(case.optimum))
         .min(budget.memory() / 32);
-    let ran = program.run(&input(subject, &case.from, &case.to), most, budget)?;
-    let mut judgement = Judgement {
-        verdict: Verdict::Optimal,
-        detail: String::new(),
-        length: None,
-        moves: vec![],
-        output: String::new(),
-    };
+    let ran = program.run(&Counterexample::of(problem, case).input(), most, budget)?;
+    let mut judgement = Judgement::default();
     if let Ran::Ended(_, output) | Ran::Endless(output) = &ran {
         judgement.output = output.chars().take(SHOWN_CHARACTERS).collect();
     }
     (judgement.verdict, judgement.detail) = match ran {
         Ran::Ended(status, output) if status.success() => {
-            replay(subject, case, &output, &mut judgement)
+            replay(problem, case, &output, &mut judgement)
         }
         Ran::Ended(status, _) => (Verdict::Crash, format!("it ended with {status}")),
         Ran::TimedOut => (

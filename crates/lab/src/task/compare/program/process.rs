@@ -12,7 +12,7 @@ use crate::error::{Error, printable};
 
 const POLL: Duration = Duration::from_millis(20);
 
-pub(super) struct Program {
+pub(in crate::task::compare) struct Program {
     words: Vec<String>,
     pub(super) timeout: Duration,
 }
@@ -37,7 +37,7 @@ impl Program {
     pub(super) fn run(&self, input: &str, most_bytes: u64, budget: &Budget) -> Result<Ran, Error> {
         let failure = |error: io::Error| {
             let program = printable(&self.words[0]);
-            Error::bad_input(format!("--command: cannot start `{program}`: {error}"))
+            Error::bad_input(format!("cannot start `{program}`: {error}")).at("--command")
         };
         let mut command = Command::new(&self.words[0]);
         let process =

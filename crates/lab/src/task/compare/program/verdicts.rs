@@ -4,37 +4,37 @@ use std::sync::Mutex;
 
 use antipode_search::Budget;
 use antipode_search::wording::counted;
-use serde_json::{Map, Value};
 
-use super::super::tally::{Case, Tally};
-use super::Failure;
-use super::judge::{VERDICTS, Verdict, judge};
+use super::judge::{Failure, VERDICTS, Verdict, judge};
 use super::process::Program;
 use crate::error::{Error, Status};
-use crate::report::{Report, grouped, integer};
-use crate::subject::Subject;
+use crate::family::Problem;
+use crate::outcome::grouped;
+use crate::report::{Outcome, Report};
+use crate::task::compare::answer::CompareAnswer;
+use crate::task::compare::tally::{Case, Tally};
 
 /// After so many of these the rest is not tried, since each takes long and says nothing new.
 const MAX_TIMEOUTS: u64 = 10;
 const MAX_ENDLESS: u64 = 100;
 
-struct Counts<S: Subject> {
-    waiting: std::vec::IntoIter<Case<S::Position>>,
-    tally: Tally<S::Position>,
+struct Counts {
+    waiting: std::vec::IntoIter<Case>,
+    tally: Tally,
     verdicts: [u64; VERDICTS.len()],
-    smallest: Option<Failure<S>>,
+    smallest: Option<Failure>,
     error: Option<Error>,
 }
 
-impl<S: Subject> Counts<S> {
-    fn next(&mut self) -> Option<Case<S::Position>> {
+impl Counts {
+    fn next(&mut self) -> Option<Case> {
         let [timeouts, endless] = [Verdict::Timeout, Verdict::EndlessOutput]
             .map(|verdict| self.verdicts[verdict as usize]);
         let goes_on = self.error.is_none() && timeouts < MAX_TIMEOUTS && endless < MAX_ENDLESS;
         goes_on.then(|| self.waiting.next()).flatten()
     }
 
-    fn add(&mut self, (mut case, judgement): Failure<S>) {
+    fn add(&mut self, (mut case, judgement): Failure) {
         case.length = judgement.length;
         self.verdicts[judgement.verdict as usize] += 1;
         self.tally
@@ -45,19 +45,19 @@ impl<S: Subject> Counts<S> {
     }
 }
 
-/// The report but for its counterexample, and the smallest failure.
-pub(super) fn collect<S: Subject>(
-    subject: &S,
+/// The outcome but for its counterexample, and the smallest failure.
+pub(super) fn collect(
+    problem: &Problem,
     program: &Program,
-    mut cases: Vec<Case<S::Position>>,
-    oracle: &str,
+    mut cases: Vec<Case>,
+    oracle: &'static str,
     budget: &Budget,
-) -> Result<(Report, Option<Failure<S>>), Error> {
+) -> Result<(Outcome<CompareAnswer>, Option<Failure>), Error> {
     cases.sort_by_key(|case| (case.optimum, case.index));
     let (total, threads) = (cases.len() as u64, rayon::current_num_threads());
-    let counts = Counts::<S> {
+    let counts = Counts {
         waiting: cases.into_iter(),
-        tally: Tally::new(),
+        tally: Tally::default(),
         verdicts: Default::default(),
         smallest: None,
         error: None,
@@ -68,7 +68,7 @@ pub(super) fn collect<S: Subject>(
     let next = || held().next();
     let work = || {
         while let Some(case) = next() {
-            let judged = judge(subject, program, &case, &share);
+            let judged = judge(problem, program, &case, &share);
             let mut counts = held();
             match judged {
                 Ok(judgement) => counts.add((case, judgement)),
@@ -84,7 +84,7 @@ pub(super) fn collect<S: Subject>(
         return Err(error);
     }
 
-    let mut report = Report::new(if smallest.is_some() { Status::No } else { Status::Done });
+    let mut report = Report::new(smallest.is_none());
     report.say(format!(
         "The program on {} of {}",
         grouped(tally.instances),
@@ -96,13 +96,8 @@ pub(super) fn collect<S: Subject>(
     if tally.instances < total && error.is_none() {
         report.say("The others were not tried, since it keeps hanging or writing without end.");
     }
-    super::super::set_counts(&mut report, &tally);
-    report.set("replayed", true);
-    report.set("oracle", oracle);
-    report.set("complete", tally.instances == total);
-    let counted =
-        VERDICTS.iter().zip(verdicts).map(|(name, count)| (name.to_string(), integer(count)));
-    report.set("verdicts", Value::Object(counted.collect::<Map<_, _>>()));
-    report.set_stopped(error);
-    Ok((report, smallest))
+    let mut found = CompareAnswer::counting(&tally, oracle);
+    (found.replayed, found.complete) = (true, Some(tally.instances == total));
+    found.verdicts = Some(VERDICTS.into_iter().zip(verdicts).collect());
+    Ok((report.stopped(error).with(found), smallest))
 }

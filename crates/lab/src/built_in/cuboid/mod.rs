@@ -1,0 +1,160 @@
+//! Rubik's cuboids and cubes of any size.
+
+mod domain;
+mod facelets;
+mod masked;
+mod solvers;
+mod stages;
+
+use std::collections::HashSet;
+
+use antipode_cuboids::{Facelets, is_solved, lower_bound};
+use antipode_puzzles::cuboid::{Cuboid, Metric, StateGraph};
+use serde_json::{Value, json};
+
+pub(crate) use facelets::{is_facelet_file, spec};
+
+use super::tables;
+use crate::{Bounds, Count, Definition, Error, Family, Spec};
+use domain::Stickers;
+use solvers::CuboidSolver;
+
+/// The start, the goal, and two more while those are compared or printed.
+const POSITIONS_HELD: u64 = 4;
+/// Up to this, random positions come from the group of turns.
+const GROUP_STICKERS: usize = 256;
+const DRAWN_STICKERS: usize = 1024;
+const PRINTED_STICKERS: usize = 4096;
+/// With fewer, there are too few cuts between slices for their count to guide a search.
+const CUT_STICKERS: usize = 128;
+const FIGURES: [&str; 6] = [
+    "long_moves",
+    "long_move_bound",
+    "counting_bound",
+    "times_counting_bound",
+    "moves_per_n2",
+    "moves_log_n_per_n2",
+];
+
+/// The sizes and the metric, which may be of a cuboid that is too large to hold.
+type Shape = ([usize; 3], Metric);
+
+fn cuboid_shape(spec: &Spec) -> Result<Shape, Error> {
+    Ok((
+        spec.sizes()?,
+        spec.choice("metric", &[Metric::Slice, Metric::SliceQuarter, Metric::Htm, Metric::Qtm])?,
+    ))
+}
+
+fn cube_shape(spec: &Spec) -> Result<Shape, Error> {
+    let [side] = spec.sizes()?;
+    Ok((
+        [side; 3],
+        spec.choice("metric", &[Metric::Htm, Metric::Qtm, Metric::Slice, Metric::SliceQuarter])?,
+    ))
+}
+
+pub(super) fn cuboids() -> Family {
+    Family::puzzle("cuboid:6x6x1", "Rubik's cuboid, width x height x depth", |spec| {
+        build(cuboid_shape(spec)?, spec)
+    })
+    .with_option("metric", "slice|slice-quarter|htm|qtm")
+    .with_bounds(|spec| bounds(cuboid_shape(spec)?))
+    .with_figures(&FIGURES)
+}
+
+pub(super) fn cubes() -> Family {
+    Family::puzzle("cube:2", "Rubik's cube of any size", |spec| build(cube_shape(spec)?, spec))
+        .with_option("metric", "htm|qtm|slice|slice-quarter")
+        .with_bounds(|spec| bounds(cube_shape(spec)?))
+        .with_figures(&FIGURES)
+}
+
+fn build((sizes, metric): Shape, spec: &Spec) -> Result<Definition<Stickers>, Error> {
+    let cuboid = Cuboid::new(sizes, metric)?;
+    spec.budget().check_memory(POSITIONS_HELD * cuboid.shape().sticker_count() as u64)?;
+    Ok(definition(cuboid))
+}
+
+fn bounds((sizes, metric): Shape) -> Result<Bounds, Error> {
+    let antipode_cuboids::Bounds { states, log10_states, lower_bound, is_exact, .. } =
+        antipode_cuboids::bounds(sizes.map(|size| size as u64), metric)?;
+    Ok(Bounds { states, log10_states, lower_bound, is_exact })
+}
+
+fn figures(Stickers(cuboid): &Stickers, length: f64) -> Vec<(&'static str, Value)> {
+    let sizes = cuboid.shape().sizes();
+    let Ok(Bounds { lower_bound, .. }) = bounds((sizes, cuboid.metric())) else {
+        return Vec::new();
+    };
+    let (n, rounded) = (sizes.into_iter().max().unwrap_or(1) as f64, |ratio: f64| {
+        json!((ratio * 1e3).round() / 1e3)
+    });
+    vec![
+        ("counting_bound", json!(Count::from(lower_bound))),
+        ("times_counting_bound", rounded(length / lower_bound as f64)),
+        ("moves_per_n2", rounded(length / (n * n))),
+        ("moves_log_n_per_n2", rounded(length * n.log2() / (n * n))),
+    ]
+}
+
+pub(crate) fn definition(cuboid: Cuboid) -> Definition<Stickers> {
+    let stickers = cuboid.shape().sticker_count();
+    let definition = Definition::solved_at(Stickers(cuboid), cuboid.solved())
+        .with_inverse_moves()
+        .with_engines()
+        .with_symmetry(|graph, states| {
+            let mut classes = HashSet::new();
+            (0..states.len() as u32)
+                .filter(|&node| classes.insert(graph.symmetry_class(&states[node as usize])))
+                .collect()
+        })
+        .with_representatives(move |graph| {
+            graph.symmetry_class(&cuboid.solved()).is_empty().then(|| vec![cuboid.solved()])
+        })
+        .with_estimate(move |graph, state, goal| {
+            let by_cuts = (stickers > CUT_STICKERS && is_solved(cuboid, goal))
+                .then(|| lower_bound(cuboid, state));
+            graph.estimate(state, goal).max(by_cuts.unwrap_or(0))
+        })
+        .with_tables(|graph, goals, tuning, budget| {
+            let serves = tuning.solver == "ida";
+            match tables::for_one_goal(serves, goals, tuning, |goal, how| {
+                graph.optimal(goal, how, budget)
+            }) {
+                // The plain search takes any size.
+                Err(error) if matches!(error.cause(), crate::Cause::TooLarge(_)) && !tuning.all => {
+                    budget
+                        .warn("this cuboid is too large for pattern databases; IDA* goes without");
+                    Ok(None)
+                }
+                guided => guided,
+            }
+        })
+        .with_best_solver(|Stickers(cuboid)| stages::best_search(*cuboid))
+        .with_stages(|Stickers(cuboid), _, to| stages::choose(*cuboid, to))
+        .with_random(|&Stickers(cuboid), seed, budget| {
+            Ok(match cuboid.shape().sticker_count() {
+                ..=GROUP_STICKERS => StateGraph::new(cuboid, budget)?.random_state(seed, budget)?,
+                _ => antipode_cuboids::random_position(cuboid, seed, budget)?,
+            })
+        })
+        .with_invariant(Stickers::obstacle)
+        .with_simulator(|&Stickers(cuboid), position, turns, budget| {
+            *position = antipode_cuboids::replay(cuboid, position, turns, budget)?;
+            Ok(turns.iter().map(|&turn| cuboid.cost(turn)).sum())
+        })
+        .with_figures(figures)
+        .with_documents(is_facelet_file)
+        .with_posed_problems(|&Stickers(cuboid), text| masked::read(cuboid, text))
+        .with_bulky_states(stickers > PRINTED_STICKERS)
+        .with_forms(|&Stickers(cuboid), position, form| {
+            facelets::write(&Facelets::new(cuboid, position), form)
+        })
+        .with_picture(move |_, position| {
+            (stickers <= DRAWN_STICKERS).then(|| Facelets::new(cuboid, position).picture().ok())?
+        });
+    solvers::NAMES
+        .into_iter()
+        .fold(definition, |all, name| all.with_solver(name, CuboidSolver::new(cuboid, name)))
+}

@@ -1,0 +1,88 @@
+//! Permutation puzzles from files, or from generators in the spec.
+
+mod domain;
+mod group;
+
+use antipode_cuboids::Facelets;
+use antipode_puzzles::cuboid;
+use antipode_puzzles::file::{self, FilePuzzle, Metric};
+use antipode_search::bfs::Tiered;
+
+use super::cuboid::is_facelet_file;
+use super::tables::{self, LOG10_QUICK_STATES};
+use crate::{Definition, Error, Family, Spec};
+use domain::Pieces;
+
+const KINDS: [(&str, &str); 4] = [
+    ("puzzle.tws", "A twsearch puzzle file"),
+    ("puzzle.def", "A ksolve+ puzzle file"),
+    ("puzzle.json", "A KPuzzle definition of cubing.js"),
+    ("puzzle.txt", "Generators in cycle notation"),
+];
+
+pub(super) fn family() -> Family {
+    Family::puzzle("cycles:(1 2 3)", "The same, in the spec itself", |spec| {
+        read(spec).map(definition)
+    })
+    .with_files(&KINDS, |_, _| true)
+    .with_bounds(|spec| group::bounds(&read(spec)?, spec.budget()))
+}
+
+fn read(spec: &Spec) -> Result<FilePuzzle, Error> {
+    if is_facelet_file(spec.text()) {
+        let own = super::cuboid::spec(Facelets::parse(spec.text())?.cuboid(cuboid::Metric::Slice));
+        return Err(Error::bad_input(format!(
+            "this is a position, not a puzzle; give it as `{own} --from FILE`"
+        )));
+    }
+    let mut pieces = file::Definition::parse(spec.text())?;
+    // A goal that is a KPuzzle pattern, but no position of the puzzle, is taken as the pattern.
+    let goal = spec
+        .goal()
+        .filter(|(text, _)| text.trim_start().starts_with('{') && !pieces.has_position(text));
+    if let Some((text, place)) = spec.pattern().or(goal) {
+        pieces = pieces.with_pattern(text).map_err(|error| Error::from(error).at(place))?;
+    }
+    let metric = spec.option("metric").map(|name| match name {
+        "half" => Metric::Half,
+        "quarter" => Metric::Quarter,
+        _ => Metric::Forward,
+    });
+    let moves = spec.option("moves");
+    FilePuzzle::new(pieces, moves, metric).map_err(|error| match moves {
+        Some(_) => Error::from(error).at("--moves"),
+        None => error.into(),
+    })
+}
+
+fn definition(puzzle: FilePuzzle) -> Definition<Pieces> {
+    let solved = puzzle.solved();
+    Definition::solved_at(Pieces(puzzle), solved)
+        .with_inverse_moves()
+        .with_engines()
+        .with_representatives(group::representatives)
+        .with_estimate(FilePuzzle::estimate)
+        .with_tables(|puzzle, goals, tuning, budget| match tuning.solver {
+            "ida" => {
+                Ok(Some(Box::new(puzzle.optimal(goals, tables::settings(tuning)?, budget)?)))
+            }
+            _ => Ok(None),
+        })
+        .with_best_solver(|Pieces(puzzle)| {
+            if puzzle.log10_states() <= LOG10_QUICK_STATES { "bidirectional" } else { "ida" }
+        })
+        .with_random(|Pieces(puzzle), seed, budget| Ok(puzzle.random_position(seed, budget)?))
+        .with_invariant(|Pieces(puzzle), from, to, budget| {
+            group::obstacle(puzzle, from, to, budget)
+        })
+        .with_group(|Pieces(puzzle), from, goals, budget| group::facts(puzzle, from, goals, budget))
+        .with_rotations(|Pieces(puzzle), position| Ok(puzzle.rotations_of(position)?))
+        .with_sequences(|Pieces(puzzle), text| Ok(puzzle.parse_moves(text)?))
+        .with_scrambles(|Pieces(puzzle), position, step| {
+            puzzle.play(position, step)?;
+            // One turn that stands for several may have jumped an illegal position.
+            Ok(puzzle.cost(step).is_ok_and(|cost| cost <= 1 || !puzzle.has_illegal_positions()))
+        })
+        .with_documents(|line| line.trim_start().starts_with('{'))
+        .with_blocks()
+}

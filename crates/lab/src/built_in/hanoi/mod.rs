@@ -1,0 +1,83 @@
+//! The Tower of Hanoi between any two positions.
+
+mod contest;
+mod domain;
+mod formulas;
+
+use antipode_puzzles::hanoi::{Hanoi, Position, Rules, Solver};
+use antipode_report::{Picture, sierpinski_place};
+
+use super::tables;
+use crate::{Definition, Family, Stage};
+use contest::NewHanoi;
+use domain::Towers;
+use formulas::Formula;
+
+/// About the most states in which a bidirectional search ends within ten seconds.
+const QUICK_SEARCH_STATES: f64 = 3e7;
+
+pub(super) fn family() -> Family {
+    Family::puzzle("hanoi:8,pegs=4", "Tower of Hanoi between any two positions", |spec| {
+        let rules =
+            spec.choice("rules", &[Rules::Classic, Rules::Adjacent, Rules::Cyclic, Rules::Star])?;
+        let [discs] = spec.sizes()?;
+        Ok(definition(Hanoi::new(discs, spec.number("pegs")?, rules)?))
+    })
+    .with_option("pegs", "3|4|5|6|7|8")
+    .with_option("rules", "classic|adjacent|cyclic|star")
+}
+
+fn is_standard(hanoi: &Hanoi) -> bool {
+    hanoi.pegs() == 3 && hanoi.rules() == Rules::Classic
+}
+
+fn is_small(hanoi: &Hanoi) -> bool {
+    (hanoi.pegs() as f64).powf(hanoi.discs() as f64) <= QUICK_SEARCH_STATES
+}
+
+/// The peg of each disc, the largest first.
+fn pegs(position: &Position) -> Vec<usize> {
+    position.to_string().bytes().map(|letter| usize::from(letter - b'A')).collect()
+}
+
+pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
+    let mut definition = Definition::solved_at(Towers(hanoi), hanoi.tower(hanoi.pegs() - 1))
+        .with_start(hanoi.tower(0))
+        .with_inverse_moves()
+        .with_engines()
+        .with_symmetry(|graph, states| {
+            (0..states.len() as u32)
+                .filter(|&node| graph.is_representative(states[node as usize]))
+                .collect()
+        })
+        .with_estimate(|graph, &state, &goal| graph.estimate(state, goal))
+        .with_tables(|graph, goals, tuning, _| {
+            tables::for_one_goal(true, goals, tuning, |&goal, how| {
+                graph.optimal(goal, tuning.solver == "astar", how)
+            })
+        })
+        .with_solver("greedy", Formula(hanoi, Solver::Greedy))
+        .with_solver("exact", Formula(hanoi, Solver::Exact))
+        .with_solver("frame-stewart", Formula(hanoi, Solver::FrameStewart))
+        .with_solver("recursion", Formula(hanoi, Solver::Recursion))
+        .with_best_solver(|Towers(hanoi)| match is_standard(hanoi) {
+            true => "exact",
+            false if !is_small(hanoi) && hanoi.pegs() > 3 => "astar",
+            false => "bidirectional",
+        })
+        .with_stages(|Towers(hanoi), from, to| {
+            let scheme = (!is_standard(hanoi))
+                .then(|| hanoi.solve(Solver::FrameStewart, from, to).ok())
+                .flatten();
+            let is_best = scheme
+                .is_some_and(|scheme| scheme.length == scheme.lower_bound || !is_small(hanoi));
+            Vec::from_iter(is_best.then(|| Stage::new("frame-stewart")))
+        })
+        .with_random(|Towers(hanoi), seed, _| Ok(hanoi.random_position(seed)))
+        .with_all_pairs()
+        .with_picture(|Towers(hanoi), position| Picture::pegs(hanoi.pegs(), &pegs(position)));
+    if hanoi.pegs() == 3 {
+        definition = definition.with_layout(|_, position| sierpinski_place(&pegs(position)));
+    }
+    if is_standard(&hanoi) { definition.with_contest(NewHanoi(hanoi)) } else { definition }
+}

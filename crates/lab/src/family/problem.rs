@@ -1,0 +1,239 @@
+//! One puzzle at one size, as the commands see it.
+
+use std::sync::{Arc, OnceLock};
+
+use antipode_report::Picture;
+use antipode_search::Budget;
+use num_bigint::BigUint;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::Value;
+
+use super::contest::Contest;
+use super::explored::Explored;
+use super::rules::Rules;
+use super::solution::Answer;
+use super::solver::{Lengths, Stage};
+use super::space::Space;
+use super::state::{Goals, Moves, Position};
+use crate::error::{At, Error, named};
+use crate::limits::too_large;
+
+/// The solvers that need nothing of a puzzle's own.
+const SEARCHES: [&str; 5] = ["bfs", "bidirectional", "dijkstra", "astar", "ida"];
+
+/// A way to write a position other than on one line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// A file that `--from` reads.
+    File,
+    /// A picture made of characters.
+    Text,
+    /// The same with a terminal's colours.
+    ColouredText,
+    /// An SVG file.
+    Svg,
+}
+
+/// What a puzzle's group tells.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GroupFacts {
+    /// The moves that generate it.
+    pub generators: Vec<String>,
+    /// Its order.
+    pub order: BigUint,
+    /// The positions that the moves reach, if it tells.
+    pub states: Option<BigUint>,
+    /// Whether the start reaches any of the goals, if it tells.
+    pub member: Option<bool>,
+}
+
+/// A [`Solver`](super::solver::Solver) with its types erased.
+pub(crate) trait OwnSolver: Send + Sync {
+    fn solve(
+        &self,
+        from: &Position,
+        to: Option<&Position>,
+        budget: &Budget,
+    ) -> Result<Answer, Error>;
+    fn check(&self, from: Option<&Position>, to: Option<&Position>) -> Result<(), Error>;
+    fn prepare(&self, budget: &Budget) -> Result<(), Error>;
+    fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)>;
+    fn lengths(&self) -> Option<Lengths>;
+}
+
+macro_rules! hook {
+    ($($input:ty),* => $output:ty) => { Option<Box<dyn Fn($($input),*) -> $output + Send + Sync>> };
+}
+
+/// What a puzzle offers beyond its moves. The methods of `Definition` say what each is.
+#[derive(Default)]
+pub(crate) struct Abilities {
+    pub(crate) start: Option<Position>,
+    pub(super) goal_test: hook!(&Position => bool),
+    pub(super) random: hook!(u64, &Budget => Result<Position, Error>),
+    pub(crate) invariant: hook!(&Position, &Position, &Budget => Result<Option<String>, Error>),
+    pub(crate) rotations: hook!(&Position => Result<Vec<Position>, Error>),
+    pub(crate) group: hook!(Option<&Position>, &[Position], &Budget => Result<GroupFacts, Error>),
+
+    pub(super) solvers: Vec<(&'static str, Arc<dyn OwnSolver>)>,
+    pub(super) best_solver: hook!(=> &'static str),
+    pub(super) stages: hook!(&Position, &Position => Vec<Stage>),
+    pub(super) has_inverses: bool,
+    pub(super) has_heuristic: bool,
+    pub(crate) figures: hook!(f64 => Vec<(&'static str, Value)>),
+    pub(crate) cost_limit: Option<u64>,
+    pub(crate) compares_all_pairs: bool,
+    pub(crate) contest: Option<Box<dyn Contest>>,
+
+    pub(crate) sequences: hook!(&str => Result<Moves, Error>),
+    pub(crate) scramble: hook!(&mut Position, &str => Result<bool, Error>),
+    pub(crate) opens_document: Option<fn(&str) -> bool>,
+    pub(crate) reads_blocks: bool,
+    pub(crate) posed: hook!(&str => Result<Option<Problem>, Error>),
+    pub(crate) is_bulky: bool,
+    pub(crate) forms: hook!(&Position, Form => Result<String, Error>),
+    pub(crate) picture: hook!(&Position => Option<Picture>),
+    pub(crate) layout: hook!(&Position => (f64, f64)),
+}
+
+type BuildSpace = dyn Fn(&Budget) -> Result<Arc<dyn Space>, Error> + Send + Sync;
+
+/// A puzzle with its types erased. It is made from a [`Definition`](crate::Definition).
+pub struct Problem {
+    pub(crate) rules: Box<dyn Rules>,
+    pub(crate) offers: Abilities,
+    pub(crate) has_costs: bool,
+    pub(crate) position_bytes: u64,
+    /// The goal, unless there is a goal test.
+    pub(super) solved: Position,
+    pub(super) space: Box<BuildSpace>,
+    /// What random positions are drawn from, if the puzzle cannot draw them.
+    pub(super) reachable: OnceLock<Explored>,
+}
+
+impl Problem {
+    /// Where `bfs` and scrambles start.
+    pub(crate) fn origin(&self) -> &Position {
+        self.offers.start.as_ref().unwrap_or(&self.solved)
+    }
+
+    pub(crate) fn own_goals(&self) -> Goals {
+        let solved = self.offers.goal_test.is_none().then(|| self.solved.clone());
+        Goals { positions: solved.into_iter().collect(), is_own: true }
+    }
+
+    pub(crate) fn is_goal(&self, position: &Position, goals: &Goals) -> bool {
+        match self.offers.goal_test.as_ref().filter(|_| goals.positions.is_empty()) {
+            Some(test) => test(position),
+            None => goals.positions.iter().any(|goal| self.rules.is_same(position, goal)),
+        }
+    }
+
+    pub(crate) fn space(&self, budget: &Budget) -> Result<Arc<dyn Space>, Error> {
+        (self.space)(budget)
+    }
+
+    /// Whether it is known to have at most `10^log10_states` states.
+    pub(crate) fn is_small(&self, log10_states: f64) -> bool {
+        let space = self.space(&Budget::unlimited().with_memory(1 << 20));
+        space.is_ok_and(|space| space.size().log10_states.is_some_and(|own| own <= log10_states))
+    }
+
+    /// Writes out all that the origin reaches, unless it could not fit with `extra_bytes` more for
+    /// each state.
+    pub(crate) fn explore(
+        &self,
+        extra_bytes: usize,
+        budget: &Budget,
+        advice: &str,
+    ) -> Result<Explored, Error> {
+        let space = self.space(budget)?;
+        let size = space.size();
+        let room = (budget.less(size.bytes).memory() as f64).log10();
+        if let Some(needed) =
+            size.log10_explored(extra_bytes).filter(|&n| n > room && !size.is_loose)
+        {
+            return Err(Error::limit(too_large(size.log10_states, needed, budget, advice)));
+        }
+        let explored = space.explore(self.origin(), budget)?;
+        budget.check_memory(
+            explored.graph.memory() + u64::from(explored.len()) * extra_bytes as u64,
+        )?;
+        Ok(explored)
+    }
+
+    pub(crate) fn random(&self, seed: u64, budget: &Budget) -> Result<Position, Error> {
+        if let Some(draw) = &self.offers.random {
+            return draw(seed, budget);
+        } else if self.reachable.get().is_none() {
+            let listed = self.explore(0, budget, "try a smaller size");
+            // Another thread may have been first, with the same states.
+            let _ =
+                self.reachable.set(listed.at(
+                    "listing the states to draw from, for want of `Definition::with_random`",
+                )?);
+        }
+        let all = self.reachable.get().expect("it has been set");
+        Ok(all.nodes.position(ChaCha8Rng::seed_from_u64(seed).random_range(0..all.len())))
+    }
+
+    pub(crate) fn solver_names(&self) -> Vec<&'static str> {
+        let applies = |name: &&str| *name != "bidirectional" || self.offers.has_inverses;
+        SEARCHES
+            .into_iter()
+            .filter(applies)
+            .chain(self.offers.solvers.iter().map(|s| s.0))
+            .collect()
+    }
+
+    /// The solver that a user means. One that lacks something names it when it is used.
+    pub(crate) fn solver_named(&self, name: &str) -> Result<&'static str, Error> {
+        named("solver", name, &SEARCHES)
+            .or_else(|_| named("solver", name, &self.solver_names()))
+            .at("--solver")
+    }
+
+    pub(crate) fn own_solver(&self, name: &str) -> Option<&Arc<dyn OwnSolver>> {
+        self.offers.solvers.iter().find(|(own, _)| *own == name).map(|(_, solver)| solver)
+    }
+
+    /// The fastest search that finds the optimum and relies on no heuristic.
+    pub(crate) fn blind_search(&self, goals: &Goals) -> &'static str {
+        match self.offers.has_inverses && !goals.positions.is_empty() {
+            _ if self.has_costs => "dijkstra",
+            true => "bidirectional",
+            false => "bfs",
+        }
+    }
+
+    /// The fastest solver whose every answer is optimal.
+    pub(crate) fn best_solver(&self, goals: &Goals) -> &'static str {
+        match &self.offers.best_solver {
+            Some(choose) => choose(),
+            None if self.offers.has_heuristic && goals.is_own => "astar",
+            None => self.blind_search(goals),
+        }
+    }
+
+    /// The solvers to try in turn when none is named.
+    pub(crate) fn stages(&self, from: &Position, goals: &Goals) -> Vec<Stage> {
+        let own = match (&self.offers.stages, &goals.positions[..]) {
+            (Some(choose), [to]) => choose(from, to),
+            _ => Vec::new(),
+        };
+        if own.is_empty() { vec![Stage::new(self.best_solver(goals))] } else { own }
+    }
+
+    /// Why no moves lead from one position to another, if an invariant tells.
+    pub(crate) fn obstacle(
+        &self,
+        from: &Position,
+        to: &Position,
+        budget: &Budget,
+    ) -> Result<Option<String>, Error> {
+        self.offers.invariant.as_ref().map_or(Ok(None), |test| test(from, to, budget))
+    }
+}

@@ -1,0 +1,109 @@
+//! The solvers that a puzzle may bring with it.
+
+use std::time::Duration;
+
+use antipode_search::Budget;
+use antipode_search::deepening::Deepening;
+
+use super::solution::Solution;
+use crate::error::Error;
+
+/// Given `first`, `to` and `lengths`, sets `lengths[i]` to that of the solution from state
+/// `first + i` to state `to`. States are numbered in their `Ord` order.
+pub type Lengths = Box<dyn Fn(u64, u64, &mut [u32]) + Sync>;
+
+/// A solver of one puzzle's own. Its `to` is `None` where the goal is only a test.
+pub trait Solver<State, Move>: Send + Sync + 'static {
+    /// Solves one position.
+    fn solve(
+        &self,
+        from: &State,
+        to: Option<&State>,
+        budget: &Budget,
+    ) -> Result<Solution<Move>, Error>;
+
+    /// Fails at once if it does not apply. A start that is yet to be drawn is `None`.
+    fn check(&self, _from: Option<&State>, _to: Option<&State>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Builds its tables, before any thread asks it to solve.
+    fn prepare(&self, _budget: &Budget) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The only starts and goals that it takes, and what to call them, for `compare`.
+    fn only_pairs(&self) -> Option<(Vec<[State; 2]>, &'static str)> {
+        None
+    }
+
+    /// Its lengths without its moves, so that `compare` can take billions of pairs.
+    fn lengths(&self) -> Option<Lengths> {
+        None
+    }
+}
+
+/// A puzzle's own form of `astar` or `ida`, which keeps its tables from position to position.
+pub trait Informed<State, Move>: Send {
+    /// Searches for cheapest solutions.
+    fn solve(&mut self, start: &State, budget: &Budget) -> Deepening<Move>;
+
+    /// The heuristic in use, in a few words, and the bytes of its tables.
+    fn heuristic(&self) -> (String, u64);
+}
+
+/// What is asked of an [`Informed`] search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// `astar` or `ida`.
+    pub solver: &'static str,
+    /// What `--heuristic` names, in lower case, unless that is `auto`.
+    pub heuristic: Option<String>,
+    /// Whether to find every cheapest solution.
+    pub all: bool,
+    /// How many positions will be solved. More of them repay larger tables.
+    pub positions: usize,
+    /// About the nodes after which to give up on a position.
+    pub patience: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Tuning { solver: "ida", heuristic: None, all: false, positions: 1, patience: u64::MAX }
+    }
+}
+
+/// One of the solvers that are tried in turn, until a solution is proved cheapest.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub(crate) solver: &'static str,
+    pub(crate) time: Option<Duration>,
+    pub(crate) nodes: u64,
+    pub(crate) reach: u64,
+}
+
+impl Stage {
+    /// The solver of this name, with no limit but the user's.
+    pub fn new(solver: &'static str) -> Self {
+        Stage { solver, time: None, nodes: u64::MAX, reach: u64::MAX }
+    }
+
+    /// Gives up after this long.
+    #[must_use]
+    pub fn for_seconds(self, seconds: u64) -> Self {
+        Stage { time: Some(Duration::from_secs(seconds)), ..self }
+    }
+
+    /// Gives up after about so many nodes, if it is an [`Informed`] search.
+    #[must_use]
+    pub fn for_nodes(self, nodes: u64) -> Self {
+        Stage { nodes, ..self }
+    }
+
+    /// Is skipped once there is a solution, and the optimum is known to be above `reach`.
+    #[must_use]
+    pub fn up_to_cost(self, reach: u64) -> Self {
+        Stage { reach, ..self }
+    }
+}

@@ -1,0 +1,85 @@
+//! A named solver, ready to be asked about many positions.
+
+use std::sync::Arc;
+
+use antipode_search::Budget;
+
+use crate::error::{At, Error};
+use crate::family::{Answer, Effort, Goals, Position, Problem, Space, Tuning};
+
+pub(super) struct NamedSolver {
+    pub(super) problem: Arc<Problem>,
+    pub(super) name: &'static str,
+    /// The graph, if the solver is a search.
+    space: Option<Arc<dyn Space>>,
+    /// Without this, searches make do with the puzzle's plain estimate.
+    tuning: Option<Tuning>,
+}
+
+fn only_goal<'a>(name: &str, goals: &'a Goals) -> Result<Option<&'a Position>, Error> {
+    match goals.positions.len() {
+        ..=1 => Ok(goals.positions.first()),
+        _ => Err(Error::bad_input(format!("`{name}` takes one goal; try --solver bfs")).at("--to")),
+    }
+}
+
+/// Fails at once if a solver of the puzzle's own does not apply. A start that is yet to be drawn
+/// is `None`.
+pub(super) fn check(
+    problem: &Problem,
+    name: &str,
+    from: Option<&Position>,
+    goals: &Goals,
+) -> Result<(), Error> {
+    problem.own_solver(name).map_or(Ok(()), |own| own.check(from, only_goal(name, goals)?))
+}
+
+impl NamedSolver {
+    pub(super) fn new(
+        problem: &Arc<Problem>,
+        name: &'static str,
+        tuning: Option<Tuning>,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let space = match problem.own_solver(name) {
+            Some(own) => own.prepare(budget).map(|()| None)?,
+            None => Some(problem.space(budget)?),
+        };
+        let tuning = tuning.filter(|_| ["astar", "ida"].contains(&name));
+        let tuning = tuning.map(|tuning| Tuning { solver: name, ..tuning });
+        Ok(NamedSolver { problem: problem.clone(), name, space, tuning })
+    }
+
+    /// Whether it keeps tables and uses every thread, and so takes one position at a time.
+    pub(super) fn is_exclusive(&self) -> bool {
+        self.tuning.is_some() && self.name == "ida"
+    }
+
+    pub(super) fn table_bytes(&self) -> u64 {
+        self.space.as_ref().map_or(0, |space| space.table_bytes())
+    }
+
+    /// Solves towards the nearest of the goals. The answer is yet to be replayed.
+    pub(super) fn solve(
+        &self,
+        from: &Position,
+        goals: &Goals,
+        budget: &Budget,
+    ) -> Result<(Answer, Option<Effort>), Error> {
+        let (problem, name) = (&self.problem, self.name);
+        let Some(own) = problem.own_solver(name) else {
+            let space = self.space.as_ref().expect("a search has its graph");
+            return space.search(name, self.tuning.as_ref(), from, goals, budget);
+        };
+        let mut answer = own.solve(from, only_goal(name, goals)?, budget)?;
+        // A list of moves does not say what it costs.
+        if let Answer::Solved(solved) = &mut answer
+            && problem.has_costs
+            && solved.moves.held.is_some()
+        {
+            let replay = problem.rules.replay(&mut from.clone(), &solved.moves, u64::MAX, budget);
+            solved.cost = replay.at("adding up the costs")?.cost.into();
+        }
+        Ok((answer, None))
+    }
+}

@@ -69,6 +69,10 @@
 //! Implement [`Game`] and [`Playable`], and register an [`AnyGame`] with [`Family::game`].
 //! The crate [`games`] opens with an example.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/your-puzzle.md")]
+mod your_puzzle {}
+
 mod arguments;
 mod commands;
 mod controls;

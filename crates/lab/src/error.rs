@@ -57,12 +57,14 @@ impl fmt::Display for Ability {
             Ability::Blocks => {
                 "blocks (`Definition::with_engines`); try --engine auto, in one process"
             }
-            Ability::Group => "group, as a puzzle file or `cycles:(1 2 3),(1 2)` does",
-            Ability::Bounds => "count of its states, as an n×n×1, an n×n×n or a puzzle file does",
-            Ability::Rotations => "rotations of its goal, as a puzzle file does",
+            Ability::Group => "group; try a puzzle file, or `cycles:(1 2 3),(1 2)`",
+            Ability::Bounds => {
+                "count of its states; try `bfs`, or an n×n×1, an n×n×n or a puzzle file"
+            }
+            Ability::Rotations => "rotations of its goal, which are for puzzle files",
             Ability::Picture => "picture (`Definition::with_picture`)",
-            Ability::Forms => "facelets, as a cuboid does; try --format state",
-            Ability::Contest => "contest format, as classic Hanoi on three pegs does",
+            Ability::Forms => "facelets, which are for cuboids; try --format state",
+            Ability::Contest => "contest format, which is for classic Hanoi on three pegs",
         })
     }
 }

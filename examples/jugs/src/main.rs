@@ -44,7 +44,8 @@ impl Notation<Vec<u64>, [u8; 2]> for Jugs {
     fn read_move(&self, word: &str) -> Result<[u8; 2], Error> {
         let jug = |letter: u8| letter.checked_sub(b'A').filter(|&n| usize::from(n) < self.0.len());
         let jugs: Option<Vec<u8>> = word.to_uppercase().bytes().map(jug).collect();
-        let advice = || Error::bad_input("a move is two jugs: `AB` pours the first into the second");
+        let advice =
+            || Error::bad_input("a move is two jugs: `AB` pours the first into the second");
         jugs.and_then(|jugs| jugs.try_into().ok()).ok_or_else(advice)
     }
 

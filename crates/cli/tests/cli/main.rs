@@ -5,6 +5,7 @@ mod choosing;
 mod conformance;
 mod contest;
 mod cuboids;
+mod door;
 mod experiments;
 mod exports;
 mod games;

@@ -26,7 +26,7 @@ fn every_search_gives_the_same_length_and_its_output_verifies() {
             let checked = desk.json(&format!("verify {instance} --moves-file moves.txt"), 0);
             assert_eq!(
                 checked,
-                json!({ "valid": true, "length": found["length"], "error": null, "stopped": null })
+                json!({ "valid": true, "length": found["length"], "cost": found["length"], "error": null, "stopped": null })
             );
             found["length"].as_u64().unwrap()
         });

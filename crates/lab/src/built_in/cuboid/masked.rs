@@ -10,6 +10,7 @@ use antipode_puzzles::cuboid::{Cuboid, StateGraph, Turn};
 use antipode_search::Budget;
 
 use super::facelets;
+use super::figures::figures;
 use super::solvers::{every_cubie, solution};
 use crate::{Definition, Domain, Error, Notation, Problem, Solution, Solver};
 
@@ -40,6 +41,7 @@ pub(super) fn read(cuboid: Cuboid, text: &str) -> Result<Option<Problem>, Error>
     .with_best_solver(|_| "masked")
     .with_cost_limit(move_budget)
     .with_invariant(|own, _, _, budget| own.violation(budget))
+    .with_figures(|own, length| figures(own.cuboid, length))
     .with_bulky_states(true)
     .with_forms(|own, _, form| {
         let mut file = Facelets::new(own.cuboid, &own.position).with_mask(own.mask.clone())?;

@@ -2,6 +2,7 @@
 
 mod domain;
 mod facelets;
+mod figures;
 mod masked;
 mod solvers;
 mod stages;
@@ -10,13 +11,13 @@ use std::collections::HashSet;
 
 use antipode_cuboids::{Facelets, is_solved, lower_bound};
 use antipode_puzzles::cuboid::{Cuboid, Metric, StateGraph};
-use serde_json::{Value, json};
 
 pub(crate) use facelets::{is_facelet_file, spec};
 
 use super::tables;
-use crate::{Bounds, Count, Definition, Error, Family, Spec};
+use crate::{Bounds, Definition, Error, Family, Spec};
 use domain::Stickers;
+use figures::{FIGURES, figures};
 use solvers::CuboidSolver;
 
 /// The start, the goal, and two more while those are compared or printed.
@@ -27,14 +28,6 @@ const DRAWN_STICKERS: usize = 1024;
 const PRINTED_STICKERS: usize = 4096;
 /// With fewer, there are too few cuts between slices for their count to guide a search.
 const CUT_STICKERS: usize = 128;
-const FIGURES: [&str; 6] = [
-    "long_moves",
-    "long_move_bound",
-    "counting_bound",
-    "times_counting_bound",
-    "moves_per_n2",
-    "moves_log_n_per_n2",
-];
 
 /// The sizes and the metric, which may be of a cuboid that is too large to hold.
 type Shape = ([usize; 3], Metric);
@@ -80,22 +73,6 @@ fn bounds((sizes, metric): Shape) -> Result<Bounds, Error> {
     let antipode_cuboids::Bounds { states, log10_states, lower_bound, is_exact, .. } =
         antipode_cuboids::bounds(sizes.map(|size| size as u64), metric)?;
     Ok(Bounds { states, log10_states, lower_bound, is_exact })
-}
-
-fn figures(Stickers(cuboid): &Stickers, length: f64) -> Vec<(&'static str, Value)> {
-    let sizes = cuboid.shape().sizes();
-    let Ok(Bounds { lower_bound, .. }) = bounds((sizes, cuboid.metric())) else {
-        return Vec::new();
-    };
-    let (n, rounded) = (sizes.into_iter().max().unwrap_or(1) as f64, |ratio: f64| {
-        json!((ratio * 1e3).round() / 1e3)
-    });
-    vec![
-        ("counting_bound", json!(Count::from(lower_bound))),
-        ("times_counting_bound", rounded(length / lower_bound as f64)),
-        ("moves_per_n2", rounded(length / (n * n))),
-        ("moves_log_n_per_n2", rounded(length * n.log2() / (n * n))),
-    ]
 }
 
 pub(crate) fn definition(cuboid: Cuboid) -> Definition<Stickers> {
@@ -144,7 +121,7 @@ pub(crate) fn definition(cuboid: Cuboid) -> Definition<Stickers> {
             *position = antipode_cuboids::replay(cuboid, position, turns, budget)?;
             Ok(turns.iter().map(|&turn| cuboid.cost(turn)).sum())
         })
-        .with_figures(figures)
+        .with_figures(|&Stickers(cuboid), length| figures(cuboid, length))
         .with_documents(is_facelet_file)
         .with_posed_problems(|&Stickers(cuboid), text| masked::read(cuboid, text))
         .with_bulky_states(stickers > PRINTED_STICKERS)

@@ -123,7 +123,12 @@ fn replay(
         ),
         _ if length > case.optimum => (
             Verdict::Longer,
-            format!("{} where {} would do", amount(problem, length), case.optimum),
+            format!(
+                "{} where {} {} enough",
+                amount(problem, length),
+                case.optimum,
+                if case.optimum == 1 { "is" } else { "are" }
+            ),
         ),
         _ => (Verdict::Optimal, String::new()),
     }

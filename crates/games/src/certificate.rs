@@ -11,17 +11,25 @@ use crate::error::{Error, invalid};
 /// As many disjoint pairs of `items` as `fits` allows, by a maximum matching. Among equally good
 /// partners, near neighbours in the list are tried first.
 pub fn find_pairing(items: &[u32], fits: impl Fn(u32, u32) -> bool) -> Vec<(u32, u32)> {
-    let mut graph = UnGraph::<u32, ()>::default();
-    let nodes: Vec<NodeIndex> = items.iter().map(|&item| graph.add_node(item)).collect();
-    for (index, &one) in nodes.iter().enumerate() {
-        // The edge added last is the first that the matching tries.
-        for &other in nodes[index + 1..].iter().rev() {
-            if fits(graph[one], graph[other]) {
-                graph.add_edge(one, other, ());
+    // Near neighbours often leave no item out, and all pairs take memory by the square.
+    let mut reach = 1;
+    loop {
+        let mut graph = UnGraph::<u32, ()>::default();
+        let nodes: Vec<NodeIndex> = items.iter().map(|&item| graph.add_node(item)).collect();
+        for (index, &one) in nodes.iter().enumerate() {
+            // The edge added last is the first that the matching tries.
+            for &other in nodes[index + 1..].iter().take(reach).rev() {
+                if fits(graph[one], graph[other]) {
+                    graph.add_edge(one, other, ());
+                }
             }
         }
+        let matching = maximum_matching(&graph);
+        if matching.len() == items.len() / 2 || reach >= items.len() {
+            return matching.edges().map(|(one, other)| (graph[one], graph[other])).collect();
+        }
+        reach *= 8;
     }
-    maximum_matching(&graph).edges().map(|(one, other)| (graph[one], graph[other])).collect()
 }
 
 /// Checks that `pairs` partition `items`, and that each pair fits.

@@ -21,7 +21,7 @@ type Choice = (u8, u16);
 struct Slots {
     roles: Vec<StickerIndex>,
     /// For three slots, the family that cycles them with the fewest set-up turns.
-    cycles: Vec<[[Option<Choice>; 24]; 24]>,
+    cycles: Vec<[Option<Choice>; 24]>,
 }
 
 impl Slots {
@@ -33,12 +33,13 @@ impl Slots {
             clockwise.iter().flat_map(|family| family.roles).collect();
         sort_by_key(&mut roles, |role| [key(role), 0]);
         roles.dedup_by_key(|role| key(role));
-        let mut cycles = vec![[[None; 24]; 24]; 24];
+        // Rows of a larger array would be written out in full, and take a minute to compile.
+        let mut cycles = vec![[None; 24]; 24 * 24];
         for (family, number) in clockwise.iter().zip(0..) {
             let [p, q, r] = family.roles.map(|role| roles.partition_point(|r| key(r) < key(&role)));
             let entry = (family.set_up.len() as u8, number);
             for [p, q, r] in [[p, q, r], [q, r, p], [r, p, q]] {
-                let known: &mut Option<Choice> = &mut cycles[p][q][r];
+                let known: &mut Option<Choice> = &mut cycles[24 * p + q][r];
                 *known = Some(known.map_or(entry, |known| known.min(entry)));
             }
         }
@@ -51,7 +52,7 @@ impl Slots {
         let mut best = (0, None);
         for p in (0..24).filter(|&p| fits(p, p) == 0) {
             for q in (0..4).map(|i| 4 * usize::from(colours[p]) + i) {
-                for (r, cycle) in self.cycles[p][q].iter().enumerate() {
+                for (r, cycle) in self.cycles[24 * p + q].iter().enumerate() {
                     let Some((set_up, family)) = *cycle else { continue };
                     let gain = 1 + fits(q, r) + fits(r, p) - fits(q, q) - fits(r, r);
                     let merit = 4 * gain - i32::from(set_up);

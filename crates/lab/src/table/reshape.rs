@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::Table;
+use super::rows::Table;
 use crate::error::{Error, printable};
 
 pub(crate) fn plain_text(value: &Value) -> String {

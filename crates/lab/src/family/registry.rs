@@ -1,5 +1,6 @@
 //! The families that a program knows, and which of them a spec names.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -166,6 +167,10 @@ fn placed(error: Error, spec: &Spec) -> Error {
 /// [`Registry::built_in`] has Antipode's own.
 #[derive(Clone, Default)]
 pub struct Registry(Vec<Arc<Family>>);
+
+// A registry never changes once it is made, and an `Experiment`, which holds one, may cross a panic.
+impl UnwindSafe for Registry {}
+impl RefUnwindSafe for Registry {}
 
 impl Registry {
     /// Adds a family. It takes the place of any with the same name.

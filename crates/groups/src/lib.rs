@@ -4,6 +4,7 @@
 //! | Given | Use | To get |
 //! |---|---|---|
 //! | [`Permutation`]s | [`StabiliserChain`] | The group's order, and uniformly random elements |
+//! | More than a few hundred points | [`LargeGroup`] | The same |
 //! | Pieces, moves and a state | [`Model`] | What all the rest take |
 //! | A model | [`Reachability`] | Which states moves reach, and how many |
 //! | A model | [`Model::describe`], [`Description::plan`] | Layer counts, by the permutation kernel |
@@ -30,6 +31,7 @@ pub mod blocks;
 mod interner;
 mod isomorphism;
 mod kernel;
+mod large;
 mod model;
 mod patterns;
 mod permutation;
@@ -42,6 +44,7 @@ mod stabiliser_chain;
 pub use interner::{Interner, number_of};
 pub use isomorphism::{Isomorphism, isomorphisms};
 pub use kernel::{Description, Generator, Label, MAX_SLOTS, PlanKind};
+pub use large::LargeGroup;
 pub use model::{Labels, MAX_POINTS, Model};
 pub use patterns::{PatternSeries, Projections, SubgroupStage};
 pub use permutation::{

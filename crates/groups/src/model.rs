@@ -14,7 +14,7 @@ use crate::permutation::{Permutation, classes, gathered, sort_by_key};
 /// A state: the label on each point.
 pub type Labels = Vec<u16>;
 
-/// The most points, before those that never change are left out.
+/// The most points that pattern databases take, before those that never change are left out.
 pub const MAX_POINTS: usize = 1 << 14;
 /// The most symmetries that are looked for.
 const MAX_SYMMETRIES: usize = 240;
@@ -45,6 +45,8 @@ pub struct Model {
     pub labels: Vec<Label>,
     /// Points, each with a label that no move may bring there.
     pub(crate) forbidden: Vec<(u16, u16)>,
+    /// Whether its groups are to be [`LargeGroup`](crate::LargeGroup)s.
+    pub is_large: bool,
     /// The state that the model was made for.
     pub reference: Labels,
     /// The puzzle's own number for each point, and its own colour for each label.

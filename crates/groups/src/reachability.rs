@@ -5,12 +5,15 @@
 //! state can be reached only if its permutations lie in the group that G and H generate; where H
 //! normalises G, as it does in most puzzles, that is also enough.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use antipode_search::{Budget, Stop};
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 use rand::Rng;
 
+use crate::large::LargeGroup;
 use crate::model::{Labels, Model, Orbit};
 use crate::permutation::{Permutation, log10_factorial};
 use crate::stabiliser_chain::StabiliserChain;
@@ -21,10 +24,42 @@ const MAX_WORK: usize = 1 << 26;
 /// The states that moves connect with a model's reference state.
 pub struct Reachability {
     model: Model,
-    moves: StabiliserChain,
+    moves: AnyGroup,
     /// What the moves and the unseen changes generate, if there are any such changes.
-    extended: Option<StabiliserChain>,
+    extended: Option<AnyGroup>,
     is_exact: bool,
+}
+
+/// The two draw different elements from a seed, and only the first can search for one.
+enum AnyGroup {
+    Small(StabiliserChain),
+    Large(LargeGroup),
+}
+
+impl AnyGroup {
+    fn contains(&self, element: &Permutation) -> bool {
+        match self {
+            AnyGroup::Small(group) => group.contains(element),
+            AnyGroup::Large(group) => group.contains(element),
+        }
+    }
+
+    fn order(&self) -> BigUint {
+        match self {
+            AnyGroup::Small(group) => group.order(),
+            AnyGroup::Large(group) => group.order(),
+        }
+    }
+
+    fn log10_order(&self) -> f64 {
+        let AnyGroup::Small(group) = self else {
+            let order = self.order();
+            let shift = order.bits().saturating_sub(64);
+            return (u64::try_from(order >> shift).expect("it has 64 bits") as f64).log10()
+                + shift as f64 * 2_f64.log10();
+        };
+        group.log10_order()
+    }
 }
 
 impl Model {
@@ -47,11 +82,13 @@ impl Model {
     fn matching(&self, from: &[u16]) -> Option<Permutation> {
         let mut sources = Vec::new();
         for orbit in &self.orbits {
-            let mut unused: Vec<_> = orbit.pieces().collect();
+            let mut unused = HashMap::<usize, VecDeque<_>>::new();
+            orbit.pieces().for_each(|piece| {
+                unused.entry(self.kind(from, piece.start)).or_default().push_back(piece)
+            });
             for piece in orbit.pieces() {
-                let kind = self.kind(&self.reference, piece.start);
-                let twin = unused.iter().position(|other| self.kind(from, other.start) == kind)?;
-                sources.extend(self.aligned(from, unused.remove(twin), &self.reference[piece])?);
+                let twin = unused.get_mut(&self.kind(&self.reference, piece.start))?.pop_front()?;
+                sources.extend(self.aligned(from, twin, &self.reference[piece])?);
             }
         }
         Some(sources.into_iter().collect())
@@ -61,7 +98,9 @@ impl Model {
     fn unseen_changes(&self) -> Vec<Permutation> {
         let (state, mut changes) = (&self.reference, Vec::new());
         for orbit in &self.orbits {
-            for &(kind, _, period) in &orbit.kinds {
+            for &(kind, _, period) in
+                orbit.kinds.iter().filter(|kind| kind.1 > 1 || kind.2 < orbit.twists)
+            {
                 let mut twins =
                     orbit.pieces().filter(|piece| self.kind(state, piece.start) == kind);
                 let first = twins.next().expect("a kind has a piece");
@@ -108,7 +147,15 @@ impl Reachability {
     /// Works out the groups.
     pub fn new(model: Model, budget: &Budget) -> Result<Self, Stop> {
         let half = budget.less(budget.memory() / 2);
-        let moves = StabiliserChain::new(model.points(), &model.moves, &half)?;
+        let (points, large) =
+            (model.points(), |all: &[Permutation]| LargeGroup::new(model.points(), all, &half));
+        let moves = match model.is_large {
+            true => AnyGroup::Large(large(&model.moves)?),
+            false => AnyGroup::Small(StabiliserChain::new(points, &model.moves, &half)?),
+        };
+        half.check_memory(
+            2 * (points * model.unseen_factors().filter(|&factor| factor > 1).count()) as u64,
+        )?;
         let changes = model.unseen_changes();
         let mut is_exact = true;
         for change in &changes {
@@ -117,8 +164,14 @@ impl Reachability {
                 || model.moves.iter().all(|step| moves.contains(&step.conjugate(change)));
             is_exact = is_exact && (moves.contains(change) || normalises());
         }
-        let extended = (!changes.is_empty()).then(|| moves.clone().extended(&changes, &half));
-        Ok(Reachability { extended: extended.transpose()?, model, moves, is_exact })
+        let extended = (!changes.is_empty()).then(|| match &moves {
+            AnyGroup::Small(group) => group.clone().extended(&changes, &half).map(AnyGroup::Small),
+            AnyGroup::Large(_) => {
+                large(&[&model.moves[..], &changes].concat()).map(AnyGroup::Large)
+            }
+        });
+        let extended = extended.transpose()?;
+        Ok(Reachability { extended, model, moves, is_exact })
     }
 
     /// The model that it was made for.
@@ -126,7 +179,7 @@ impl Reachability {
         &self.model
     }
 
-    fn widest(&self) -> &StabiliserChain {
+    fn widest(&self) -> &AnyGroup {
         self.extended.as_ref().unwrap_or(&self.moves)
     }
 
@@ -139,7 +192,8 @@ impl Reachability {
         if self.is_exact || !may_connect {
             return Some(may_connect);
         }
-        self.moves.carries(&state, &self.model.reference, MAX_WORK / state.len())
+        let AnyGroup::Small(moves) = &self.moves else { return None };
+        moves.carries(&state, &self.model.reference, MAX_WORK / state.len())
     }
 
     /// The number of states that they reach, where the groups tell it.
@@ -156,6 +210,9 @@ impl Reachability {
 
     /// A uniformly random one of them.
     pub fn random(&self, rng: &mut impl Rng) -> Labels {
-        self.moves.shuffle(&self.model.reference, rng)
+        match &self.moves {
+            AnyGroup::Small(group) => group.shuffle(&self.model.reference, rng),
+            AnyGroup::Large(group) => group.random(rng).apply(&self.model.reference),
+        }
     }
 }

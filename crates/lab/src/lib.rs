@@ -26,7 +26,7 @@ pub use error::{Ability, Cause, Error, Place, Status};
 pub use experiment::{Check, Experiment, Export, Results, Summary};
 pub use family::{
     Bounds, Contest, Definition, Domain, Family, Form, GroupFacts, Informed, Lengths, Notation,
-    Packed, Problem, Registry, Solution, Solver, Spec, Stage, Trial, Tuning,
+    Packed, Problem, Registry, Setting, Solution, Solver, Spec, Stage, Trial, Tuning,
 };
 pub use limits::Limits;
 pub use outcome::{Count, Stream};

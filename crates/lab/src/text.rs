@@ -1,7 +1,7 @@
 //! Input as text: typed or from a file, whole or as a list that is never held.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use antipode_search::Budget;
@@ -79,6 +79,18 @@ impl From<Text> for ListFile {
 }
 
 impl ListFile {
+    /// A list that `fill` writes, which takes a temporary file only if it is long.
+    pub(crate) fn written(
+        origin: &Place,
+        fill: impl FnOnce(&mut dyn FnMut(&str) -> Result<(), Error>) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let failure = |error| Error::machine(&format!("copy {origin} to a temporary file"), error);
+        let mut copy = io::BufWriter::new(tempfile::spooled_tempfile(SPOOLED_BYTES));
+        fill(&mut |text| copy.write_all(text.as_bytes()).map_err(failure))?;
+        let source = Box::new(copy.into_inner().map_err(|error| failure(error.into_error()))?);
+        Ok(ListFile { source, origin: origin.clone() })
+    }
+
     /// Standard input or a pipe is copied, since it can be read only once.
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let origin = Place::from(path);

@@ -1,11 +1,7 @@
 //! The state of a puzzle that is a row of slots.
 
 use antipode_search::bfs::{Plan, Refusal};
-use antipode_search::wording::counted;
 use smallvec::SmallVec;
-
-use crate::messages::quoted;
-use crate::{Error, invalid};
 
 /// The most slots that need no allocation.
 const INLINE: usize = 24;
@@ -23,6 +19,11 @@ impl Arrangement {
 
     pub(crate) fn from_vec(slots: Vec<u8>) -> Self {
         Arrangement(SmallVec::from_vec(slots))
+    }
+
+    /// The one with these values, which are below 256.
+    pub(crate) fn from_values(values: Vec<usize>) -> Self {
+        Arrangement(values.into_iter().map(|value| value as u8).collect())
     }
 
     /// Each number in its own slot.
@@ -67,34 +68,3 @@ macro_rules! permutation_engines {
     };
 }
 pub(crate) use permutation_engines;
-
-/// The words of a list that spaces or commas separate.
-pub(crate) fn list_items(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
-}
-
-/// Reads each of `count` numbers from `first` on exactly once, counted from 0 in the result.
-pub(crate) fn parse_permutation<'a>(
-    words: impl Iterator<Item = &'a str>,
-    first: usize,
-    count: usize,
-    noun: &str,
-) -> Result<Vec<u8>, Error> {
-    let mut values: Vec<u8> = Vec::new();
-    for (word, place) in words.zip(1..) {
-        let value = word.parse::<usize>().ok().and_then(|value| value.checked_sub(first));
-        let Some(value) = value.filter(|&value| value < count) else {
-            let last = first + count - 1;
-            invalid!("entry {place} is {}, but {noun}s are {first} to {last}", quoted(word));
-        };
-        if values.contains(&(value as u8)) {
-            invalid!("entry {place} repeats {noun} {}", value + first);
-        }
-        values.push(value as u8);
-    }
-    if let Some(missing) = (0..count).find(|&value| !values.contains(&(value as u8))) {
-        let found = counted(values.len(), "entry");
-        invalid!("{noun} {} is missing: found {found} of {count}", missing + first);
-    }
-    Ok(values)
-}

@@ -24,6 +24,8 @@ pub mod pancake;
 mod rubik;
 pub mod tiles;
 mod translated;
+#[doc(hidden)]
+pub mod written;
 
 #[doc(hidden)]
 pub use antipode_groups as groups;

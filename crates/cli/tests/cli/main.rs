@@ -1,5 +1,6 @@
 //! The real binary, as a user runs it.
 
+mod as_written;
 mod checkpoints;
 mod choosing;
 mod conformance;

@@ -168,9 +168,9 @@ fn a_list_gives_a_row_each_and_checks_the_lengths_that_it_states() {
     desk.write("typo.txt", "3 1 2\n3 2 2\n");
     desk.run("solve pancake:3 --instances typo.txt")
         .assert_fails(2, &["typo.txt: line 2", "repeats"]);
-    desk.write("old.scr", "MaxDepth 9\n");
+    desk.write("old.scr", "MaxDepth nine\n");
     desk.run("solve cube:2 --instances old.scr")
-        .assert_fails(2, &["line 1", "`MaxDepth` is not supported"]);
+        .assert_fails(2, &["line 1", "write `MaxDepth NUMBER`"]);
 }
 
 #[test]

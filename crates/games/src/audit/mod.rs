@@ -8,6 +8,7 @@ mod choice;
 mod claim;
 mod exhaust;
 mod playout;
+mod real_games;
 
 pub use claim::{Claim, Line, Refusal, Strategy};
 pub use exhaust::Verdict;

@@ -2,6 +2,7 @@
 
 mod expression;
 mod guarded;
+mod memory;
 mod play;
 mod process;
 mod program;

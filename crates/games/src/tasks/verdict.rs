@@ -6,7 +6,9 @@
 use std::time::Duration;
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
+use super::memory;
 use super::program::Program;
 use super::solve::winner;
 use crate::audit::{Claim, Line, Strategy, Verdict};
@@ -55,7 +57,8 @@ pub(super) fn audit<G: Playable>(
         Source::Named(name) => {
             let plan = game.strategy(name)?;
             let claim = claim(game, plan.side, &plan.permitted, audit, budget)?;
-            judge(&claim, plan.proof.clone(), NAMED, audit, budget)
+            settle(&claim, plan.proof.clone(), NAMED, budget)
+                .and_then(|conclusion| judge(&claim, conclusion, NAMED, audit, budget))
                 .inspect_err(|_| _ = note_winner(game, audit, budget))?;
             if audit.holds == Some(false) {
                 audit.smallest_failing = if_in_reach(smallest(game, name, budget))?.flatten();
@@ -65,8 +68,29 @@ pub(super) fn audit<G: Playable>(
         Source::Command(command, timeout) => {
             // Half the memory is for the program's answers, and half for the search.
             let budget = &budget.less(budget.memory() / 2);
-            let program = Program::start(game, command, timeout, budget)?;
-            judge(&claim(game, None, &program, audit, budget)?, None, PROGRAM, audit, budget)
+            let restart = || Program::start(game, command, timeout, budget);
+            let program = restart()?;
+            let claim = claim(game, None, &program, audit, budget)?;
+            let conclusion = settle(&claim, None, PROGRAM, budget)?;
+            let line =
+                if let Conclusion::Refuted { line, .. } = &conclusion { Some(line) } else { None };
+            if memory::is_confirmed(&claim, line, &restart, budget)? {
+                return judge(&claim, conclusion, PROGRAM, audit, budget);
+            }
+            let ending = memory::play_all(&claim, &restart, budget)?;
+            let cause = "Its answers depend on earlier questions or on chance, so it played whole games from the start";
+            (audit.holds, audit.method) =
+                (Some(ending.is_ok()), if ending.is_ok() { "exhaustive" } else { "replay" });
+            match ending {
+                Ok(games) => {
+                    audit.proof = format!("{cause}, and won all {}.", counted(games, "game"))
+                }
+                Err(line) => {
+                    audit.proof = format!("{cause}, and failed in this one.");
+                    audit.counterexample = Some(counterexample(&claim, &line, false, budget)?.0);
+                }
+            }
+            Ok(())
         }
     }
 }
@@ -116,7 +140,7 @@ fn settle<G: Playable>(
         return Ok(conclusion);
     }
     match if_in_reach(claim.play_out(RANDOM_GAMES, effort.shortening, budget))?.flatten() {
-        // The line refutes the claim whatever keeps the search from conclusion a shorter one.
+        // The line refutes the claim whatever keeps the search from finding a shorter one.
         Some(line) => {
             Ok(exhaust(effort.shortening).unwrap_or(Conclusion::Refuted { line, shortest: false }))
         }
@@ -131,12 +155,12 @@ fn settle<G: Playable>(
 /// Records the verdict, and for a refutation what else a short search can say about the strategy.
 fn judge<G: Playable>(
     claim: &Claim<G>,
-    proof: Option<String>,
+    conclusion: Conclusion<G::Move>,
     effort: Effort,
     audit: &mut Audit,
     budget: &Budget,
 ) -> Result<(), Error> {
-    let (line, shortest) = match settle(claim, proof, effort, budget)? {
+    let (line, shortest) = match conclusion {
         Conclusion::Holds { positions, proof } => {
             audit.hold(positions, proof);
             return Ok(());

@@ -23,6 +23,10 @@ impl Notation<Arrangement, u8> for Pancakes {
     fn write_move(&self, step: u8) -> String {
         step.to_string()
     }
+
+    fn inverse_move(&self, step: u8) -> Option<u8> {
+        Some(step)
+    }
 }
 
 pub(super) fn family() -> Family {

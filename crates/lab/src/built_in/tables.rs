@@ -5,7 +5,7 @@ use antipode_search::Budget;
 use antipode_search::deepening::Deepening;
 use antipode_search::pattern::Cache;
 
-use crate::{Error, Informed, Tuning};
+use crate::{Cause, Error, Informed, Tuning};
 
 /// A bidirectional search of so few states is over before IDA* has its tables.
 pub(super) const LOG10_QUICK_STATES: f64 = 7.5;
@@ -41,6 +41,18 @@ pub(super) fn settings(tuning: &Tuning) -> Result<Settings, Error> {
     Ok(settings)
 }
 
+/// The general search takes a puzzle that is too large for tables.
+pub(super) fn or_without<State, Move>(
+    guided: Guided<State, Move>,
+    budget: &Budget,
+) -> Guided<State, Move> {
+    guided.or_else(|error| {
+        let Cause::TooLarge(cause) = error.cause() else { return Err(error) };
+        budget.warn(format_args!("{cause}; IDA* goes without pattern databases"));
+        Ok(None)
+    })
+}
+
 /// A search whose tables are for one goal, if it `serves` the solver. With more goals, the general
 /// search runs.
 pub(super) fn for_one_goal<State: 'static, Move: Copy + 'static>(
@@ -51,7 +63,7 @@ pub(super) fn for_one_goal<State: 'static, Move: Copy + 'static>(
 ) -> Guided<State, Move> {
     match goals {
         [goal] if serves => Ok(Some(Box::new(build(goal, settings(tuning)?)?))),
-        _ if serves && (tuning.all || tuning.heuristic.is_some()) => {
+        _ if serves && tuning.heuristic.is_some() => {
             Err(Error::bad_input("it takes only one goal here"))
         }
         _ => Ok(None),

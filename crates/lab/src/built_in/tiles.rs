@@ -23,16 +23,50 @@ impl Notation<Arrangement, Slide> for Tiles {
     fn write_move(&self, step: Slide) -> String {
         step.to_string()
     }
+
+    fn inverse_move(&self, step: Slide) -> Option<Slide> {
+        Some(step.opposite())
+    }
+}
+
+/// The two usual goals, by the value of `blank`.
+fn goals(tiles: &Tiles) -> [(&'static str, Arrangement); 2] {
+    [("first", tiles.solved()), ("last", tiles.blank_last())]
+}
+
+fn parity(tiles: &Tiles, from: &Arrangement, to: &Arrangement) -> Option<String> {
+    let is_usual = goals(tiles).iter().any(|(_, goal)| goal == to);
+    let other =
+        goals(tiles).into_iter().find(|(_, goal)| is_usual && tiles.are_connected(from, goal));
+    let advice = other.map(|(blank, _)| {
+        format!("; it can be solved with the blank {blank}, so try `,blank={blank}` in the spec")
+    });
+    (!tiles.are_connected(from, to))
+        .then(|| format!("the two positions differ in parity{}", advice.unwrap_or_default()))
 }
 
 pub(super) fn family() -> Family {
     Family::puzzle("tiles:4x3", "Sliding tiles, width x height", |spec| {
-        let [width, height] = spec.sizes()?;
+        let ([width, height], chosen) = (spec.sizes()?, spec.choice("blank", &[0, 1])?);
         let tiles = Tiles::new(width, height)?;
-        Ok(Definition::solved_at(tiles, tiles.solved())
+        let (goal, other) = (goals(&tiles)[chosen].1.clone(), goals(&tiles)[1 - chosen].0);
+        let (text, [drawn_to, listed_for]) =
+            (tiles.format_state(&goal), [goal.clone(), goal.clone()]);
+        Ok(Definition::solved_at(tiles, goal)
+            .with_goal_note(format!(
+                "Goal: {text} (`,blank={other}` in the spec puts the blank {other})"
+            ))
             .with_inverse_moves()
             .with_engines()
-            .with_representatives(|tiles| Some(tiles.representatives()))
+            .with_representatives(move |tiles| {
+                Some(
+                    tiles
+                        .representatives()
+                        .into_iter()
+                        .map(|state| tiles.connected_twin(state, &listed_for))
+                        .collect(),
+                )
+            })
             .with_estimate(Tiles::manhattan)
             .with_tables(|tiles, goals, tuning, _| {
                 tables::for_one_goal(tuning.solver == "ida", goals, tuning, |goal, how| {
@@ -40,17 +74,19 @@ pub(super) fn family() -> Family {
                 })
             })
             .with_best_solver(|_| "ida")
-            .with_random(|tiles, seed, _| Ok(tiles.random_state(seed)))
-            .with_invariant(|tiles, from, to, _| {
-                Ok((!tiles.are_connected(from, to))
-                    .then(|| "the two positions differ in parity".into()))
+            .with_random(move |tiles, seed, _| {
+                Ok(tiles.connected_twin(tiles.random_state(seed), &drawn_to))
             })
+            .with_invariant(|tiles, from, to, _| Ok(parity(tiles, from, to)))
             .with_picture(move |tiles, state| {
                 let text = tiles.format_state(state);
                 let labels = Vec::from_iter(
                     text.split(' ').map(|tile| tile.trim_start_matches('0').to_owned()),
                 );
-                Picture::marked_grid(width, &labels, &|cell| labels[cell] == cell.to_string())
+                Picture::marked_grid(width, &labels, &|cell| {
+                    labels[cell] == (cell + chosen).to_string()
+                })
             }))
     })
+    .with_option("blank", "first|last")
 }

@@ -3,7 +3,7 @@
 //! column takes the place of the result's.
 
 pub(super) fn is_option(name: &str) -> bool {
-    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank";
+    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers";
     OPTIONS.split(' ').any(|option| option == name)
 }
 
@@ -24,5 +24,5 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
 
 /// The spec options that a sweep key may share a name with, and yet only label rows.
 pub(super) fn is_spec_option(name: &str) -> bool {
-    ["take", "code", "r2", "d2", "centre"].contains(&name)
+    ["take", "code", "r2", "d2", "centre", "blank"].contains(&name)
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::contest::Contest;
 use super::domain::{Domain, Packed};
 use super::greedy::{GoalTest, Greedy};
-use super::problem::{Abilities, Form, GroupFacts, OwnSolver, Problem};
+use super::problem::{Abilities, Form, GroupFacts, OwnSolver, Problem, Setting};
 use super::rules::{RulesOf, Simulator};
 use super::searches::{GraphAbilities, Packing, Searches};
 use super::solution::Answer;
@@ -113,7 +113,10 @@ impl<D: Domain> Definition<D> {
 
     /// Draws a uniformly random position from a seed. Without this, `--random` and `--sample` first
     /// list every state that the start reaches.
-    pub fn with_random(self, draw: fn(&D, u64, &Budget) -> Result<D::Position, Error>) -> Self {
+    pub fn with_random(
+        self,
+        draw: impl Fn(&D, u64, &Budget) -> Result<D::Position, Error> + Send + Sync + 'static,
+    ) -> Self {
         self.offering(|offers, own| {
             offers.random =
                 Some(Box::new(move |seed, budget| draw(&own, seed, budget).map(Position::new)))
@@ -189,11 +192,14 @@ impl<D: Domain> Definition<D> {
         self
     }
 
-    /// Reads sequences of moves that have brackets or `//` comments in them.
-    pub fn with_sequences(self, read: fn(&D, &str) -> Result<Vec<D::Move>, Error>) -> Self {
-        self.offering(|offers, own| {
-            offers.sequences = Some(Box::new(move |text| read(&own, text).map(Moves::listed)))
-        })
+    /// Turns a line of moves in some other wording, such as `move 1 from A to B`, into plain words.
+    pub fn with_wording(self, reword: fn(&D, &str) -> Option<String>) -> Self {
+        self.offering(|offers, own| offers.wording = Some(Box::new(move |line| reword(&own, line))))
+    }
+
+    /// A line that `solve` and `verify` print, where people may have another goal in mind.
+    pub fn with_goal_note(self, note: String) -> Self {
+        self.offering(|offers, _| offers.goal_note = Some(note))
     }
 
     /// Makes a move of a scramble, which may be one that no solution can use. It returns whether a
@@ -214,9 +220,20 @@ impl<D: Domain> Definition<D> {
         self.offering(|offers, _| offers.opens_document = Some(opens))
     }
 
-    /// Lets a list hold states as twsearch's blocks, from `Scramble NAME` to `End`.
-    pub fn with_blocks(self) -> Self {
-        self.offering(|offers, _| offers.reads_blocks = true)
+    /// Lets a list hold states as twsearch's blocks, from `Scramble NAME` to `End`. Before `solve` or
+    /// `verify` takes up any position, `pose` may put a problem with its own start in this one's place.
+    pub fn with_blocks(
+        self,
+        pose: fn(&D, &Setting<D::Position>) -> Result<Option<Problem>, Error>,
+    ) -> Self {
+        self.offering(|offers, own| {
+            offers.blocks =
+                Some(Box::new(move |&Setting { start, ref goals, metric, move_limits }| {
+                    let (start, goals) =
+                        (start.map(Position::get), goals.iter().map(|goal| goal.get()).collect());
+                    pose(&own, &Setting { start, goals, metric, move_limits })
+                }))
+        })
     }
 
     /// Reads a [document](Definition::with_documents) that sets a problem of its own, with its own

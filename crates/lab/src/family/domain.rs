@@ -15,8 +15,14 @@ pub trait Notation<State, Move> {
     /// Reads a move. It need not be legal in every state.
     fn read_move(&self, word: &str) -> Result<Move, Error>;
 
-    /// Writes a move as one word, with no space, comma or `#` in it.
+    /// Writes a move as one word, with no space, comma, colon, bracket, `#` or `//` in it.
     fn write_move(&self, step: Move) -> String;
+
+    /// The move that undoes this one wherever it is made, if there is one. People can then write
+    /// `(A B)'`, commutators and conjugates.
+    fn inverse_move(&self, _step: Move) -> Option<Move> {
+        None
+    }
 }
 
 /// A state as the searches hold it.

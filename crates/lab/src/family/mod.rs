@@ -22,7 +22,7 @@ mod state;
 pub use contest::{Contest, Trial};
 pub use definition::Definition;
 pub use domain::{Domain, Notation, Packed};
-pub use problem::{Form, GroupFacts, Problem};
+pub use problem::{Form, GroupFacts, Problem, Setting};
 pub use registry::{Bounds, Family, Registry};
 pub(crate) use rules::Replay;
 pub use solution::Solution;

@@ -15,7 +15,7 @@ use super::rules::Rules;
 use super::solution::Answer;
 use super::solver::{Lengths, Stage};
 use super::space::Space;
-use super::state::{Goals, Moves, Position};
+use super::state::{Goals, Position};
 use crate::error::{At, Error, named};
 use crate::limits::too_large;
 
@@ -34,6 +34,19 @@ pub enum Form {
     ColouredText,
     /// An SVG file.
     Svg,
+}
+
+/// One position of a scramble file, with what the file says of how to solve it.
+#[non_exhaustive]
+pub struct Setting<'a, State> {
+    /// The start, or else its block and the line of that, if only the setting can read it.
+    pub start: Result<&'a State, (&'a str, usize)>,
+    /// The goal states.
+    pub goals: Vec<&'a State>,
+    /// The last `QTM` or `HTM` before it.
+    pub metric: Option<&'a str>,
+    /// The lines of the last `MoveLimits` before it.
+    pub move_limits: &'a str,
 }
 
 /// What a puzzle's group tells.
@@ -88,10 +101,11 @@ pub(crate) struct Abilities {
     pub(crate) compares_all_pairs: bool,
     pub(crate) contest: Option<Box<dyn Contest>>,
 
-    pub(crate) sequences: hook!(&str => Result<Moves, Error>),
+    pub(crate) goal_note: Option<String>,
+    pub(crate) wording: hook!(&str => Option<String>),
     pub(crate) scramble: hook!(&mut Position, &str => Result<bool, Error>),
     pub(crate) opens_document: Option<fn(&str) -> bool>,
-    pub(crate) reads_blocks: bool,
+    pub(crate) blocks: hook!(&Setting<Position> => Result<Option<Problem>, Error>),
     pub(crate) posed: hook!(&str => Result<Option<Problem>, Error>),
     pub(crate) is_bulky: bool,
     pub(crate) forms: hook!(&Position, Form => Result<String, Error>),

@@ -28,6 +28,7 @@ pub(crate) trait Rules: Send + Sync {
     fn is_same(&self, a: &Position, b: &Position) -> bool;
     /// Fails on a word that is never a move of this puzzle.
     fn check_word(&self, word: &str) -> Result<(), Error>;
+    fn inverse_word(&self, word: &str) -> Option<String>;
     /// Makes a move, and returns its cost.
     fn play(&self, position: &mut Position, word: &str) -> Result<u64, Error>;
     fn read_moves(&self, words: &str) -> Result<Moves, Error>;
@@ -87,6 +88,10 @@ impl<D: Domain> Rules for RulesOf<D> {
 
     fn check_word(&self, word: &str) -> Result<(), Error> {
         self.0.read_move(word).map(drop)
+    }
+
+    fn inverse_word(&self, word: &str) -> Option<String> {
+        Some(self.0.write_move(self.0.inverse_move(self.0.read_move(word).ok()?)?))
     }
 
     fn play(&self, position: &mut Position, word: &str) -> Result<u64, Error> {

@@ -216,9 +216,9 @@ impl<G: Puzzle<State: 'static, Move: 'static> + Send + 'static> Space for Search
 
     fn is_guided(&self, goals: &Goals, tuning: &Tuning, budget: &Budget) -> Result<bool, Error> {
         match self.offers.tables {
-            Some(tables) => {
-                Ok(tables(&self.graph, &self.pack_all(goals), tuning, budget)?.is_some())
-            }
+            Some(tables) => Ok(tables(&self.graph, &self.pack_all(goals), tuning, budget)?
+                .is_some()
+                || tuning.heuristic.is_none()),
             None => self.heuristic(goals, tuning.heuristic.as_deref()).map(|_| true),
         }
     }

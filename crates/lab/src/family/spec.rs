@@ -59,6 +59,7 @@ impl Spec {
         (self.example, self.declared) = (example, declared.to_vec());
         let text = self.source.text.to_lowercase().replace('×', "x");
         let keys: Vec<&str> = declared.iter().map(|(key, _)| *key).collect();
+        let mut strays = Vec::new();
         for item in text.split(',').map(str::trim).filter(|_| !text.trim().is_empty()) {
             match item.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
                 Some((key, _)) if self.option(key).is_some() => {
@@ -67,10 +68,37 @@ impl Spec {
                 Some((key, value)) => {
                     self.options.push((named("option", key, &keys)?.to_owned(), value.to_owned()))
                 }
-                None => self.values.push(item.to_owned()),
+                None if self.options.is_empty() => self.values.push(item.to_owned()),
+                None => strays.push((self.options.len() - 1, item)),
             }
         }
+        self.place(&strays)?;
         Ok(self)
+    }
+
+    /// Gives out the values that stand after an option, each with that option's number.
+    fn place(&mut self, strays: &[(usize, &str)]) -> Result<(), Error> {
+        let has_sizes = !self.values.is_empty();
+        for &(number, item) in strays {
+            let (key, value) = &self.options[number];
+            let is_list = self.choices(key).iter().any(|example| example.contains('+'));
+            let has_commas = is_list && !self.source.text.contains('+');
+            if has_sizes && has_commas {
+                self.options[number].1 += &format!("+{item}");
+            } else if !has_sizes && (!has_commas || strays.len() == 1) {
+                self.values.push(item.to_owned());
+            } else {
+                let joined = if is_list {
+                    format!("write `{key}={value}+{item}`")
+                } else {
+                    format!("`{key}` takes only one")
+                };
+                return Err(Error::bad_input(printable(&format!(
+                    "`{item}` may be a size or a further value of `{key}`; a size goes before the options, and otherwise {joined}"
+                ))));
+            }
+        }
+        Ok(())
     }
 
     fn misworded(&self, what: &str) -> Error {

@@ -29,11 +29,12 @@ pub enum HanoiSolver {
 #[derive(clap::Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct HanoiRequest {
-    /// The input: a number of discs, and for New Hanoi three start pegs and three goal pegs
+    /// The input: a number of discs, and for New Hanoi three start pegs and three goal pegs; or
+    /// the cases of UVa 10795
     /// [default: standard input]
     #[arg(default_value = "-", hide_default_value = true)]
     pub file: PathBuf,
-    /// How to answer New Hanoi
+    /// How to answer New Hanoi and UVa 10795
     #[arg(long, value_enum, default_value = "exact", ignore_case = true)]
     pub solver: HanoiSolver,
 }
@@ -42,8 +43,20 @@ impl Request for HanoiRequest {
     type Outcome = Output;
 
     fn prepare(self, _: &Registry, budget: &Budget) -> Prepared<Self> {
-        let contest::Problem { format, hanoi, from, to, .. } =
-            contest::parse(&narrow(&read_text(&self.file, budget)?)).at(&*self.file)?;
+        let text = narrow(&read_text(&self.file, budget)?);
+        let contest::Problem { format, hanoi, from, to, .. } = match contest::parse(&text) {
+            // Only UVa's input has one 0, at its end, and is none of the others.
+            Err(error)
+                if text.split_whitespace().skip(1).skip_while(|word| *word != "0").eq(["0"]) =>
+            {
+                budget.check_memory(40 * text.len() as u64)?;
+                let cases = contest::parse_cases(&text).map_err(|other| {
+                    Error::bad_input(format!("as New Hanoi, {error}; as UVa 10795, {other}"))
+                });
+                return count_moves(cases.at(&*self.file)?, self.solver);
+            }
+            problem => problem.at(&*self.file)?,
+        };
         let (method, solver) = match (format, self.solver) {
             (Format::Classic, _) => (Solver::Recursion, "recursion"),
             (Format::NewHanoi, HanoiSolver::Exact) => (Solver::Exact, "exact"),
@@ -79,6 +92,23 @@ impl Request for HanoiRequest {
             })))
         })
     }
+}
+
+/// The answer to UVa 10795, which asks for no moves.
+fn count_moves(cases: Vec<contest::Problem>, solver: HanoiSolver) -> Prepared<HanoiRequest> {
+    job(true, move |budget| {
+        let (solver, mut text) = ([Solver::Exact, Solver::Greedy][solver as usize], String::new());
+        for (case, number) in cases.iter().zip(1..) {
+            if let Err(stop) = budget.check() {
+                return Ok(Output::text(text, Err(stop.into())));
+            }
+            text += &format!(
+                "Case {number}: {}\n",
+                case.hanoi.solve(solver, &case.from, &case.to)?.length
+            );
+        }
+        Ok(Output::text(text, Ok(())))
+    })
 }
 
 fn write(

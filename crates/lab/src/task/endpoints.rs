@@ -8,7 +8,8 @@ use antipode_search::Budget;
 use super::instances::{self, Instance};
 use super::move_list::MoveList;
 use super::puzzle_options::PuzzleOptions;
-use crate::error::{Ability, At, Error};
+use super::sequence::without_comment;
+use crate::error::{Ability, At, Error, Status};
 use crate::family::{Goals, Position, Problem, Registry};
 use crate::text::{ListFile, Text};
 
@@ -47,11 +48,28 @@ pub(super) enum Start {
 }
 
 impl Start {
-    pub(super) fn instance(self, problem: &Problem, budget: &Budget) -> Result<Instance, Error> {
+    fn drawn(self, problem: &Problem, budget: &Budget) -> Result<Instance, Error> {
         match self {
             Start::Given(instance) => Ok(instance),
             Start::Random(seed) => Ok(Instance::new((problem.random(seed, budget)?, true))),
         }
+    }
+
+    pub(super) fn instance(self, problem: &Problem, budget: &Budget) -> Result<Instance, Error> {
+        self.drawn(problem, budget)?.whole()
+    }
+
+    /// For `solve` and `verify`: the start, and any problem that its file sets in the puzzle's place.
+    pub(super) fn posed(
+        self,
+        problem: &Problem,
+        goals: &Goals,
+        budget: &Budget,
+    ) -> Result<(Option<Arc<Problem>>, Instance), Error> {
+        let start = self.drawn(problem, budget)?;
+        Ok(start
+            .posed(problem, goals)?
+            .map_or((None, start), |(posed, start)| (Some(posed), start)))
     }
 }
 
@@ -65,7 +83,22 @@ fn positions(
     let typed = problem.rules.read(&Text::typed(value, option).text).at(option);
     match typed {
         Err(_) if Text::is_file(value) => {
-            instances::read(problem, ListFile::open(value.as_ref())?, budget)
+            let mut file = ListFile::open(value.as_ref())?;
+            let listed = instances::read(problem, &mut file, budget);
+            if listed.as_ref().is_ok_and(|listed| listed.len() == 1) {
+                return listed;
+            }
+            // The rows of one state may each look like a scramble.
+            let text = file
+                .text(budget)
+                .map(|whole| Vec::from_iter(whole.text.lines().map(without_comment)).join("\n"));
+            match text.and_then(|text| problem.rules.read(&text)) {
+                Ok(position) => Ok(vec![Instance::new((position, false))]),
+                Err(impossible) if impossible.status() == Status::No => {
+                    Err(impossible.at(file.origin))
+                }
+                Err(_) => listed,
+            }
         }
         Err(_) if Text::looks_like_file(value) => {
             Text::read(value.as_ref(), budget).map(|_| Vec::new()).at(option)
@@ -85,7 +118,7 @@ fn only(mut found: Vec<Instance>, origin: impl std::fmt::Display) -> Result<Inst
 
 /// The position that `--from` gives.
 pub(super) fn position(problem: &Problem, value: &str, budget: &Budget) -> Result<Instance, Error> {
-    only(positions(problem, value, "--from", budget)?, "--from")
+    only(positions(problem, value, "--from", budget)?, "--from")?.whole()
 }
 
 impl Endpoints {
@@ -144,9 +177,9 @@ impl Endpoints {
         let mut listed =
             if self.to.is_empty() { problem.own_goals().positions.to_vec() } else { vec![] };
         for value in &self.to {
-            listed.extend(
-                positions(problem, value, "--to", budget)?.into_iter().map(|goal| goal.position),
-            );
+            for goal in positions(problem, value, "--to", budget)? {
+                listed.push(goal.whole()?.position);
+            }
         }
         let mut goals: Vec<Position> = Vec::new();
         for goal in listed {
@@ -178,16 +211,19 @@ impl Endpoints {
         let typed = self.scramble.as_ref().map(|text| Text::typed(text, "--scramble").into());
         let instance = match (file.or(typed), &self.from) {
             (Some(mut file), _) => match instances::is_structured(problem, &mut file, budget)? {
-                true => {
-                    let origin = file.origin.clone();
-                    only(instances::read(problem, file, budget)?, &origin)?
-                }
+                true => only(instances::read(problem, &mut file, budget)?, &file.origin)?,
                 false => {
-                    let mut moves = MoveList::new(problem, file, 1, budget)?;
+                    let (origin, mut moves) =
+                        (file.origin.clone(), MoveList::new(problem, file, 1, budget)?);
+                    if moves.moves == 0 && self.scramble_file.is_some() {
+                        return Err(
+                            Error::bad_input("it is empty: there is no move in it").at(origin)
+                        );
+                    }
                     Instance::new(moves.scramble(problem, budget)?)
                 }
             },
-            (None, Some(value)) => position(problem, value, budget)?,
+            (None, Some(value)) => only(positions(problem, value, "--from", budget)?, "--from")?,
             (None, None) => match (self.random, problem.offers.start.clone()) {
                 (None, Some(start)) => Instance::new((start, !self.is_posed)),
                 (seed, _) => return Ok(seed.map(Start::Random)),

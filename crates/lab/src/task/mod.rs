@@ -18,6 +18,7 @@ mod puzzle_options;
 mod reduce;
 mod replay;
 mod request;
+mod sequence;
 mod solve;
 mod solver;
 mod verify;
@@ -33,6 +34,7 @@ pub mod requests {
     pub use super::game::*;
     pub use super::graph::{GraphFormat, GraphRequest};
     pub use super::group::{GroupAnswer, GroupRequest};
+    pub use super::instances::{LeadingNumbers, ListOptions};
     pub use super::position::{PositionFormat, PositionRequest};
     pub use super::puzzle_options::{MetricChoice, PuzzleOptions};
     pub use super::reduce::{ReduceAnswer, ReduceRequest};
@@ -93,7 +95,7 @@ pub enum Task {
   antipode compare hanoi:45 --solver greedy --sample 1000 --seed 1
   antipode compare hanoi:5 --command ./a.out")]
     Compare(CompareRequest),
-    /// Answer the classic or the New Hanoi contest task, in its own format
+    /// Answer the classic task, New Hanoi or UVa 10795, each in its own format
     #[command(after_help = "Examples:
   echo 3 | antipode hanoi
   antipode hanoi hack.in --solver greedy")]

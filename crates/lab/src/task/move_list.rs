@@ -1,23 +1,20 @@
-//! Moves as written: separated by white space or commas, with `#` starting a comment.
+//! Moves as written: separated by white space or commas, with `#` or `//` starting a comment.
 
 use antipode_search::Budget;
+use antipode_search::wording::counted;
 
-use crate::error::{At, Error, Place, printable};
+use super::sequence::{Rewriter, without_comment};
+use crate::error::{Error, Place, printable};
 use crate::family::{Position, Problem, Replay};
-use crate::text::{ListFile, Text};
+use crate::text::ListFile;
 
 /// A list in which every word is a move of the puzzle.
 pub(super) struct MoveList {
     file: ListFile,
     first_line: usize,
-}
-
-fn without_comment(line: &str) -> &str {
-    line.split('#').next().unwrap_or_default()
-}
-
-pub(super) fn has_brackets(moves: &str) -> bool {
-    moves.contains(['(', '[']) || moves.contains("//")
+    /// The number of its moves, and the number that it says it has.
+    pub(super) moves: u64,
+    stated: Option<u64>,
 }
 
 impl MoveList {
@@ -28,20 +25,23 @@ impl MoveList {
         first_line: usize,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let mut file = file.into();
-        // Brackets may span lines, so a sequence that has any is read whole.
-        if let Some(read) = &problem.offers.sequences
-            && file.lines(budget)?.map_while(Result::ok).any(|l| has_brackets(without_comment(&l)))
-        {
-            let Text { text, origin } = file.text(budget)?;
-            let moves = read(&text.lines().map(without_comment).collect::<Vec<_>>().join("\n"));
-            let moves = moves.at(format!("the moves from line {first_line}")).at(&origin)?;
-            let text = problem.rules.words(moves).collect::<Vec<_>>().join(" ");
-            file = Text { text, origin }.into();
+        let mut list = MoveList { file: file.into(), first_line, moves: 0, stated: None };
+        if list.each(budget, false, |word| problem.rules.check_word(word))?.is_some() {
+            let mut rewriter = Rewriter::new(problem, budget);
+            (list.file, list.stated) =
+                (rewriter.rewrite(&mut list.file, first_line)?, rewriter.stated);
+            list.each(budget, false, |_| Ok(()))?;
         }
-        let mut list = MoveList { file, first_line };
-        let unknown = list.each(budget, false, |word| problem.rules.check_word(word))?;
-        unknown.map_or(Ok(list), Err)
+        Ok(list)
+    }
+
+    /// The fault of a list that states another number of moves than it has.
+    pub(super) fn miscount(&self) -> Option<Error> {
+        let fault =
+            |stated| format!("it says {}, but lists {}", counted(stated, "move"), self.moves);
+        self.stated
+            .filter(|&stated| stated != self.moves)
+            .map(|n| Error::bad_input(fault(n)).at(&self.file.origin))
     }
 
     /// Calls `make` with each word, up to the first that it refuses. That refusal is returned, and
@@ -69,6 +69,7 @@ impl MoveList {
                 }
             }
         }
+        self.moves = number;
         Ok(None)
     }
 
@@ -117,6 +118,6 @@ impl MoveList {
             })?,
             None => self.replay(problem, &mut position, budget)?.foul,
         };
-        foul.map_or(Ok((position, is_undoable)), Err)
+        foul.or(self.miscount()).map_or(Ok((position, is_undoable)), Err)
     }
 }

@@ -51,9 +51,12 @@ impl Request for VerifyRequest {
         let path = self.moves_file.ok_or_else(|| Error::bad_input("give --moves-file"))?;
         let mut list = MoveList::new(&problem, ListFile::open(&path)?, 1, budget)?;
         job(true, move |budget| {
-            let mut end = start.instance(&problem, budget)?.position;
+            let (posed, start) = start.posed(&problem, &goals, budget)?;
+            let (problem, goals) =
+                posed.map_or((problem, goals), |posed| (posed.clone(), posed.own_goals()));
+            let mut end = start.position;
             let Replay { moves, cost, foul } = list.replay(&problem, &mut end, budget)?;
-            let error = match foul {
+            let error = match foul.or(list.miscount()) {
                 Some(foul) => Some(foul.to_string()),
                 None if problem.is_goal(&end, &goals) => (problem.offers.cost_limit)
                     .filter(|&most| cost > most)
@@ -70,6 +73,7 @@ impl Request for VerifyRequest {
                 None => format!("Valid. Length: {length}"),
                 Some(error) => format!("Invalid: {error}"),
             });
+            report.say_all(problem.offers.goal_note.iter().filter(|_| goals.is_own && !valid));
             Ok(report.with(VerifyAnswer { valid, length, cost, error }))
         })
     }

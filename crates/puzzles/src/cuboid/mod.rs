@@ -8,6 +8,7 @@
 //! unfolded picture. A colour is the letter of its home face: a solved 2×2×1 is
 //! `UU/RR/FFFF/DD/LL/BBBB`.
 
+mod colours;
 mod flat;
 pub mod geometry;
 mod notation;

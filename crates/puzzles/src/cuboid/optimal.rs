@@ -114,7 +114,9 @@ impl StateGraph {
         budget: &Budget,
     ) -> Result<Optimal<Arrangement, Turn>, Error> {
         if goal.0.len() > MAX_POINTS {
-            too_large!("IDA* is limited to cuboids of {MAX_POINTS} stickers; try another solver");
+            too_large!(
+                "tables are limited to cuboids of {MAX_POINTS} stickers; try another solver"
+            );
         }
         translated::optimal(ModelMoves::new(self.cuboid, goal, budget)?, &[], settings, budget)
     }

@@ -283,16 +283,20 @@ impl Cuboid {
         path.iter().map(translate).collect()
     }
 
-    /// Reads a position. Letter case, white space and `/` do not matter.
+    /// Reads a position. Letter case, white space and punctuation do not matter, and the colours
+    /// may be [any six symbols](Cuboid::face_letters).
     ///
     /// Each cubie is checked to be one that belongs where it is. Parities and twists are not.
     pub fn parse_position(&self, text: &str) -> Result<Arrangement, Error> {
         let mut colours = Vec::with_capacity(text.len().min(self.shape.sticker_count()));
-        for (letter, place) in text.chars().filter(|&c| !c.is_whitespace() && c != '/').zip(1..) {
-            let face = FACE_LETTERS.iter().position(|&face| face == letter.to_ascii_uppercase());
+        for (letter, place) in self.face_letters(text).chars().zip(1..) {
+            let face = FACE_LETTERS.iter().position(|&face| face == letter);
             let Some(face) = face else {
                 let found = quoted(&letter.to_string());
-                invalid!("sticker {place} is {found}, but the colours are U, R, F, D, L and B")
+                invalid!(
+                    "sticker {place} is {found}, but the colours are U, R, F, D, L and B, or any six others on all {} stickers",
+                    self.shape.sticker_count()
+                )
             };
             colours.push(face as u8);
         }

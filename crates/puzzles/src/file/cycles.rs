@@ -4,52 +4,46 @@
 //! lines; or none has, and then commas, semicolons and line ends separate them. Inside `[ ]`,
 //! `< >` or `Group( )` a line end does not, since GAP wraps long generators.
 
-use antipode_groups::Permutation;
+use std::collections::HashSet;
 
-use super::definition::{Body, Definition, MAX_SET_SLOTS, Role};
+use super::definition::{Body, Definition, MAX_DEGREE, Role};
 use super::kinds::Change;
-use crate::arrangement::list_items;
+use super::listed::{self, Generator, Listed};
+use super::statements;
 use crate::messages::{at_line, quoted};
-use crate::{Error, invalid, too_large};
+use crate::{Error, invalid, too_large, written};
 
-/// A generator as it is written.
+/// The most generators times points.
+const MAX_ENTRIES: usize = 1 << 25;
+const SOURCES: &str = "a bare list from 0 is read as CayleyPy reads it: point i gets what was at entry i; \
+    if entry i is where point i goes, as in SymPy, write Permutation([…])";
+
+#[derive(Default)]
 struct WrittenCycles {
     name: Option<String>,
     line: usize,
-    /// The points of each cycle, from 0.
     cycles: Vec<Vec<usize>>,
+    points: HashSet<usize>,
 }
 
 impl WrittenCycles {
     fn add_cycle(&mut self, text: &str) -> Result<(), Error> {
-        let mut cycle = Vec::new();
-        for word in list_items(text) {
-            let point = match word.parse::<u64>() {
-                Ok(0) | Err(_) => {
-                    invalid!("{} is not a point: points are numbered from 1", quoted(word))
-                }
-                Ok(_) if word.len() > 1 && word == text.trim() => invalid!(
-                    "the cycle {} has one point; leave it out, or separate its points with spaces",
-                    quoted(word)
-                ),
-                Ok(point) if point > MAX_SET_SLOTS as u64 => {
-                    too_large!("point {point} is past the limit of {MAX_SET_SLOTS}")
-                }
-                Ok(point) => point as usize - 1,
-            };
-            if self.cycles.iter().flatten().chain(&cycle).any(|&other| other == point) {
-                invalid!(
-                    "point {word} comes twice in one permutation; write it as disjoint cycles"
-                );
-            }
-            cycle.push(point);
+        let words = written::rows(text).concat();
+        if let [word] = words[..]
+            && word.len() > 1
+            && word.parse::<u64>().is_ok()
+        {
+            invalid!(
+                "the cycle {} has one point; leave it out, or separate its points with spaces",
+                quoted(word)
+            );
+        }
+        let cycle = words.into_iter().map(listed::point).collect::<Result<Vec<_>, _>>()?;
+        if let Some(point) = cycle.iter().find(|&&point| !self.points.insert(point)) {
+            return Err(listed::repeated(*point));
         }
         self.cycles.push(cycle);
         Ok(())
-    }
-
-    fn degree(&self) -> usize {
-        self.cycles.iter().flatten().max().map_or(0, |point| point + 1)
     }
 }
 
@@ -59,7 +53,29 @@ pub(super) fn without_comments(text: &str, separator: &str) -> String {
     lines.collect::<Vec<_>>().join(separator)
 }
 
-fn generators(text: &str) -> Result<Vec<WrittenCycles>, Error> {
+fn generators(text: &str) -> Result<Vec<Generator>, Error> {
+    let written = match plain_list(text) {
+        Err(_) if statements::is_program(text) => return statements::generators(text),
+        written => written?,
+    };
+    let points = written.iter().flat_map(|one| one.cycles.iter().flatten()).max().unwrap_or(&0);
+    check_size(written.len(), *points)?;
+    let listed = |WrittenCycles { name, line, cycles, .. }| {
+        Ok((name, line, at_line(line, Listed::of_cycles(&cycles))?))
+    };
+    written.into_iter().map(listed).collect()
+}
+
+fn check_size(generators: usize, points: usize) -> Result<(), Error> {
+    if generators * points > MAX_ENTRIES || points > MAX_DEGREE {
+        too_large!(
+            "{generators} generators on {points} points are past the limits of {MAX_DEGREE} points, and {MAX_ENTRIES} generators times points"
+        );
+    }
+    Ok(())
+}
+
+fn plain_list(text: &str) -> Result<Vec<WrittenCycles>, Error> {
     let text = without_comments(text, "\n");
     let text = match text.trim_end().strip_suffix(')').zip(text.find("Group(")) {
         Some((open, start)) if text[..start].trim().is_empty() => open.replacen("Group(", "[", 1),
@@ -84,7 +100,7 @@ fn generators(text: &str) -> Result<Vec<WrittenCycles>, Error> {
                 if !is_open && is_named == Some(true) {
                     invalid!("line {line}: give every generator a name, or none");
                 } else if !is_open {
-                    generators.push(WrittenCycles { name: None, line, cycles: Vec::new() });
+                    generators.push(WrittenCycles { line, ..Default::default() });
                 }
                 let generator = generators.last_mut().expect("one is open");
                 at_line(line, generator.add_cycle(&rest[1..1 + end]))?;
@@ -102,7 +118,7 @@ fn generators(text: &str) -> Result<Vec<WrittenCycles>, Error> {
                     invalid!("line {line}: give every generator a name, or none");
                 }
                 let name = Some(rest[..end].trim_end_matches(':').trim().to_owned());
-                generators.push(WrittenCycles { name, line, cycles: Vec::new() });
+                generators.push(WrittenCycles { name, line, ..Default::default() });
                 (is_open, used) = (true, end + 1);
             }
         }
@@ -116,34 +132,66 @@ fn generators(text: &str) -> Result<Vec<WrittenCycles>, Error> {
 
 pub(super) fn definition(text: &str) -> Result<Definition, Error> {
     let (generators, mut definition) = (generators(text)?, Definition::default());
-    let Some(degree) = generators.iter().map(WrittenCycles::degree).max() else {
+    let Some(end) = generators.iter().map(|(.., one)| one.effect.len()).max() else {
         invalid!("line 1: there are no generators")
     };
-    definition.is_cycle_notation = true;
-    definition.add_set("points", degree.max(1), 1)?;
-    definition.set_solved(&(0..degree.max(1)).map(|label| ((label, 1), 0)).collect());
-    for (number, generator) in generators.iter().enumerate() {
-        let letter = char::from(b'a' + (number % 26) as u8);
-        let name =
-            generator.name.clone().unwrap_or_else(|| letter.to_string().repeat(number / 26 + 1));
-        let body = Body::Known(Permutation::from_cycles(degree.max(1), &generator.cycles));
-        at_line(generator.line, definition.add_move(&name, Role::Generator, body, generator.line))?;
+    let counting_from = |first| {
+        generators.iter().find(|(.., one)| one.first == Some(first)).map(|(_, line, _)| line)
+    };
+    if let (Some(zero), Some(one)) = (counting_from(0), counting_from(1)) {
+        invalid!(
+            "line {one}: this generator counts its points from 1, and one on line {zero} from 0"
+        );
+    }
+    let lists = |kind| generators.iter().filter(move |(.., one)| one.lists_images == Some(kind));
+    (definition.is_cycle_notation, definition.counts_from_zero) =
+        (true, counting_from(0).is_some());
+    definition.lists_images = lists(true).next().is_some();
+    definition
+        .remarks
+        .extend(lists(false).find(|(.., one)| one.effect != one.effect.inverse()).map(|_| SOURCES));
+    let first = usize::from(!definition.counts_from_zero);
+    let degree = end.saturating_sub(first).max(1);
+    check_size(generators.len(), degree)?;
+    definition.add_set("points", degree, 1)?;
+    definition.set_solved(&(0..degree).map(|label| ((label, 1), 0)).collect());
+    let letters = (0..)
+        .map(|number| char::from(b'a' + (number % 26) as u8).to_string().repeat(number / 26 + 1));
+    let mut unused =
+        letters.filter(|letter| generators.iter().all(|(name, ..)| name.as_ref() != Some(letter)));
+    for (name, line, one) in &generators {
+        let (name, body) = (
+            name.clone().or_else(|| unused.next()).unwrap_or_default(),
+            Body::Known(one.on(first, degree)),
+        );
+        at_line(*line, definition.add_move(&name, Role::Generator, body, *line))?;
     }
     Ok(definition)
 }
 
 /// Reads one permutation of the slots of a puzzle that has one set.
 pub(super) fn changes(definition: &Definition, text: &str) -> Result<Vec<Change>, Error> {
-    let degree = definition.moduli.len();
+    let (degree, own) = (definition.moduli.len(), usize::from(!definition.counts_from_zero));
+    let text =
+        if text.trim_start().starts_with('[') { &format!("Permutation({text})") } else { text };
     match &generators(text)?[..] {
         _ if definition.sets.len() > 1 => {
             invalid!("cycle notation is for puzzles with one set of pieces")
         }
-        [one] if one.degree() <= degree => {
-            let change = |(slot, source)| Change { slot, source, twist: 0 };
-            Ok(Permutation::from_cycles(degree, &one.cycles).links().map(change).collect())
+        [(.., one)] => {
+            // A whole line of images means the same from either first point.
+            let first = one.lists_images.and(one.first).unwrap_or(own);
+            if one.effect.len() > first + degree || one.first.is_some_and(|lowest| lowest < first) {
+                let other =
+                    if one.effect.len() > first + degree { one.effect.len() - 1 } else { 0 };
+                invalid!("the puzzle has points {first} to {}, not {other}", first + degree - 1);
+            }
+            Ok(one
+                .on(first, degree)
+                .links()
+                .map(|(slot, source)| Change { slot, source, twist: 0 })
+                .collect())
         }
-        [one] => invalid!("the puzzle has points 1 to {degree}, not {}", one.degree()),
         _ => invalid!("expected one permutation"),
     }
 }

@@ -6,23 +6,32 @@ use std::collections::HashMap;
 
 use antipode_groups::{MAX_POINTS, Permutation, number_of};
 
-use super::alg::{Alg, MAX_NESTING, amount};
 use super::kinds::{Change, Kinds, Set, Written};
 use crate::messages::{at_line, quoted};
+use crate::written::{Alg, MAX_MOVES, MAX_NESTING, amount};
 use crate::{Arrangement, Error, invalid, too_large};
 
-pub(super) const MAX_SET_SLOTS: usize = 256;
+const MAX_SET_SLOTS: usize = 256;
+/// Generators in cycle or one-line notation have one set, which may be this large.
+pub(super) const MAX_DEGREE: usize = 65_535;
 const MAX_TWISTS: usize = 127;
 const MAX_NAMES: usize = 2048;
-const MAX_NAME_LENGTH: usize = 64;
+pub(super) const MAX_NAME_LENGTH: usize = 64;
 const MAX_ROTATIONS: usize = 1024;
-const MAX_WRITTEN_MOVES: usize = 1_000_000;
 
 /// A power of one of a file's named moves. [`FilePuzzle::format_move`](super::FilePuzzle) prints it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub(super) base: usize,
     pub(super) power: i64,
+}
+
+impl Move {
+    /// The move that undoes it.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        Move { power: -self.power, ..self }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +66,8 @@ pub(super) struct Named {
     pub(super) role: Role,
     body: Body,
     line: usize,
+    /// Slots that it twists although they have no twists, which only a bandage feels.
+    pub(super) marked: Vec<usize>,
 }
 
 /// The contents of a puzzle file.
@@ -75,10 +86,23 @@ pub struct Definition {
     numbers: HashMap<String, usize>,
     /// Slots, each with a kind of piece that may not lie there.
     pub(super) illegal: Vec<(usize, u8)>,
+    /// The pieces of each `Block`, as the first slot of their set plus their kind.
+    pub(super) bandages: Vec<Vec<usize>>,
+    /// Moves, each with one that may not follow it.
+    pub(super) forbidden: Vec<[Move; 2]>,
     pub(super) is_cycle_notation: bool,
+    /// Whether the file's points count from 0, and whether its lists give each point's image.
+    pub(super) counts_from_zero: bool,
+    pub(super) lists_images: bool,
+    pub(super) remarks: Vec<&'static str>,
 }
 
 impl Definition {
+    /// What a reader should be told of how the file was understood.
+    pub fn remarks(&self) -> &[&'static str] {
+        &self.remarks
+    }
+
     pub(super) fn goal(&self) -> &Arrangement {
         &self.kinds.solved
     }
@@ -89,9 +113,10 @@ impl Definition {
             invalid!("set {} needs at least one piece and one orientation", quoted(name));
         } else if self.sets.iter().any(|set| set.name == name) {
             invalid!("set {} is defined twice", quoted(name));
-        } else if slots > MAX_SET_SLOTS
-            || twists > MAX_TWISTS
-            || first_point + slots * twists > MAX_POINTS
+        } else if !self.is_cycle_notation
+            && (slots > MAX_SET_SLOTS
+                || twists > MAX_TWISTS
+                || first_point + slots * twists > MAX_POINTS)
         {
             too_large!(
                 "set {} is past the limits of {MAX_SET_SLOTS} pieces and {MAX_TWISTS} orientations in a \
@@ -142,7 +167,7 @@ impl Definition {
                 self.named[first].line
             );
         }
-        self.named.push(Named { name: name.to_owned(), role, body, line });
+        self.named.push(Named { name: name.to_owned(), role, body, line, marked: Vec::new() });
         Ok(())
     }
 
@@ -183,27 +208,9 @@ impl Definition {
 
     /// The moves of a sequence, one by one.
     pub(super) fn written_out(&self, alg: &Alg) -> Result<Vec<Move>, Error> {
-        let undone = |moves: &[Move]| {
-            moves.iter().rev().map(|&m| Move { power: -m.power, ..m }).collect::<Vec<_>>()
-        };
-        match alg {
-            Alg::Word(word) => Ok(vec![self.parse_move(word)?]),
-            Alg::Repeated(items, times) => {
-                let (mut once, count) = (Vec::new(), times.unsigned_abs() as usize);
-                for item in items {
-                    once.extend(self.written_out(item)?);
-                    if once.len().saturating_mul(count.max(1)) > MAX_WRITTEN_MOVES {
-                        too_large!("the sequence is past the limit of {MAX_WRITTEN_MOVES} moves");
-                    }
-                }
-                Ok(if *times < 0 { undone(&once) } else { once }.repeat(count))
-            }
-            Alg::Bracket { parts, is_commutator } => {
-                let (a, b) = (self.written_out(&parts[0])?, self.written_out(&parts[1])?);
-                let last = if *is_commutator { undone(&b) } else { Vec::new() };
-                Ok([&a[..], &b, &undone(&a), &last].concat())
-            }
-        }
+        alg.written_out(MAX_MOVES, &mut |word| Ok(vec![self.parse_move(word)?]), &mut |step| {
+            Ok(step.inverse())
+        })
     }
 
     pub(super) fn identity(&self) -> Permutation {
@@ -227,14 +234,57 @@ impl Definition {
         moved.map(change).collect()
     }
 
+    /// Each way to read a word as a name and an amount, the longest name first.
+    pub(super) fn readings(&self, word: &str) -> impl Iterator<Item = Move> {
+        (1..=word.len().min(MAX_NAME_LENGTH)).rev().filter_map(|cut| {
+            let (name, rest) = word.split_at_checked(cut)?;
+            Some(Move { base: *self.numbers.get(name)?, power: amount(rest)? })
+        })
+    }
+
+    /// A move of Clock, megaminx or Square-1 as the WCA writes it, if the file has cubing.js's names.
+    fn wca_move(&self, word: &str) -> Option<Move> {
+        let sign = if word.ends_with('-') { -1 } else { 1 };
+        let (name, size) = match word.strip_suffix("++").or(word.strip_suffix("--")) {
+            _ if word == "/" => ("_SLASH_".to_owned(), 1),
+            Some(face) => (format!("{face}_PLUSPLUS_"), 1),
+            None => {
+                let dials = word.strip_suffix(['+', '-'])?;
+                let (pins, hours) = dials.split_at(dials.find(|c: char| c.is_ascii_digit())?);
+                (format!("{pins}_PLUS_"), hours.parse::<u32>().ok()?)
+            }
+        };
+        Some(Move { base: *self.numbers.get(&name)?, power: sign * i64::from(size) })
+    }
+
+    /// A line of Square-1's `(1,0)/ (3,-3)/` as plain words, if the file has cubing.js's names.
+    pub(super) fn wca_line(&self, line: &str) -> Option<String> {
+        if !["U_SQ_", "D_SQ_"].iter().all(|name| self.numbers.contains_key(*name)) {
+            return None;
+        }
+        let turns = |part: &str| {
+            let (pair, rest) = part.split_once(')')?;
+            let (up, down) = pair.split_once(',')?;
+            let word = |(name, amount): (&str, &str)| {
+                let amount = amount.trim().parse::<i32>().ok()?;
+                Some(if amount == 0 { String::new() } else { format!(" {name}^{amount} ") })
+            };
+            Some(word(("U_SQ_", up))? + &word(("D_SQ_", down))? + rest)
+        };
+        let spaced = line.replace('/', " / ");
+        let mut parts = spaced.split('(');
+        let first = parts.next()?.to_owned();
+        Some(
+            parts.fold(first, |plain, part| {
+                plain + &turns(part).unwrap_or_else(|| format!("({part}"))
+            }),
+        )
+    }
+
     /// The longest name that the word begins with, and then an amount: `U2`, `U'`, `U2'` or `U^-2`.
     pub(super) fn parse_move(&self, word: &str) -> Result<Move, Error> {
         let word = word.replace(['’', '′'], "'");
-        let reading = |cut: usize| {
-            let (name, rest) = word.split_at_checked(cut)?;
-            Some(Move { base: *self.numbers.get(name)?, power: amount(rest)? })
-        };
-        if let Some(step) = (1..=word.len().min(MAX_NAME_LENGTH)).rev().find_map(reading) {
+        if let Some(step) = self.readings(&word).next().or_else(|| self.wca_move(&word)) {
             return Ok(step);
         }
         let names: Vec<&str> = self.named.iter().take(24).map(|named| &named.name[..]).collect();

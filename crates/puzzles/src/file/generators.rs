@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use antipode_groups::Permutation;
 
+use super::bandages::Touched;
 use super::definition::{Definition, Move, Role};
 use super::kinds::Change;
-use crate::arrangement::list_items;
 use crate::{Error, invalid, too_large};
 
 const MAX_MOVES: usize = 2048;
+const MAX_ENTRIES: usize = 1 << 25;
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,27 +31,27 @@ pub(super) struct Generators {
     pub(super) permutations: Vec<Permutation>,
     /// What each changes, and what its inverse does.
     pub(super) changes: Vec<[Vec<Change>; 2]>,
+    pub(super) touched: Vec<Touched>,
     pub(super) is_undirected: bool,
     known: HashSet<Permutation>,
-    chosen: Vec<Move>,
+    pub(super) chosen: Vec<Move>,
+    /// The metric that the user asked for.
+    pub(super) asked: Option<Metric>,
     is_forward: bool,
 }
 
 impl Generators {
     pub(super) fn new(
         definition: &Definition,
-        list: Option<&str>,
-        metric: Option<Metric>,
+        list: Option<Vec<Move>>,
+        asked: Option<Metric>,
     ) -> Result<Self, Error> {
         let usual = if definition.is_cycle_notation { Metric::Quarter } else { Metric::Half };
-        let metric = metric.unwrap_or(usual);
+        let metric = asked.unwrap_or(usual);
         let bases = (0..definition.named.len())
             .filter(|&base| definition.named[base].role == Role::Generator);
-        let parse = |word| definition.parse_move(word);
-        let chosen: Vec<Move> = match list {
-            Some(list) => list_items(list).map(parse).collect::<Result<_, _>>()?,
-            None => bases.map(|base| Move { base, power: 1 }).collect(),
-        };
+        let chosen =
+            list.clone().unwrap_or_else(|| bases.map(|base| Move { base, power: 1 }).collect());
         match list {
             _ if !chosen.is_empty() => {}
             Some(_) => invalid!("the list of moves is empty"),
@@ -78,6 +79,7 @@ impl Generators {
         Ok(Generators {
             is_undirected,
             chosen,
+            asked,
             is_forward: metric == Metric::Forward,
             ..generators
         })
@@ -87,12 +89,13 @@ impl Generators {
         let effect = definition.permutation(step);
         if effect == definition.identity() || !self.known.insert(effect.clone()) {
             return Ok(());
-        } else if self.moves.len() == MAX_MOVES {
+        } else if self.moves.len() == MAX_MOVES || self.moves.len() * effect.len() > MAX_ENTRIES {
             too_large!(
-                "the generators and their powers are past the limit of {MAX_MOVES} moves; list fewer, or use the quarter metric"
+                "the generators and their powers are past the limit of {MAX_MOVES} moves, or of {MAX_ENTRIES} moves times points; list fewer, or use the quarter metric"
             );
         }
         self.changes.push([&effect, &effect.inverse()].map(|way| definition.changes(way)));
+        self.touched.push(definition.touched(step));
         self.permutations.push(effect);
         self.moves.push(step);
         Ok(())

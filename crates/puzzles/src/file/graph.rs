@@ -18,7 +18,12 @@ impl FilePuzzle {
         mut visit: impl FnMut(Move, Arrangement),
     ) {
         let Parts { definition, generators, .. } = &*self.0;
-        for (&step, changes) in generators.moves.iter().zip(&generators.changes) {
+        for ((&step, changes), touched) in
+            generators.moves.iter().zip(&generators.changes).zip(&generators.touched)
+        {
+            if !touched.is_empty() && definition.tears(state, touched) {
+                continue;
+            }
             let next = definition.kinds.apply(state, &changes[way]);
             if definition.illegal.iter().all(|&(slot, kind)| next.0[slot] != kind) {
                 visit(step, next);
@@ -30,14 +35,18 @@ impl FilePuzzle {
     /// that one move changes.
     pub fn estimate(&self, state: &Arrangement, goal: &Arrangement) -> u64 {
         let (kinds, slots) = (&self.0.definition.kinds, 0..self.0.definition.moduli.len());
-        let piece =
-            |position: &Arrangement, slot: usize| (position.0[slot], kinds.twist(position, slot));
+        let piece = |position: &Arrangement, slot: usize| {
+            (kinds.number(position, slot), kinds.twist(position, slot))
+        };
         let wrong = slots.filter(|&slot| piece(state, slot) != piece(goal, slot)).count();
         let most = self.0.generators.changes.iter().map(|[changes, _]| changes.len()).max();
         wrong.div_ceil(most.unwrap_or(1)) as u64
     }
 
     fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
+        if self.is_bandaged() {
+            return Err(Refusal::Unsupported);
+        }
         let (model, start) = (self.model(start), start.clone());
         let description = model.describe(kind == PlanKind::SymmetricBlocks);
         let plan = description.ok_or(Refusal::Unsupported)?.plan(kind, budget)?;
@@ -72,11 +81,11 @@ impl Reversible for FilePuzzle {
 
 impl Tiered for FilePuzzle {
     fn log10_states(&self) -> f64 {
-        self.log10_states_at_most()
+        self.log10_states_at_most().0
     }
 
     fn may_be_much_smaller(&self) -> bool {
-        self.has_illegal_positions()
+        self.has_illegal_positions() || self.log10_states_at_most().1
     }
 
     permutation_engines!();

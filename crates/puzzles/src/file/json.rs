@@ -108,6 +108,10 @@ impl<'a> Json<'a> {
         serde_json::from_str(self.raw).or_else(|_| self.expected("a string"))
     }
 
+    pub(super) fn negative(self) -> Option<i64> {
+        self.raw.parse().ok().filter(|&number| number < 0)
+    }
+
     pub(super) fn number(self) -> Result<usize, Error> {
         Ok(self.raw.parse::<u32>().or_else(|_| self.expected("a whole number below 2^32"))?
             as usize)

@@ -1,8 +1,10 @@
 //! Sets of pieces, and positions as files write them and as they are stored.
 //!
 //! A stored position is the kind of piece in each slot, and then the twist in each slot of the sets
-//! that have twists.
+//! that have twists. A set of more than 256 pieces is the only one and has no twists, and the high
+//! bytes of its kinds take their place.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use antipode_groups::{Permutation, sort_by_key};
@@ -51,11 +53,17 @@ pub(super) struct Kinds {
     /// For each slot, its set and where its twist is stored. That is 0 if it has none.
     slots: Vec<(u16, u16)>,
     pub(super) solved: Arrangement,
+    pub(super) is_wide: bool,
 }
 
 impl Default for Kinds {
     fn default() -> Self {
-        Kinds { of_set: Vec::new(), slots: Vec::new(), solved: Arrangement::from_slice(&[]) }
+        Kinds {
+            of_set: Vec::new(),
+            slots: Vec::new(),
+            solved: Arrangement::from_slice(&[]),
+            is_wide: false,
+        }
     }
 }
 
@@ -72,7 +80,9 @@ impl Kinds {
                 || if set.twists > 1 { places.next().expect("there are few slots") } else { 0 };
             kinds.slots.extend(set.slots.clone().map(|_| (number, place())));
         }
-        kinds.solved = Arrangement::from_vec(vec![0; places.start.into()]);
+        kinds.is_wide = sets.iter().any(|set| set.slots.len() > 256);
+        kinds.solved =
+            Arrangement::from_vec(vec![0; usize::from(places.start) << u8::from(kinds.is_wide)]);
         kinds.solved = kinds.stored(solved).expect("its pieces were just listed");
         kinds
     }
@@ -82,19 +92,26 @@ impl Kinds {
         let mut position = self.solved.clone();
         for (slot, (kind, twist)) in written.iter().enumerate() {
             let kind = self.of_set[usize::from(self.slots[slot].0)].binary_search(kind).ok()?;
-            self.put(&mut position, slot, kind as u8, *twist);
+            self.put(&mut position, slot, kind, *twist);
         }
         Some(position)
     }
 
     pub(super) fn written(&self, position: &Arrangement) -> Written {
-        let piece = |slot: usize| (self.kind(slot, position.0[slot]), self.twist(position, slot));
+        let piece = |slot: usize| (self.piece(position, slot), self.twist(position, slot));
         (0..self.slots.len()).map(piece).collect()
     }
 
+    /// The number of the kind in a slot, among those of its set.
     #[inline]
-    pub(super) fn kind(&self, slot: usize, kind: u8) -> PieceKind {
-        self.of_set[usize::from(self.slots[slot].0)][usize::from(kind)]
+    pub(super) fn number(&self, position: &Arrangement, slot: usize) -> usize {
+        let high = if self.is_wide { position.0[self.slots.len() + slot] } else { 0 };
+        usize::from(high) << 8 | usize::from(position.0[slot])
+    }
+
+    #[inline]
+    pub(super) fn piece(&self, position: &Arrangement, slot: usize) -> PieceKind {
+        self.of_set[usize::from(self.slots[slot].0)][self.number(position, slot)]
     }
 
     #[inline]
@@ -104,17 +121,25 @@ impl Kinds {
     }
 
     #[inline]
-    pub(super) fn put(&self, position: &mut Arrangement, slot: usize, kind: u8, twist: u8) {
-        position.0[slot] = kind;
-        if self.slots[slot].1 != 0 {
-            position.0[usize::from(self.slots[slot].1)] = twist % self.kind(slot, kind).1;
+    pub(super) fn put(&self, position: &mut Arrangement, slot: usize, kind: usize, twist: u8) {
+        position.0[slot] = kind as u8;
+        let (set, place) = self.slots[slot];
+        if place != 0 {
+            position.0[usize::from(place)] = twist % self.of_set[usize::from(set)][kind].1;
+        } else if self.is_wide {
+            position.0[self.slots.len() + slot] = (kind >> 8) as u8;
         }
     }
 
     pub(super) fn apply(&self, position: &Arrangement, changes: &[Change]) -> Arrangement {
         let mut next = Arrangement::from_slice(&position.0);
         for &Change { slot, source, twist } in changes {
-            self.put(&mut next, slot, position.0[source], self.twist(position, source) + twist);
+            self.put(
+                &mut next,
+                slot,
+                self.number(position, source),
+                self.twist(position, source) + twist,
+            );
         }
         next
     }
@@ -123,16 +148,20 @@ impl Kinds {
     pub(super) fn checked(&self, sets: &[Set], written: &Written) -> Result<Arrangement, Error> {
         let solved = self.written(&self.solved);
         for set in sets {
-            let count = |pieces: &Written, kind: PieceKind| {
-                pieces[set.slots.clone()].iter().filter(|p| p.0 == kind).count()
-            };
+            let mut spare = HashMap::<PieceKind, i32>::new();
+            solved[set.slots.clone()]
+                .iter()
+                .for_each(|piece| *spare.entry(piece.0).or_default() += 1);
+            written[set.slots.clone()].iter().for_each(|piece| {
+                spare.entry(piece.0).and_modify(|left| *left -= 1);
+            });
             for (&(kind, _), place) in written[set.slots.clone()].iter().zip(1..) {
-                let is_known = solved[set.slots.clone()].iter().any(|piece| piece.0.0 == kind.0);
-                let problem = match count(&solved, kind) {
-                    0 if is_known => "does not ignore the same twists as in",
-                    0 => "is not in",
-                    wanted if count(written, kind) > wanted => "is there more often than in",
-                    _ => continue,
+                let is_known = || solved[set.slots.clone()].iter().any(|piece| piece.0.0 == kind.0);
+                let problem = match spare.get(&kind) {
+                    None if is_known() => "does not ignore the same twists as in",
+                    None => "is not in",
+                    Some(..0) => "is there more often than in",
+                    Some(_) => continue,
                 };
                 let set = quoted(&set.name);
                 invalid!("the piece in slot {place} of set {set} {problem} the solved position");

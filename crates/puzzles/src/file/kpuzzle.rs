@@ -3,15 +3,21 @@
 use antipode_groups::Permutation;
 use antipode_search::wording::counted;
 
-use super::alg::Alg;
 use super::definition::{Body, Definition, Role};
 use super::json::Json;
 use super::kinds::{Change, Set, Written};
 use crate::messages::{at_line, quoted};
+use crate::written::Alg;
 use crate::{Error, invalid};
 
-/// A list with a number below `limit` for each slot of a set; zeros if there is no list.
-fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Error> {
+/// A list with a number below `limit` for each slot of a set; zeros if there is no list. Twists may
+/// be negative.
+fn numbers(
+    list: Option<Json>,
+    set: &Set,
+    limit: usize,
+    are_twists: bool,
+) -> Result<Vec<usize>, Error> {
     let Some(list) = list else { return Ok(vec![0; set.slots.len()]) };
     let (line, items) = (list.line, list.items()?);
     if items.len() != set.slots.len() {
@@ -19,7 +25,11 @@ fn numbers(list: Option<Json>, set: &Set, limit: usize) -> Result<Vec<usize>, Er
         invalid!("line {line}: found {found}, but orbit {} has {slots}", quoted(&set.name));
     }
     let last = limit - 1;
-    let number = |item: Json| match item.number()? {
+    let number = |item: Json| match item
+        .negative()
+        .filter(|_| are_twists)
+        .map_or_else(|| item.number(), |n| Ok(n.rem_euclid(limit as i64) as usize))?
+    {
         number if number < limit => Ok(number),
         number => {
             invalid!("line {}: {number} is too large: this list takes 0 to {last}", item.line)
@@ -70,9 +80,10 @@ fn pieces(definition: &Definition, object: Json) -> Result<Written, Error> {
         };
         check_keys(data, &["pieces", "permutation", "orientation", "orientationMod"])?;
         let (modulus, line) = (usize::from(set.twists), data.line);
-        let labels = numbers(Some(data.required(&["pieces", "permutation"])?), set, 1 << 16)?;
-        let twists = numbers(data.optional(&["orientation"])?, set, modulus)?;
-        let periods = numbers(data.optional(&["orientationMod"])?, set, modulus + 1)?;
+        let labels =
+            numbers(Some(data.required(&["pieces", "permutation"])?), set, 1 << 16, false)?;
+        let twists = numbers(data.optional(&["orientation"])?, set, modulus, true)?;
+        let periods = numbers(data.optional(&["orientationMod"])?, set, modulus + 1, false)?;
         for ((label, twist), period) in labels.into_iter().zip(twists).zip(periods) {
             let period = if period == 0 { modulus } else { period };
             if !modulus.is_multiple_of(period) {
@@ -93,9 +104,13 @@ fn permutation(definition: &Definition, object: Json) -> Result<Permutation, Err
     for (set, data) in orbits(definition, object)? {
         check_keys(data, &["permutation", "orientationDelta", "orientation"])?;
         let list = data.required(&["permutation"])?;
-        let sources = numbers(Some(list), set, set.slots.len())?;
-        let twists =
-            numbers(data.optional(&["orientationDelta", "orientation"])?, set, set.twists.into())?;
+        let sources = numbers(Some(list), set, set.slots.len(), false)?;
+        let twists = numbers(
+            data.optional(&["orientationDelta", "orientation"])?,
+            set,
+            set.twists.into(),
+            true,
+        )?;
         for (slot, &source) in sources.iter().enumerate() {
             if sources[..slot].contains(&source) {
                 invalid!(

@@ -1,5 +1,5 @@
 //! Puzzles that are defined in files: twsearch's `.tws`, ksolve+'s `.def`, the KPuzzle JSON of
-//! cubing.js, and generators in cycle notation.
+//! cubing.js, and generators in cycle or one-line notation, also as GAP, SymPy or Sage have them.
 //!
 //! ```
 //! use antipode_puzzles::file::{Definition, FilePuzzle};
@@ -12,7 +12,7 @@
 //! # Ok::<(), antipode_puzzles::Error>(())
 //! ```
 
-mod alg;
+mod bandages;
 mod confinement;
 mod cycles;
 mod definition;
@@ -21,11 +21,18 @@ mod graph;
 mod json;
 mod kinds;
 mod kpuzzle;
+mod listed;
 mod model;
+mod move_list;
+mod open_pieces;
 mod puzzle;
 mod reading;
+mod restricted;
+mod statements;
 mod tws;
 
 pub use definition::{Definition, Move};
 pub use generators::Metric;
 pub use puzzle::FilePuzzle;
+#[doc(hidden)]
+pub use restricted::{Progress, Restricted};

@@ -1,8 +1,11 @@
 //! A file's puzzle as a model of pieces: for its group, and for IDA* with pattern databases.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use antipode_groups::{Model, Reachability, StabiliserChain, gathered, move_order, seeded};
+use antipode_groups::{
+    LargeGroup, MAX_POINTS, Model, Reachability, StabiliserChain, gathered, move_order, seeded,
+};
 use antipode_search::Budget;
 use antipode_search::deepening::MoveOrder;
 use num_bigint::BigUint;
@@ -11,10 +14,13 @@ use super::definition::{Definition, Move};
 use super::puzzle::FilePuzzle;
 use crate::optimal::{Optimal, Settings};
 use crate::translated::Translation;
-use crate::{Arrangement, Error, invalid, translated};
+use crate::{Arrangement, Error, invalid, too_large, translated};
 
 /// A group on so few points takes no time worth asking about.
 const QUICK_POINTS: usize = 160;
+/// What is spent on a group of more than 256 points, for an estimate.
+const QUICK_TIME: Duration = Duration::from_millis(200);
+const QUICK_BYTES: u64 = 16 << 20;
 
 /// A colour is the kind of a piece, and which of its facets is on the point.
 const FACETS: u32 = 128;
@@ -26,7 +32,8 @@ impl FilePuzzle {
             moduli.iter().map(|&twists| points.by_ref().take(twists.into()).collect()).collect();
         let moves = &self.0.generators.permutations;
         let mut model = Model::new(&pieces, moves, &self.colours(reference));
-        if self.has_illegal_positions() {
+        model.is_large = self.0.definition.kinds.is_wide;
+        if !illegal.is_empty() {
             model.forbid(&|point, colour| {
                 illegal.contains(&(places[usize::from(point)].0, (colour / FACETS) as u8))
             });
@@ -45,7 +52,7 @@ impl FilePuzzle {
         for (point, colour) in model.colours(labels) {
             let (slot, place) = definition.places[usize::from(point)];
             let twist = (colour % FACETS) as u8 + definition.moduli[slot] - place;
-            definition.kinds.put(&mut position, slot, (colour / FACETS) as u8, twist);
+            definition.kinds.put(&mut position, slot, (colour / FACETS) as usize, twist);
         }
         position
     }
@@ -58,19 +65,29 @@ impl FilePuzzle {
         Ok(reaches[goal].clone())
     }
 
-    pub(super) fn log10_states_at_most(&self) -> f64 {
+    /// An upper bound on the positions, and whether it may be far from close.
+    pub(super) fn log10_states_at_most(&self) -> (f64, bool) {
         *self.0.log10_states.get_or_init(|| {
-            let model = self.model(&self.solved());
-            let reach = (model.points() <= QUICK_POINTS)
-                .then(|| self.reach(&self.solved(), &Budget::unlimited()).ok());
-            reach.flatten().map_or_else(|| model.log10_arrangements(), |reach| reach.log10_states())
+            let (model, unlimited) = (self.model(&self.solved()), Budget::unlimited());
+            let budget = match model.is_large {
+                true => Some(unlimited.with_time_limit(QUICK_TIME).with_memory(QUICK_BYTES)),
+                false => (model.points() <= QUICK_POINTS).then_some(unlimited),
+            };
+            let reach = budget.and_then(|budget| self.reach(&self.solved(), &budget).ok());
+            reach.map_or_else(
+                || (model.log10_arrangements(), model.is_large),
+                |reach| (reach.log10_states(), false),
+            )
         })
     }
 
     /// The order of the group that the generators generate, by Schreier–Sims.
     pub fn group_order(&self, budget: &Budget) -> Result<BigUint, Error> {
-        let points = self.0.definition.places.len();
-        Ok(StabiliserChain::new(points, &self.0.generators.permutations, budget)?.order())
+        let (points, moves) = (self.0.definition.places.len(), &self.0.generators.permutations);
+        Ok(match self.0.definition.kinds.is_wide {
+            true => LargeGroup::new(points, moves, budget)?.order(),
+            false => StabiliserChain::new(points, moves, budget)?.order(),
+        })
     }
 
     /// The number of positions that moves reach from the solved one, where the group tells it.
@@ -122,7 +139,7 @@ impl FilePuzzle {
     pub fn random_position(&self, seed: u64, budget: &Budget) -> Result<Arrangement, Error> {
         if self.has_illegal_positions() {
             invalid!(
-                "the group cannot draw a uniformly random position of a puzzle with `Illegal` lines; give a scramble"
+                "the group cannot draw a uniformly random position of a puzzle with `Illegal` lines or a `Block`; give a scramble"
             );
         }
         let reach = self.reach(&self.solved(), budget)?;
@@ -138,6 +155,9 @@ impl FilePuzzle {
         budget: &Budget,
     ) -> Result<Optimal<Arrangement, Move>, Error> {
         let Some((first, others)) = goals.split_first() else { invalid!("there is no goal") };
+        if self.is_bandaged() || self.0.definition.places.len() > MAX_POINTS {
+            too_large!("pattern databases take no `Block`, and at most {MAX_POINTS} points");
+        }
         translated::optimal((self.model(first), self.clone()), others, settings, budget)
     }
 }
@@ -148,9 +168,8 @@ impl Translation for FilePuzzle {
     fn colours(&self, position: &Arrangement) -> Vec<u32> {
         let kinds = &self.0.definition.kinds;
         let colour = |&(slot, place): &(usize, u8)| {
-            let facet =
-                (kinds.twist(position, slot) + place) % kinds.kind(slot, position.0[slot]).1;
-            u32::from(position.0[slot]) * FACETS + u32::from(facet)
+            let facet = (kinds.twist(position, slot) + place) % kinds.piece(position, slot).1;
+            kinds.number(position, slot) as u32 * FACETS + u32::from(facet)
         };
         self.0.definition.places.iter().map(colour).collect()
     }

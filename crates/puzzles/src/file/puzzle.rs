@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use antipode_groups::Reachability;
 
-use super::alg::Alg;
 use super::definition::{Definition, Move};
 use super::generators::{Generators, Metric};
-use crate::{Arrangement, Error};
+use crate::written::Alg;
+use crate::{Arrangement, Error, invalid};
 
 /// A [`Definition`] with its generators chosen. It is its own state graph. Clones are cheap.
 #[derive(Clone)]
@@ -19,19 +19,28 @@ pub(super) struct Parts {
     pub(super) generators: Generators,
     /// For each goal that has been asked about.
     pub(super) reaches: Mutex<HashMap<Arrangement, Arc<Reachability>>>,
-    pub(super) log10_states: OnceLock<f64>,
+    pub(super) log10_states: OnceLock<(f64, bool)>,
 }
 
 impl FilePuzzle {
-    /// `moves` lists the generators, as in `U,R2`; by default they are all but the rotations and
+    /// `moves` lists the generators, as in `U,R2` or `U,R U R'`; by default they are all but the rotations and
     /// the aliases. The default metric is [`Metric::Half`], or for cycle notation
     /// [`Metric::Quarter`].
     pub fn new(
-        definition: Definition,
+        mut definition: Definition,
         moves: Option<&str>,
         metric: Option<Metric>,
     ) -> Result<Self, Error> {
-        let generators = Generators::new(&definition, moves, metric)?;
+        let chosen = moves.map(|list| definition.choose(list)).transpose()?;
+        FilePuzzle::with_moves(definition, chosen, metric)
+    }
+
+    pub(super) fn with_moves(
+        definition: Definition,
+        chosen: Option<Vec<Move>>,
+        metric: Option<Metric>,
+    ) -> Result<Self, Error> {
+        let generators = Generators::new(&definition, chosen, metric)?;
         let (reaches, log10_states) = Default::default();
         Ok(FilePuzzle(Arc::new(Parts { definition, generators, reaches, log10_states })))
     }
@@ -72,9 +81,17 @@ impl FilePuzzle {
         self.0.definition.written_out(&Alg::parse(text)?)
     }
 
+    /// A line of Square-1 moves as the WCA writes them, in plain words. `None` for other puzzles.
+    pub fn reworded(&self, line: &str) -> Option<String> {
+        self.0.definition.wca_line(line)
+    }
+
     /// Makes a move, or says why the position after it is illegal and leaves the position alone.
     pub fn play(&self, position: &mut Arrangement, step: Move) -> Result<(), Error> {
         let definition = &self.0.definition;
+        if definition.tears(position, &definition.touched(step)) {
+            invalid!("it would part the pieces of a `Block`");
+        }
         let changes = definition.changes(&definition.permutation(step));
         let next = definition.kinds.apply(position, &changes);
         definition.check_legal(&next)?;
@@ -88,9 +105,14 @@ impl FilePuzzle {
         cost.ok_or_else(|| Error::Invalid("it is not among the generators".into()))
     }
 
-    /// Whether the file forbids some positions.
+    /// Whether the file forbids some positions, or with a `Block` some moves.
     pub fn has_illegal_positions(&self) -> bool {
-        !self.0.definition.illegal.is_empty()
+        !self.0.definition.illegal.is_empty() || self.is_bandaged()
+    }
+
+    /// Whether it has a `Block`, and so no pattern databases and no indexed engine.
+    pub fn is_bandaged(&self) -> bool {
+        !self.0.definition.bandages.is_empty()
     }
 
     /// A position, and then each other one that the file's rotations make of it.

@@ -5,10 +5,9 @@ use antipode_search::wording::counted;
 
 use super::definition::Definition;
 use super::kinds::{Kinds, Set, Written};
-use super::{cycles, json, kpuzzle, tws};
-use crate::arrangement::list_items;
+use super::{cycles, json, kpuzzle, statements, tws};
 use crate::messages::{at_line, quoted};
-use crate::{Arrangement, Error, invalid};
+use crate::{Arrangement, Error, invalid, written};
 
 impl Definition {
     /// Reads a file of any of the formats, which are told apart by how they begin. Its lines must
@@ -20,11 +19,14 @@ impl Definition {
         let is_tws = ["name", "set"].contains(&&first[0].to_lowercase()[..])
             && !first.get(1).is_some_and(|w| w.starts_with([':', '=']));
         let line = first.concat();
-        let is_json = line.starts_with('{') || line.starts_with('[') && !line.contains('(');
+        let is_program =
+            !is_tws && statements::is_program(text) && !text.to_lowercase().contains("\"orbits\"");
+        let is_json =
+            !is_program && (line.starts_with('{') || line.starts_with('[') && !line.contains('('));
         let mut definition = match line {
             _ if json::begins_late(text) => invalid!("{}", json::LATE),
             _ if is_json => kpuzzle::definition(text)?,
-            line if !is_tws && line.contains(['(', '=']) => cycles::definition(text)?,
+            line if is_program || !is_tws && line.contains(['(', '=']) => cycles::definition(text)?,
             _ => tws::definition(text)?,
         };
         for number in 0..definition.named.len() {
@@ -41,14 +43,21 @@ impl Definition {
     /// The same puzzle with another goal, which may make pieces alike and ignore twists. It is
     /// written as a position is. Positions in the file's own pieces are still read.
     pub fn with_pattern(mut self, text: &str) -> Result<Self, Error> {
-        if !self.illegal.is_empty() {
+        if !self.illegal.is_empty() || !self.bandages.is_empty() {
             invalid!(
-                "a puzzle with `Illegal` lines cannot take a pattern, which would rename their pieces"
+                "a puzzle with `Illegal` lines or a `Block` cannot take a pattern, which would rename their pieces"
             );
         }
+        // A pattern in brackets is a list of colours.
+        self.lists_images &= !text.trim_start().starts_with('[');
         let kinds = Kinds::new(&self.sets, &self.written(text, 1, &self.kinds)?);
         self.unmasked = self.unmasked.take().or(Some(std::mem::replace(&mut self.kinds, kinds)));
         Ok(self)
+    }
+
+    /// Whether a position that begins with this character is a permutation of points, and no list of pieces.
+    fn is_permutation(&self, first: char, text: &str) -> bool {
+        first == '(' || text.trim_start().starts_with("Perm") || (first == '[' && self.lists_images)
     }
 
     /// Reads a position in any of the syntaxes. What it leaves out is as `kinds` have it.
@@ -59,7 +68,7 @@ impl Definition {
             None => invalid!("there is no position, only blank lines and comments"),
             _ if json::begins_late(text) => invalid!("{}", json::LATE),
             Some('{') => kpuzzle::pattern(self, text),
-            Some('(') => {
+            Some(first @ ('(' | 'P' | '[')) if self.is_permutation(first, text) => {
                 Ok(kinds.written(&kinds.apply(&kinds.solved, &cycles::changes(self, text)?)))
             }
             _ if tws::is_state(text) => tws::state(self, text, first_line, kinds),
@@ -99,13 +108,16 @@ impl Definition {
             let keeps_labels = labels(&pattern) == labels(&own);
             let solved = if keeps_labels { &pattern } else { &own };
             for slot in set.slots.clone() {
-                let label = unmasked.kind(slot, position.0[slot]).0;
+                let label = unmasked.piece(position, slot).0;
                 let homes = set.slots.clone().filter(|&home| solved[home].0.0 == label);
                 let mut images = homes.map(|home| {
                     let ((_, period), offset) = pattern[home];
                     let turned = unmasked.twist(position, slot) + set.twists - solved[home].1;
-                    let is_told = unmasked.kind(slot, position.0[slot]).1.is_multiple_of(period);
-                    is_told.then_some((self.goal().0[home], (turned % period + offset) % period))
+                    let is_told = unmasked.piece(position, slot).1.is_multiple_of(period);
+                    is_told.then_some((
+                        self.kinds.number(self.goal(), home),
+                        (turned % period + offset) % period,
+                    ))
                 });
                 let first = images.next().flatten();
                 let Some((kind, twist)) = first.filter(|_| images.all(|other| other == first))
@@ -130,9 +142,12 @@ impl Definition {
             invalid!("found {found} lists of pieces, but the puzzle has {sets}, separated by `/`");
         }
         for ((list, set), known) in lists.into_iter().zip(&self.sets).zip(&kinds.of_set) {
-            for word in list_items(list) {
+            let words = written::rows(list).concat();
+            let first = usize::from(!self.is_cycle_notation || !words.contains(&"0"));
+            for word in words {
                 let (number, twist) = word.split_once('+').unwrap_or((word, "0"));
-                let number = number.parse::<u16>().ok().and_then(|n| usize::from(n).checked_sub(1));
+                let number =
+                    number.parse::<u16>().ok().and_then(|n| usize::from(n).checked_sub(first));
                 let kind = number.map(|number| {
                     known.get(number).copied().unwrap_or((number + (1 << 16), set.twists))
                 });
@@ -158,7 +173,7 @@ impl Definition {
     pub(super) fn format_position(&self, position: &Arrangement) -> String {
         let piece = |slot: usize| {
             let (number, twist) =
-                (usize::from(position.0[slot]) + 1, self.kinds.twist(position, slot));
+                (self.kinds.number(position, slot) + 1, self.kinds.twist(position, slot));
             if twist == 0 { number.to_string() } else { format!("{number}+{twist}") }
         };
         let list = |set: &Set| set.slots.clone().map(piece).collect::<Vec<_>>().join(" ");

@@ -5,21 +5,22 @@ use std::iter::Peekable;
 use antipode_groups::{Permutation, number_of};
 use antipode_search::wording::counted;
 
-use super::alg::Alg;
 use super::definition::{Body, Definition, Role};
 use super::kinds::{Change, Kinds, Set, Written};
 use crate::messages::{at_line, quoted};
-use crate::{Error, invalid};
+use crate::written::Alg;
+use crate::{Error, invalid, too_large};
 
-/// Those that would change the answer, so that a file cannot be read without them.
-const UNSUPPORTED: [&str; 4] = ["Block", "ForbiddenPairs", "ForbiddenGroups", "MoveLimits"];
+const MAX_PAIRS: usize = 1 << 16;
+const KEPT_PAIRS: &str =
+    "only `solve` and `verify` keep to the forbidden pairs; the other commands count positions";
 /// ksolve+ itself reads past these, up to their `End`.
 const DEPRECATED: [&str; 2] = ["multiplicators", "parallelmoves"];
 /// The keywords that show that the block before them has ended without its `End`.
 const BLOCKS: &str = "solved startstate move movetransformation scramble scramblestate ignore \
-                      movesequence movealias illegal";
+                      movesequence movealias illegal block forbiddenpairs forbiddengroups";
 
-type WordLine<'a> = (usize, Vec<&'a str>);
+pub(super) type WordLine<'a> = (usize, Vec<&'a str>);
 type WordLines<'a> = Peekable<Box<dyn Iterator<Item = WordLine<'a>> + 'a>>;
 
 /// The words of each line that has any, before a comment.
@@ -39,17 +40,17 @@ fn number(word: &str) -> Result<usize, Error> {
     match word.parse::<u32>() {
         Ok(number) => Ok(number as usize),
         Err(_) if word.starts_with('?') => invalid!(
-            "`?` stands only for an ignored twist of a state; to ignore pieces, give them one label"
+            "`?` stands for a piece only in a scramble; to ignore pieces here, give them one label"
         ),
         Err(_) => invalid!("{} is not a whole number below 2^32", quoted(word)),
     }
 }
 
 /// One set's part of a block: its pieces, and perhaps its twists.
-struct SetLines<'a> {
-    set: Set,
-    pieces: WordLine<'a>,
-    twists: Option<WordLine<'a>>,
+pub(super) struct SetLines<'a> {
+    pub(super) set: Set,
+    pub(super) pieces: WordLine<'a>,
+    pub(super) twists: Option<WordLine<'a>>,
 }
 
 impl SetLines<'_> {
@@ -72,6 +73,11 @@ impl SetLines<'_> {
         let (set, last) = (quoted(&self.set.name), self.set.twists - 1);
         let twist = |&word: &&str| match word {
             "?" if may_ignore => Ok(None),
+            // ksolve+ twists a centre that has no twists, so that a bandage feels the move.
+            _ if !may_ignore && last == 0 => number(word).map(|_| Some(0)),
+            _ if let Some(Ok(back)) = word.strip_prefix('-').map(number) => {
+                Ok(Some((-(back as i64)).rem_euclid(self.set.twists.into()) as u8))
+            }
             _ if number(word)? < self.set.twists.into() => Ok(Some(number(word)? as u8)),
             _ => invalid!("twist {word} is too large: those of set {set} are 0 to {last}"),
         };
@@ -79,8 +85,8 @@ impl SetLines<'_> {
     }
 }
 
-/// Reads the sets of the block that begins on line `first`, and its `End`.
-fn block<'a>(
+/// Reads the sets of the block that begins on line `first`, and its `End`, which the last may lack.
+pub(super) fn block<'a>(
     definition: &Definition,
     lines: &mut WordLines<'a>,
     first: usize,
@@ -88,7 +94,13 @@ fn block<'a>(
     let is_numbers = |(_, words): &WordLine| begins_as_number(words[0]);
     let mut parts: Vec<SetLines> = Vec::new();
     loop {
-        let Some(line) = lines.next() else { invalid!("line {first}: this block has no `End`") };
+        let Some(line) = lines.next() else {
+            return if parts.is_empty() {
+                invalid!("line {first}: this block has no `End`")
+            } else {
+                Ok(parts)
+            };
+        };
         let (number, word) = (line.0, line.1[0]);
         let (is_alone, is_end) = (line.1.len() == 1, word.eq_ignore_ascii_case("end"));
         let set = match definition.set(word) {
@@ -165,9 +177,50 @@ struct TwsReader<'a> {
     definition: Definition,
     lines: WordLines<'a>,
     has_solved: bool,
+    /// Their moves may be defined later.
+    forbidden: Vec<(usize, [&'a str; 2])>,
 }
 
-impl TwsReader<'_> {
+impl<'a> TwsReader<'a> {
+    /// The lines up to an `End`, which the last block may lack.
+    fn body(&mut self) -> Vec<WordLine<'a>> {
+        self.lines.by_ref().take_while(|(_, words)| !words[0].eq_ignore_ascii_case("end")).collect()
+    }
+
+    fn bandage(&mut self) -> Result<(), Error> {
+        let (body, definition, mut pieces) = (self.body(), &mut self.definition, Vec::new());
+        for part in body.chunks(2) {
+            let [(line, name), (_, labels)] = part else {
+                invalid!("line {}: a set needs a line of pieces after it", part[0].0)
+            };
+            let slots = at_line(*line, definition.set(name[0]))?.slots.clone();
+            for word in labels {
+                pieces.push(
+                    slots.start
+                        + usize::from(at_line(part[1].0, kind_of(definition, name[0], word))?),
+                );
+            }
+        }
+        definition.bandages.push(pieces);
+        Ok(())
+    }
+
+    fn forbid_pairs(&mut self, are_groups: bool) -> Result<(), Error> {
+        for (line, words) in self.body() {
+            match words[..] {
+                _ if self.forbidden.len() + words.len().pow(2) > MAX_PAIRS => {
+                    too_large!("line {line}: the pairs are past the limit of {MAX_PAIRS}")
+                }
+                _ if are_groups => self
+                    .forbidden
+                    .extend(words.iter().flat_map(|&a| words.iter().map(move |&b| (line, [a, b])))),
+                [first, second] => self.forbidden.push((line, [first, second])),
+                _ => invalid!("line {line}: a forbidden pair is two moves"),
+            }
+        }
+        Ok(())
+    }
+
     fn statement(&mut self, line: usize, words: &[&str]) -> Result<(), Error> {
         let (definition, keyword) = (&mut self.definition, words[0].to_lowercase());
         let derived = |words: &[&str]| {
@@ -206,6 +259,13 @@ impl TwsReader<'_> {
                 let parts = block(definition, &mut self.lines, line)?;
                 let effect = permutation(definition, &parts, keyword == "move")?;
                 definition.add_move(name, Role::of(name), Body::Known(effect), line)?;
+                let twists = parts
+                    .iter()
+                    .filter(|part| part.set.twists == 1)
+                    .filter_map(|part| Some((&part.set, &part.twists.as_ref()?.1)));
+                let twists = twists.flat_map(|(set, words)| set.slots.clone().zip(words));
+                let marked = twists.filter(|(_, word)| word.parse() != Ok(0)).map(|(slot, _)| slot);
+                definition.named.last_mut().expect("it was added").marked = marked.collect();
             }
             ("move" | "movetransformation", _) => invalid!("{} takes one name", quoted(words[0])),
             ("movealias", [name, other]) => {
@@ -216,29 +276,44 @@ impl TwsReader<'_> {
                 definition.add_move(name, Role::of(name), derived(moves), line)?
             }
             ("movesequence", _) => invalid!("write `MoveSequence NEW MOVE MOVE …`"),
-            ("illegal", _) if !self.has_solved => {
-                invalid!("`Illegal` must come after the solved state")
+            ("illegal" | "block", _) if !self.has_solved => {
+                invalid!("{} must come after the solved state", quoted(words[0]))
             }
             ("illegal", [set, slot, labels @ ..]) if !labels.is_empty() => {
                 forbid(definition, set, number(slot)?, labels)?
             }
             ("illegal", _) => invalid!("write `Illegal SET SLOT PIECE …`"),
-            // It says only what a scramble may leave out, and a scramble that does so is refused.
+            ("block", []) => self.bandage()?,
+            ("forbiddenpairs" | "forbiddengroups", []) => {
+                self.forbid_pairs(keyword == "forbiddengroups")?
+            }
+            // It says only what a scramble may leave out, and here any may leave out anything.
             ("ignore", []) => drop(block(definition, &mut self.lines, line)?),
-            ("solved" | "startstate" | "ignore", _) => {
+            (
+                "solved" | "startstate" | "ignore" | "block" | "forbiddenpairs" | "forbiddengroups",
+                _,
+            ) => {
                 invalid!("{} must be alone on its line", quoted(words[0]))
             }
-            (old, _) if DEPRECATED.contains(&old) => {
-                if !self.lines.any(|(_, words)| words[0].eq_ignore_ascii_case("end")) {
-                    invalid!("this block has no `End`");
-                }
-            }
-            _ => match UNSUPPORTED.iter().find(|known| known.eq_ignore_ascii_case(&keyword)) {
-                Some(known) => invalid!("the ksolve+ keyword `{known}` is not supported"),
-                None => invalid!("{} is not a keyword of a puzzle file", quoted(words[0])),
-            },
+            (old, _) if DEPRECATED.contains(&old) => drop(self.body()),
+            ("movelimits", _) => invalid!("`MoveLimits` belongs in a scramble file"),
+            _ => invalid!("{} is not a keyword of a puzzle file", quoted(words[0])),
         }
         Ok(())
+    }
+}
+
+/// The kind of the piece of a set that has this label, from 1.
+fn kind_of(definition: &Definition, set: &str, word: &str) -> Result<u8, Error> {
+    let (label, goal) = (number(word)?, definition.goal());
+    match definition
+        .set(set)?
+        .slots
+        .clone()
+        .find(|&home| definition.kinds.piece(goal, home).0 + 1 == label)
+    {
+        Some(home) => Ok(goal.0[home]),
+        None => invalid!("set {} has no piece {label}, counting from 1", quoted(set)),
     }
 }
 
@@ -252,32 +327,28 @@ fn forbid(
     let Some(slot) = place.checked_sub(1).and_then(|place| slots.clone().nth(place)) else {
         invalid!("set {} has slots 1 to {}, not {place}", quoted(name), slots.len());
     };
-    let solved = definition.kinds.written(definition.goal());
     for word in labels {
-        let label = number(word)?;
-        let Some(home) = slots.clone().find(|&home| solved[home].0.0 + 1 == label) else {
-            invalid!("set {} has no piece {label}, counting from 1", quoted(name));
-        };
-        number_of(&mut definition.illegal, (slot, definition.kinds.solved.0[home]));
+        let kind = kind_of(definition, name, word)?;
+        number_of(&mut definition.illegal, (slot, kind));
     }
     let outcome = definition.check_legal(definition.goal());
     outcome.or_else(|_| invalid!("this makes the solved state illegal"))
 }
 
 pub(super) fn definition(text: &str) -> Result<Definition, Error> {
-    let mut reader =
-        TwsReader { definition: Definition::default(), lines: lines(text, 1), has_solved: false };
+    let mut reader = TwsReader {
+        definition: Definition::default(),
+        lines: lines(text, 1),
+        has_solved: false,
+        forbidden: Vec::new(),
+    };
     while let Some((line, words)) = reader.lines.next() {
-        if let Err(error) = at_line(line, reader.statement(line, &words)) {
-            // Mending the first fault is wasted if a later keyword keeps the file out.
-            let unsupported = reader.lines.find_map(|(line, words)| {
-                let known = UNSUPPORTED.iter().find(|known| words == [**known])?;
-                reader.definition.set(known).is_err().then_some((line, known))
-            });
-            let is_told = error.to_string().ends_with("is not supported");
-            let Some((line, known)) = unsupported.filter(|_| !is_told) else { return Err(error) };
-            invalid!("{error}; and on line {line}, the ksolve+ keyword `{known}` is not supported");
-        }
+        at_line(line, reader.statement(line, &words))?;
+    }
+    for (line, pair) in reader.forbidden {
+        let [first, second] = pair.map(|word| at_line(line, reader.definition.parse_move(word)));
+        reader.definition.forbidden.push([first?, second?]);
+        reader.definition.remarks = vec![KEPT_PAIRS];
     }
     let missing = match &reader.definition {
         definition if definition.sets.is_empty() => "a `Set`",

@@ -1,8 +1,9 @@
-//! The input and output of two contest tasks.
+//! The input and output of three contest tasks.
 //!
 //! The **classic** task gives the number of discs, and wants the count of moves from A to C and
 //! then each move. **New Hanoi** (Luogu P1242) also gives three start pegs and three goal pegs,
 //! each as a count and its discs from the bottom up, and wants the moves and then their count.
+//! **UVa 10795** gives many cases, each as the peg of every disc, and wants only the counts.
 
 use std::io::{self, Write};
 
@@ -54,7 +55,15 @@ struct Numbers<'a> {
     line: usize,
 }
 
-impl Numbers<'_> {
+impl<'a> Numbers<'a> {
+    fn new(text: &'a str) -> Self {
+        let lines = text.lines().zip(1..);
+        let words =
+            lines.flat_map(|(line, number)| line.split_whitespace().map(move |w| (number, w)));
+        let words: Box<dyn Iterator<Item = _>> = Box::new(words);
+        Numbers { words: words.peekable(), line: 1 }
+    }
+
     fn next(&mut self, wanted: impl Fn() -> String) -> Result<usize, Error> {
         let Some((line, word)) = self.words.next() else {
             invalid!("line {}: the input ends before {}", self.line, wanted());
@@ -109,13 +118,36 @@ impl Numbers<'_> {
     }
 }
 
-/// Reads either task's input. Any white space separates numbers, and errors name the line.
-pub fn parse(text: &str) -> Result<Problem, Error> {
-    let lines = text.lines().zip(1..);
-    let words = lines.flat_map(|(line, number)| line.split_whitespace().map(move |w| (number, w)));
-    let words: Box<dyn Iterator<Item = _>> = Box::new(words);
-    let mut numbers = Numbers { words: words.peekable(), line: 1 };
+/// Reads the cases of UVa 10795: a number of discs, the peg of each from the smallest at the start,
+/// the same at the goal, and a 0 after the last case.
+pub fn parse_cases(text: &str) -> Result<Vec<Problem>, Error> {
+    let (mut numbers, mut cases) = (Numbers::new(text), Vec::new());
+    loop {
+        let discs = numbers.next(|| "the number of discs of a case, or the final 0".to_owned())?;
+        if discs == 0 {
+            return match numbers.words.next() {
+                Some((line, word)) => invalid!("line {line}: {} follows the final 0", quoted(word)),
+                None => Ok(cases),
+            };
+        }
+        let hanoi = Hanoi::new(discs, 3, Rules::Classic)?;
+        let mut peg = |disc: usize| match numbers.next(|| format!("the peg of disc {disc}"))? {
+            peg @ 1..=3 => Ok(peg as u8 - 1),
+            peg => invalid!(
+                "line {}: disc {disc} is on peg {peg}, but the pegs are 1 to 3",
+                numbers.line
+            ),
+        };
+        let mut position =
+            || (1..=discs).map(&mut peg).collect::<Result<_, _>>().map(|pegs| Position { pegs });
+        cases.push(Problem { format: Format::NewHanoi, hanoi, from: position()?, to: position()? });
+    }
+}
 
+/// Reads the input of the classic task or of New Hanoi. Any white space separates numbers, and
+/// errors name the line.
+pub fn parse(text: &str) -> Result<Problem, Error> {
+    let mut numbers = Numbers::new(text);
     let discs = numbers.next(|| "the number of discs".to_owned())?;
     if discs == 0 {
         invalid!("line {}: there must be at least one disc", numbers.line);

@@ -20,6 +20,7 @@ pub mod contest;
 mod encoded;
 mod frame_stewart;
 mod length_table;
+mod one_route;
 mod peg_classes;
 mod puzzle;
 mod solvers;

@@ -140,7 +140,9 @@ impl Hanoi {
     /// Reads one peg letter per disc, the largest first, in either case.
     pub fn parse_position(&self, text: &str) -> Result<Position, Error> {
         let mut pegs = Vec::new();
-        for (index, character) in text.chars().filter(|c| !c.is_whitespace()).enumerate() {
+        for (index, character) in
+            text.chars().filter(|&c| !crate::written::is_punctuation(c)).enumerate()
+        {
             let Some(peg) = self.parse_peg(character) else {
                 let (found, last) = (quoted(&character.to_string()), letter(self.pegs - 1));
                 invalid!("letter {} is {found}, but the pegs are A to {last}", index + 1);
@@ -169,6 +171,14 @@ impl Hanoi {
                 self.discs,
                 letter(self.pegs - 1)
             ),
+        }
+    }
+
+    /// The move of the top disc of one peg to another, without asking whether it is legal.
+    pub fn top_move(&self, position: &Position, from: u8, to: u8) -> Result<Move, Error> {
+        match position.pegs.iter().position(|&peg| peg == from) {
+            Some(index) => Ok(Move { disc: index as u32 + 1, from, to }),
+            None => invalid!("peg {} is empty", letter(from)),
         }
     }
 

@@ -4,9 +4,12 @@ use num_bigint::BigUint;
 
 use super::frame_stewart::Splits;
 use super::puzzle::{Hanoi, Move, Position, Rules};
-use crate::{Error, invalid};
+use crate::{Error, invalid, too_large};
 
-/// A rule that gives a solution directly. All need the classic rules.
+/// Under other rules than the classic ones, a length takes time by the square of the discs.
+const MAX_ONE_ROUTE_DISCS: usize = 20_000;
+
+/// A rule that gives a solution directly. All but `Exact` need the classic rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Solver {
@@ -16,7 +19,8 @@ pub enum Solver {
     /// first put each smaller one on the third peg by the same rule. Not always shortest.
     Greedy,
     /// On three pegs: the shorter of the greedy plan and the one that moves the largest misplaced
-    /// disc twice. One of the two is always shortest (Hinz, 1992).
+    /// disc twice. One of the two is always shortest (Hinz, 1992). The other rules leave each disc
+    /// only one route.
     Exact,
     /// From one tower to another with all the pegs. Shortest on three pegs and on four (Bousch,
     /// 2014); on more that is a conjecture.
@@ -40,6 +44,8 @@ pub struct Solution {
 enum Step {
     /// Move this disc, which is free to go.
     Move { disc: usize, to: u8 },
+    /// Take this disc the rest of its way.
+    Place { disc: usize, to: u8 },
     /// Put the smallest `discs` discs on one peg by the greedy rule.
     Gather { discs: usize, to: u8 },
     /// Put the smallest `discs` discs on their goal pegs by the greedy rule.
@@ -51,6 +57,7 @@ enum Step {
 /// The moves of a [`Solution`].
 #[derive(Clone, Debug)]
 pub struct Moves {
+    hanoi: Hanoi,
     pegs: Vec<u8>,
     goal: Vec<u8>,
     stack: Vec<Step>,
@@ -61,8 +68,13 @@ impl Moves {
     /// Plans to move `disc` to `to`, the smaller discs getting out of the way first.
     fn place(&mut self, disc: usize, to: u8) {
         if self.pegs[disc] != to {
-            let third = 3 - self.pegs[disc] - to;
-            self.stack.extend([Step::Move { disc, to }, Step::Gather { discs: disc, to: third }]);
+            let next = self.hanoi.next_peg(self.pegs[disc], to);
+            if next != to {
+                self.stack.push(Step::Place { disc, to });
+            }
+            let third = 3 - self.pegs[disc] - next;
+            self.stack
+                .extend([Step::Move { disc, to: next }, Step::Gather { discs: disc, to: third }]);
         }
     }
 }
@@ -77,6 +89,7 @@ impl Iterator for Moves {
                     let from = std::mem::replace(&mut self.pegs[disc], to);
                     return Some(Move { disc: disc as u32 + 1, from, to });
                 }
+                Step::Place { disc, to } => self.place(disc, to),
                 Step::Gather { discs: 0, .. } | Step::Finish { discs: 0 } => {}
                 Step::Gather { discs, to } => {
                     self.stack.push(Step::Gather { discs: discs - 1, to });
@@ -123,14 +136,26 @@ impl Hanoi {
             |p: &Position| p.pegs.len() == self.discs && p.pegs.iter().max() < Some(&self.pegs);
         if !fits(from) || !fits(to) {
             invalid!("the positions belong to another size of puzzle");
-        } else if self.rules != Rules::Classic {
+        } else if self.rules != Rules::Classic && (solver, self.pegs) != (Solver::Exact, 3) {
             invalid!(
                 "this solver needs the classic rules; a search such as `bidirectional` takes any"
             );
         }
         let (pegs, goal) = (from.pegs.clone(), to.pegs.clone());
-        let moves = Moves { pegs, goal, stack: Vec::new(), splits: Splits::default() };
+        let mut moves =
+            Moves { hanoi: *self, pegs, goal, stack: Vec::new(), splits: Splits::default() };
         match (solver, from.tower_peg().zip(to.tower_peg())) {
+            _ if self.rules != Rules::Classic && self.discs > MAX_ONE_ROUTE_DISCS => {
+                too_large!(
+                    "under these rules, {} discs is past the limit of {MAX_ONE_ROUTE_DISCS}",
+                    self.discs
+                )
+            }
+            _ if self.rules != Rules::Classic => {
+                let length = self.one_route_length(&from.pegs, &to.pegs);
+                moves.stack.push(Step::Finish { discs: self.discs });
+                Ok(Solution { lower_bound: length.clone(), length, moves })
+            }
             (Solver::Greedy | Solver::Exact, _) if self.pegs == 3 => {
                 Ok(between_any_two(moves, solver == Solver::Exact))
             }

@@ -8,9 +8,9 @@ use antipode_search::{Budget, Puzzle, Reversible};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::arrangement::{Planned, list_items, parse_permutation, permutation_engines};
+use crate::arrangement::{Planned, permutation_engines};
 use crate::messages::quoted;
-use crate::{Arrangement, Error, invalid, too_large};
+use crate::{Arrangement, Error, invalid, too_large, written};
 
 /// A stack of pancakes, plain or burnt on one side.
 ///
@@ -56,12 +56,16 @@ impl Pancakes {
         self.stack(sizes.into_iter().map(|size| (size, self.sides == 2 && rng.random())))
     }
 
-    /// Reads the sizes from the top down, separated by spaces or commas.
+    /// Reads the sizes from the top down, as a list in any brackets. Unburnt ones may count from 0.
     pub fn parse_state(&self, text: &str) -> Result<Arrangement, Error> {
-        let flipped = |word: &str| self.sides == 2 && word.starts_with('-');
-        let unsigned = list_items(text).map(|word| &word[usize::from(flipped(word))..]);
-        let sizes = parse_permutation(unsigned, 1, self.count, "pancake")?;
-        Ok(self.stack(sizes.into_iter().zip(list_items(text).map(flipped))))
+        let (words, flipped) = (written::entries(text, self.count), |word: &&str| {
+            self.sides == 2 && word.starts_with('-')
+        });
+        let unsigned: Vec<&str> =
+            words.iter().map(|word| &word[usize::from(flipped(word))..]).collect();
+        let first = usize::from(self.sides == 2 || !words.contains(&"0"));
+        let sizes = written::permutation(&unsigned, first, self.count, "pancake")?;
+        Ok(self.stack(sizes.into_iter().map(|size| size as u8).zip(words.iter().map(flipped))))
     }
 
     /// A state as [`Pancakes::parse_state`] reads it.

@@ -10,9 +10,9 @@ use antipode_search::bfs::Tiered;
 use antipode_search::{Budget, Puzzle, Reversible};
 use rand::seq::SliceRandom;
 
-use crate::arrangement::{Planned, list_items, parse_permutation, permutation_engines};
+use crate::arrangement::{Planned, permutation_engines};
 use crate::messages::quoted;
-use crate::{Arrangement, Error, invalid, too_large};
+use crate::{Arrangement, Error, invalid, too_large, written};
 
 /// The way that the blank moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,14 @@ pub enum Slide {
 
 pub(super) const SLIDES: [Slide; 4] = [Slide::Up, Slide::Down, Slide::Left, Slide::Right];
 
+impl Slide {
+    /// The slide that undoes it.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        SLIDES[self as usize ^ 1]
+    }
+}
+
 impl fmt::Display for Slide {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["U", "D", "L", "R"][*self as usize])
@@ -39,7 +47,11 @@ impl std::str::FromStr for Slide {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match SLIDES.into_iter().find(|slide| slide.to_string().eq_ignore_ascii_case(text)) {
+        let is_meant = |slide: &Slide| {
+            let name = ["up", "down", "left", "right"][*slide as usize];
+            name.eq_ignore_ascii_case(text) || name[..1].eq_ignore_ascii_case(text)
+        };
+        match SLIDES.into_iter().find(is_meant) {
             Some(slide) => Ok(slide),
             None => invalid!("{} is not a move: the blank goes U, D, L or R", quoted(text)),
         }
@@ -90,6 +102,21 @@ impl Tiles {
         Arrangement::identity(self.cells())
     }
 
+    /// The tiles in order, and then the blank.
+    pub fn blank_last(&self) -> Arrangement {
+        let mut state = self.solved();
+        state.0.rotate_left(1);
+        state
+    }
+
+    /// A state that moves connect with `goal`: this one, or else its twin with tiles 1 and 2 swapped.
+    pub fn connected_twin(&self, mut state: Arrangement, goal: &Arrangement) -> Arrangement {
+        if !self.are_connected(&state, goal) {
+            state.0.iter_mut().filter(|tile| [1, 2].contains(*tile)).for_each(|tile| *tile ^= 3);
+        }
+        state
+    }
+
     /// Whether moves lead from one state to the other: each changes both the parity of the
     /// permutation and that of the blank's cell, and nothing else is invariant.
     pub fn are_connected(&self, a: &Arrangement, b: &Arrangement) -> bool {
@@ -123,9 +150,21 @@ impl Tiles {
         cells.map(with_blank_at).collect()
     }
 
-    /// Reads the tiles row by row, separated by spaces or commas.
+    /// Reads the tiles row by row: as a list, a grid or nested lists. The blank is 0, the last
+    /// number, or one of `_ x . - *`.
     pub fn parse_state(&self, text: &str) -> Result<Arrangement, Error> {
-        parse_permutation(list_items(text), 0, self.cells(), "tile").map(Arrangement::from_vec)
+        let (Tiles { width, height }, rows) = (*self, written::rows(text));
+        if width != height && rows.len() == width && rows.iter().all(|row| row.len() == height) {
+            invalid!(
+                "this grid is {height} wide and {width} high, so it is of `tiles:{height}x{width}`; for this board write {height} rows of {width}"
+            );
+        }
+        let (mut words, last) = (written::entries(text, self.cells()), self.cells().to_string());
+        if !words.iter().any(|word| word.parse() == Ok(0)) {
+            let is_blank = |word: &str| word == last || word.chars().all(|c| "_xX.-*".contains(c));
+            words.iter_mut().filter(|word| is_blank(word)).for_each(|word| *word = "0");
+        }
+        written::permutation(&words, 0, self.cells(), "tile").map(Arrangement::from_values)
     }
 
     /// A state as [`Tiles::parse_state`] reads it.
@@ -186,8 +225,7 @@ impl Puzzle for Tiles {
 
 impl Reversible for Tiles {
     fn predecessors(&self, state: &Arrangement, mut visit: impl FnMut(Slide, Arrangement)) {
-        // Opposite slides are neighbours in the list.
-        self.successors(state, |slide, earlier| visit(SLIDES[slide as usize ^ 1], earlier));
+        self.successors(state, |slide, earlier| visit(slide.opposite(), earlier));
     }
 }
 

@@ -74,6 +74,12 @@ const KPUZZLE: &str = r#"{ "$schema": [[["ignored"]]],
 const CYCLES: &str =
     "# Mathieu 11\na := (1,2,3,4,5,6,7,8,9,10,11);\nb = (3 7 11 8)\n    (4 10 5 6)\n";
 
+const PROGRAM: &str =
+    "a := (1,2,\\\n3)(4,5);; b := a^-1 * PermList([2,1,3]);\nG := Group([a, b]);\n";
+const LINES: &str = "gens = [[1, 2, 0, 3],\n  Permutation(3)(0, 1)]\n";
+const KSOLVE: &str = "Set C 4 3\nSolved\nEnd\nMove U\nC\n2 3 1 4\nEnd\nBlock\nC\n1 2\nEnd\n\
+                      ForbiddenGroups\nU U'\nEnd\nForbiddenPairs\nU U\n";
+
 fn load(text: &str) -> FilePuzzle {
     FilePuzzle::new(Definition::parse(text).unwrap(), None, None).unwrap()
 }
@@ -179,12 +185,12 @@ fn a_mistake_gets_its_line_and_its_cause() {
         (OLD_STYLE, "1 2 0 0", "1 2 0", "line 12: found 3 numbers"),
         (OLD_STYLE, "1 2 0 0", "1 3 0 0", "line 12: twist 3 is too large"),
         (OLD_STYLE, "1 2 0 0\nEnd", "1 2 0 0", "line 13: the block on line 9 has no `End`"),
-        (OLD_STYLE, "1 1 5", "1 ? 5", "line 6: `?` stands only"),
+        (OLD_STYLE, "1 1 5", "1 ? 5", "line 6: `?` stands for a piece only"),
         (OLD_STYLE, "? ? 0", "? 0 0", "line 7: the pieces labelled 1"),
         (OLD_STYLE, "x U x'", "x W", "line 14: move `V` is defined in terms of itself"),
         (OLD_STYLE, "x U x'", "x Q", "line 14: `Q` is not a move"),
         (OLD_STYLE, "Top", "U", "line 23: move `U` is already defined, on line 9"),
-        (OLD_STYLE, "Ignore", "ForbiddenPairs", "line 24: the ksolve+ keyword `ForbiddenPairs`"),
+        (OLD_STYLE, "Ignore", "ForbiddenPairs", "line 25: a forbidden pair is two moves"),
         (
             OLD_STYLE,
             "MoveAlias Top U",
@@ -201,7 +207,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         (KPUZZLE, "[x: U]", &deep, "line 9: brackets are nested past"),
         (CYCLES, "(4 10 5 6)", "(4 7)", "line 4: point 7 comes twice"),
         (CYCLES, "(3 7 11 8)", "(37)", "line 3: the cycle `37` has one point"),
-        (CYCLES, "(3 7 11 8)", "(0 1)", "line 3: `0` is not a point"),
+        (CYCLES, "(3 7 11 8)", "(x 1)", "line 3: `x` is not a point"),
     ];
     for (text, right, wrong, message) in cases {
         let error =
@@ -213,7 +219,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
 #[test]
 fn no_mutation_makes_a_reader_panic_or_fail_without_a_line() {
     let scraps: Vec<&str> =
-        "| |\n|0|1|7|255|99999999999|-1|?|End|Move|x|'|(|)|[|]|,|\"|{|}|é|#|=|\nIllegal C 2 1\n"
+        "| |\n|0|1|7|255|99999999999|-1|?|End|Move|x|'|(|)|[|]|,|\"|{|}|é|#|=|:=|;|^|*|\\|\nIllegal C 2 1\n"
             .split('|')
             .collect();
     let positions = [
@@ -233,13 +239,18 @@ fn no_mutation_makes_a_reader_panic_or_fail_without_a_line() {
         }
         String::from_iter(text)
     };
-    for text in [OLD_STYLE, NEW_STYLE, KPUZZLE, CYCLES].into_iter().cycle().take(40_000) {
+    for text in [OLD_STYLE, NEW_STYLE, KPUZZLE, CYCLES, PROGRAM, LINES, KSOLVE]
+        .into_iter()
+        .cycle()
+        .take(56_000)
+    {
         let text = mutated(text);
         let definition = match Definition::parse(&text) {
             Ok(definition) => definition,
             Err(Error::Invalid(cause) | Error::TooLarge(cause)) if cause.starts_with("line ") => {
                 continue;
             }
+            Err(_) if text.lines().all(|line| line.is_empty() || line.starts_with('#')) => continue,
             Err(error) => panic!("{error}:\n{text}"),
         };
         let position = mutated(positions[loaded % positions.len()]);

@@ -143,6 +143,20 @@ fn exact_is_shortest_and_greedy_is_the_textbook_rule_on_every_pair() {
 }
 
 #[test]
+fn exact_is_shortest_on_every_pair_under_the_other_rules_of_three_pegs() {
+    for rules in [Rules::Adjacent, Rules::Cyclic, Rules::Star] {
+        let (hanoi, encoded) = puzzle(4, 3, rules);
+        for start in 0..81 {
+            for (goal, optimum) in plain::distances(&encoded, &start) {
+                let (from, to) = (encoded.decode(start), encoded.decode(goal));
+                let exact = hanoi.solve(Solver::Exact, &from, &to).unwrap();
+                assert_eq!(replay(hanoi, &from, &to, exact), optimum, "{rules:?} {start} {goal}");
+            }
+        }
+    }
+}
+
+#[test]
 fn frame_stewart_replays_and_has_the_published_lengths() {
     // OEIS A007664 and A007665.
     let four =

@@ -26,6 +26,10 @@ impl Notation<Arrangement, Turn> for Stickers {
     fn write_move(&self, turn: Turn) -> String {
         self.0.format_turn(turn)
     }
+
+    fn inverse_move(&self, turn: Turn) -> Option<Turn> {
+        Some(turn.inverse())
+    }
 }
 
 impl Domain for Stickers {

@@ -61,9 +61,9 @@ pub(super) fn read(cuboid: Cuboid, text: &str) -> Result<Arrangement, Error> {
         return is_plain.then_some(position).ok_or_else(refusal);
     }
     cuboid.parse_position(text).map_err(|error| {
-        let letters = || text.chars().filter(|&c| !c.is_whitespace() && c != '/');
-        let is_well_formed = letters().count() == cuboid.shape().sticker_count()
-            && letters().all(|letter| FACE_LETTERS.contains(&letter.to_ascii_uppercase()));
+        let letters = cuboid.face_letters(text);
+        let is_well_formed = letters.len() == cuboid.shape().sticker_count()
+            && letters.chars().all(|letter| FACE_LETTERS.contains(&letter));
         if is_well_formed { impossible(error) } else { error.into() }
     })
 }

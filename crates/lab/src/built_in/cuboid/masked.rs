@@ -78,6 +78,10 @@ impl Notation<Vec<Turn>, Turn> for Masked {
     fn write_move(&self, turn: Turn) -> String {
         self.cuboid.format_turn(turn)
     }
+
+    fn inverse_move(&self, turn: Turn) -> Option<Turn> {
+        Some(turn.inverse())
+    }
 }
 
 impl Domain for Masked {

@@ -96,17 +96,10 @@ pub(crate) fn definition(cuboid: Cuboid) -> Definition<Stickers> {
         })
         .with_tables(|graph, goals, tuning, budget| {
             let serves = tuning.solver == "ida";
-            match tables::for_one_goal(serves, goals, tuning, |goal, how| {
+            let guided = tables::for_one_goal(serves, goals, tuning, |goal, how| {
                 graph.optimal(goal, how, budget)
-            }) {
-                // The plain search takes any size.
-                Err(error) if matches!(error.cause(), crate::Cause::TooLarge(_)) && !tuning.all => {
-                    budget
-                        .warn("this cuboid is too large for pattern databases; IDA* goes without");
-                    Ok(None)
-                }
-                guided => guided,
-            }
+            });
+            tables::or_without(guided, budget)
         })
         .with_best_solver(|Stickers(cuboid)| stages::best_search(*cuboid))
         .with_stages(|Stickers(cuboid), _, to| stages::choose(*cuboid, to))

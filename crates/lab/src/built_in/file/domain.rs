@@ -24,6 +24,10 @@ impl Notation<Arrangement, Move> for Pieces {
     fn write_move(&self, step: Move) -> String {
         self.0.format_move(step)
     }
+
+    fn inverse_move(&self, step: Move) -> Option<Move> {
+        Some(step.inverse())
+    }
 }
 
 impl Domain for Pieces {

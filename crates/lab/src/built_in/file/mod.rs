@@ -2,10 +2,11 @@
 
 mod domain;
 mod group;
+mod posed;
 
 use antipode_cuboids::Facelets;
-use antipode_puzzles::cuboid;
 use antipode_puzzles::file::{self, FilePuzzle, Metric};
+use antipode_puzzles::{Arrangement, cuboid};
 use antipode_search::bfs::Tiered;
 
 use super::cuboid::is_facelet_file;
@@ -17,12 +18,12 @@ const KINDS: [(&str, &str); 4] = [
     ("puzzle.tws", "A twsearch puzzle file"),
     ("puzzle.def", "A ksolve+ puzzle file"),
     ("puzzle.json", "A KPuzzle definition of cubing.js"),
-    ("puzzle.txt", "Generators in cycle notation"),
+    ("puzzle.txt", "Generators in cycle or one-line notation, or a GAP file"),
 ];
 
 pub(super) fn family() -> Family {
     Family::puzzle("cycles:(1 2 3)", "The same, in the spec itself", |spec| {
-        read(spec).map(definition)
+        read(spec).map(|puzzle| definition(puzzle.solved(), puzzle))
     })
     .with_files(&KINDS, |_, _| true)
     .with_bounds(|spec| group::bounds(&read(spec)?, spec.budget()))
@@ -36,6 +37,7 @@ fn read(spec: &Spec) -> Result<FilePuzzle, Error> {
         )));
     }
     let mut pieces = file::Definition::parse(spec.text())?;
+    pieces.remarks().iter().for_each(|remark| spec.budget().warn(remark));
     // A goal that is a KPuzzle pattern, but no position of the puzzle, is taken as the pattern.
     let goal = spec
         .goal()
@@ -55,21 +57,27 @@ fn read(spec: &Spec) -> Result<FilePuzzle, Error> {
     })
 }
 
-fn definition(puzzle: FilePuzzle) -> Definition<Pieces> {
-    let solved = puzzle.solved();
+fn definition(solved: Arrangement, puzzle: FilePuzzle) -> Definition<Pieces> {
     Definition::solved_at(Pieces(puzzle), solved)
         .with_inverse_moves()
         .with_engines()
         .with_representatives(group::representatives)
         .with_estimate(FilePuzzle::estimate)
-        .with_tables(|puzzle, goals, tuning, budget| match tuning.solver {
-            "ida" => {
-                Ok(Some(Box::new(puzzle.optimal(goals, tables::settings(tuning)?, budget)?)))
-            }
-            _ => Ok(None),
+        .with_tables(|puzzle, goals, tuning, budget| {
+            let built = (tuning.solver == "ida")
+                .then(|| Ok(puzzle.optimal(goals, tables::settings(tuning)?, budget)?));
+            tables::or_without(
+                built.transpose().map(|own| own.map(|own| Box::new(own) as _)),
+                budget,
+            )
         })
         .with_best_solver(|Pieces(puzzle)| {
-            if puzzle.log10_states() <= LOG10_QUICK_STATES { "bidirectional" } else { "ida" }
+            // Without tables, IDA* is slow and cannot tell that a position is unsolvable.
+            if puzzle.is_bandaged() || puzzle.log10_states() <= LOG10_QUICK_STATES {
+                "bidirectional"
+            } else {
+                "ida"
+            }
         })
         .with_random(|Pieces(puzzle), seed, budget| Ok(puzzle.random_position(seed, budget)?))
         .with_invariant(|Pieces(puzzle), from, to, budget| {
@@ -77,12 +85,16 @@ fn definition(puzzle: FilePuzzle) -> Definition<Pieces> {
         })
         .with_group(|Pieces(puzzle), from, goals, budget| group::facts(puzzle, from, goals, budget))
         .with_rotations(|Pieces(puzzle), position| Ok(puzzle.rotations_of(position)?))
-        .with_sequences(|Pieces(puzzle), text| Ok(puzzle.parse_moves(text)?))
+        .with_wording(|Pieces(puzzle), line| puzzle.reworded(line))
         .with_scrambles(|Pieces(puzzle), position, step| {
             puzzle.play(position, step)?;
             // One turn that stands for several may have jumped an illegal position.
             Ok(puzzle.cost(step).is_ok_and(|cost| cost <= 1 || !puzzle.has_illegal_positions()))
         })
         .with_documents(|line| line.trim_start().starts_with('{'))
-        .with_blocks()
+        .with_blocks(|Pieces(puzzle), setting| {
+            posed::problem(puzzle, setting, |puzzle, start, goal| {
+                definition(goal, puzzle).with_start(start).into()
+            })
+        })
 }

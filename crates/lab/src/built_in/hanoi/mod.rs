@@ -60,19 +60,20 @@ pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
         .with_solver("exact", Formula(hanoi, Solver::Exact))
         .with_solver("frame-stewart", Formula(hanoi, Solver::FrameStewart))
         .with_solver("recursion", Formula(hanoi, Solver::Recursion))
-        .with_best_solver(|Towers(hanoi)| match is_standard(hanoi) {
-            true => "exact",
-            false if !is_small(hanoi) && hanoi.pegs() > 3 => "astar",
-            false => "bidirectional",
+        .with_best_solver(|Towers(hanoi)| match hanoi.pegs() {
+            3 => "exact",
+            _ if is_small(hanoi) => "bidirectional",
+            _ => "astar",
         })
         .with_stages(|Towers(hanoi), from, to| {
-            let scheme = (!is_standard(hanoi))
+            let scheme = (hanoi.pegs() > 3)
                 .then(|| hanoi.solve(Solver::FrameStewart, from, to).ok())
                 .flatten();
             let is_best = scheme
                 .is_some_and(|scheme| scheme.length == scheme.lower_bound || !is_small(hanoi));
             Vec::from_iter(is_best.then(|| Stage::new("frame-stewart")))
         })
+        .with_wording(|_, line| domain::sentence_as_move(line))
         .with_random(|Towers(hanoi), seed, _| Ok(hanoi.random_position(seed)))
         .with_all_pairs()
         .with_picture(|Towers(hanoi), position| Picture::pegs(hanoi.pegs(), &pegs(position)));

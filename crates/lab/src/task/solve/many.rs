@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use antipode_search::Budget;
 use antipode_search::wording::counted;
 
+use super::numbers::Numbers;
 use super::one::{Work, length};
 use super::rows::{Row, Rows};
 use super::session::{Found, Session};
@@ -13,7 +14,7 @@ use crate::family::{Answer, Effort, Moves, Problem};
 use crate::limits::Overtime;
 use crate::outcome::{Count, Stream, answer};
 use crate::report::{Outcome, Report};
-use crate::task::instances::{self, Instance};
+use crate::task::instances::{self, ListOptions};
 use crate::task::replay::UNLISTED_MOVES;
 use crate::text::ListFile;
 
@@ -118,6 +119,7 @@ impl Totals {
 pub(super) fn solve(
     mut session: Session,
     mut file: ListFile,
+    (options, numbers): (&ListOptions, Numbers),
     length_only: bool,
     budget: &Budget,
 ) -> Result<Outcome<ListAnswer>, Error> {
@@ -125,25 +127,35 @@ pub(super) fn solve(
     let (mut rows, mut totals, mut has_expected) = (Rows::new(), Totals::default(), false);
     // After a limit, the positions that are left get their empty rows for as long as that is quick.
     let (untimed, mut overtime) = (budget.with_grace(Duration::MAX), Overtime::default());
-    for (start, instance) in instances::each(&problem, &mut file, &untimed)?.zip(1..) {
+    for (start, instance) in instances::each(&problem, &mut file, options, &untimed)?.zip(1..) {
         if let Err(stop) = overtime.check(budget) {
             totals.stopped =
                 Some(Error::from(stop).at(format!("there is no row from number {instance} on")));
             break;
         }
         let (start, started) = (start?, Instant::now());
-        let Instance { line, expected, .. } = start;
-        let mut row = Row { instance, name: start.name.clone(), line, expected, ..Row::default() };
+        let (posed, mut start) = start
+            .posed(&problem, &session.goals)?
+            .map_or((None, start), |(own, start)| (Some(own), start));
+        let (left, mut posed) = (
+            budget.less(posed.as_ref().map_or(0, |_| session.table_bytes())),
+            posed.map(|own| session.for_posed(own)),
+        );
+        let session = posed.as_mut().unwrap_or(&mut session);
+        let found = budget.check().map_err(Error::from).and_then(|()| session.solve(&start, &left));
+        numbers.settle(&mut start, found.as_ref().ok().map(|found| &found.answer), budget);
+        let (line, expected) = (start.line, start.expected);
+        let mut row = Row { instance, name: start.name, line, expected, ..Row::default() };
         has_expected |= expected.is_some();
-        match budget.check().map_err(Error::from).and_then(|()| session.solve(&start, budget)) {
+        match found {
             Err(error) if error.status() == Status::Stopped => totals.stop(Some(error)),
             Err(error) => return Err(error.at(format!("the position on line {line}"))),
             Ok(found) => {
                 row.seconds = Some(started.elapsed().as_micros() as f64 / 1e6);
                 totals.add(
-                    (&problem, length_only),
+                    (&session.problem, length_only),
                     found,
-                    &budget.less(session.table_bytes()),
+                    &left.less(session.table_bytes()),
                     &mut row,
                 );
             }
@@ -162,6 +174,7 @@ pub(super) fn solve(
     report.say_all(
         has_expected.then(|| format!("Lengths in the file that are wrong: {mismatched}.")),
     );
+    report.say_all(problem.offers.goal_note.iter().filter(|_| session.goals.is_own));
     if let Some(effort) = last_effort {
         report.say_all(work.lines(&effort));
         (found.heuristic, found.table_memory) = (Some(effort.heuristic), Some(effort.table_bytes));

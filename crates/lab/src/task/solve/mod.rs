@@ -1,6 +1,7 @@
 //! Cheapest solutions, for one position or for a file of them.
 
 mod many;
+mod numbers;
 mod one;
 mod rows;
 mod session;
@@ -17,14 +18,16 @@ pub use rows::Row;
 
 use super::bfs::count_layers;
 use super::endpoints::{Endpoints, Start};
+use super::instances::{self, LeadingNumbers, ListOptions};
 use super::puzzle_options::PuzzleOptions;
 use super::request::{Prepared, Request, job};
-use super::{instances, replay, solver};
+use super::{replay, solver};
 use crate::error::{Ability, At, Error};
 use crate::family::{Position, Problem, Registry, Tuning};
 use crate::outcome::Fields;
 use crate::report::Outcome;
 use crate::text::ListFile;
+use numbers::Numbers;
 use session::Session;
 
 /// `solve`: moves from a start to a goal.
@@ -40,6 +43,9 @@ pub struct SolveRequest {
     /// Solve only this one of the instances, counting from 1
     #[arg(long, value_name = "N", requires = "instances")]
     pub instance: Option<usize>,
+    /// How to read the file of instances.
+    #[command(flatten)]
+    pub list: ListOptions,
     /// One of the solvers that `antipode list` shows [default: the best for the position]
     #[arg(long, value_name = "NAME")]
     pub solver: Option<String>,
@@ -130,22 +136,44 @@ impl Request for SolveRequest {
 
     fn prepare(mut self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
         let problem = self.endpoints.load(&self.puzzle, registry, budget)?;
+        let mut numbers = Numbers::Optima;
         let start = match self.instances.as_deref().map(ListFile::open).transpose()? {
             Some(mut file) => {
-                let (mut count, mut chosen) = (0, None);
-                for instance in instances::each(&problem, &mut file, budget)? {
+                let (mut count, mut chosen, mut first_number, mut counts_up) =
+                    (0, None, None, true);
+                for instance in instances::each(&problem, &mut file, &self.list, budget)? {
+                    let instance = instance?;
+                    // This only checks what the file sets.
+                    instance.posed(&problem, &problem.own_goals())?;
+                    let number = instance.expected.filter(|_| instance.is_bare);
+                    first_number = first_number.or(number);
+                    counts_up &= number.is_some()
+                        && number == first_number.and_then(|n| n.checked_add(count as u64));
                     count += 1;
                     chosen =
-                        chosen.or(Some(instance?).filter(|_| count == self.instance.unwrap_or(1)));
+                        chosen.or(Some(instance).filter(|_| count == self.instance.unwrap_or(1)));
                 }
+                // Two optima in a row prove little, unless they start where a numbering does.
+                counts_up &= count > 2 || (count == 2 && first_number <= Some(1));
+                numbers = match self.list.numbers {
+                    Some(LeadingNumbers::Labels) => Numbers::Labels,
+                    None if counts_up => Numbers::Either,
+                    _ => Numbers::Optima,
+                };
                 let missing = || Error::bad_input(format!("the file has positions 1 to {count}"));
                 let chosen = chosen.ok_or_else(missing).at("--instance")?;
                 if self.instance.is_none() {
                     let mut session = self.session(&problem, Some(&chosen.position), budget)?;
                     session.tuning.positions = count;
                     return job(problem.is_small(6.0), move |budget| {
-                        Ok(many::solve(session, file, self.length_only, budget)?
-                            .map(SolveAnswer::Many))
+                        Ok(many::solve(
+                            session,
+                            file,
+                            (&self.list, numbers),
+                            self.length_only,
+                            budget,
+                        )?
+                        .map(SolveAnswer::Many))
                     });
                 }
                 Start::Given(chosen)
@@ -154,7 +182,7 @@ impl Request for SolveRequest {
         };
         let first =
             if let Start::Given(instance) = &start { Some(&instance.position) } else { None };
-        let mut session = self.session(&problem, first, budget)?;
+        let session = self.session(&problem, first, budget)?;
         let solved = self.gods_number.then(|| problem.own_goals().positions.first().cloned());
         let solved = solved
             .map(|solved| solved.ok_or(Ability::GoalState))
@@ -166,8 +194,10 @@ impl Request for SolveRequest {
         job(is_formula || problem.is_small(6.0), move |budget| {
             // The goal, the start, and the position that the referee moves.
             let left = budget.less(3 * problem.position_bytes);
-            let start = start.instance(&problem, &left)?;
+            let (posed, mut start) = start.posed(&problem, &session.goals, &left)?;
+            let mut session = posed.map(|posed| session.for_posed(posed)).unwrap_or(session);
             let found = session.solve(&start, &left)?;
+            numbers.settle(&mut start, Some(&found.answer), budget);
             let mut outcome = one::tell(&session, &start, found, self.length_only);
             drop(session);
             if let Some(from) = outcome.from.clone().filter(|_| self.endpoints.random.is_some()) {

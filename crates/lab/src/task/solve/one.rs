@@ -199,6 +199,7 @@ pub(super) fn tell(
         }
     }
     report.say_all(refuted.map(|expected| format!("The file says {expected}, which is wrong.")));
+    report.say_all(problem.offers.goal_note.iter().filter(|_| goals.is_own));
     let Some(effort) = effort else { return report.stopped(stopped).with(found) };
 
     let (work, passes) = (Work::default().with(&effort.iterations), &effort.iterations);

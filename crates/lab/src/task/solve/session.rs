@@ -71,6 +71,12 @@ fn is_out_of_time(error: &Error) -> bool {
 }
 
 impl Session {
+    /// The same request, of a problem that a file has set in the puzzle's place.
+    pub(super) fn for_posed(&self, problem: Arc<Problem>) -> Session {
+        let (goals, tuning) = (problem.own_goals(), Tuning { positions: 1, ..self.tuning.clone() });
+        Session { problem, goals, tuning, solvers: HashMap::new(), ..*self }
+    }
+
     pub(super) fn table_bytes(&self) -> u64 {
         self.solvers.values().map(NamedSolver::table_bytes).sum()
     }

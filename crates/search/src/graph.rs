@@ -21,9 +21,17 @@ impl<State: Clone + Ord + std::hash::Hash + Send + Sync> Graph<State> {
     where
         P: Puzzle<State = State>,
     {
-        let budget = &less_successors(puzzle, start, budget)?;
-        let mut table = StateTable::new(puzzle, 0, budget);
-        table.add(start.clone(), budget)?;
+        Self::explore_from(puzzle, std::slice::from_ref(start), budget)
+    }
+
+    /// The same from several different starts. There must be one.
+    pub fn explore_from<P>(puzzle: &P, starts: &[State], budget: &Budget) -> Result<Self, Stop>
+    where
+        P: Puzzle<State = State>,
+    {
+        let budget = &less_successors(puzzle, &starts[0], budget)?;
+        let mut table = StateTable::new(puzzle, budget);
+        starts.iter().try_for_each(|start| table.add(start.clone(), budget).map(drop))?;
         let (mut expanded, mut edges) = (0, 0);
         let mut successors = Vec::new();
         while expanded < table.len() {
@@ -35,7 +43,8 @@ impl<State: Clone + Ord + std::hash::Hash + Send + Sync> Graph<State> {
                 }
             }
             expanded += 1;
-            if expanded.is_multiple_of(1 << 14) {
+            if expanded.is_multiple_of(1 << 10) {
+                budget.check()?;
                 budget.report(expanded as u64, None, "states", None);
             }
         }

@@ -18,7 +18,12 @@ impl Mask {
     }
 
     #[inline(always)]
-    fn add(&mut self, other: &Mask) {
+    pub(crate) fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, other: &Mask) {
         let [[a, b, c, d], [e, f, g, h]] = [self.0, other.0];
         self.0 = [a | e, b | f, c | g, d | h];
     }

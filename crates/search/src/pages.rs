@@ -33,7 +33,7 @@ impl Pages {
         let bytes = usize::try_from(needed).map_err(|_| Stop::Memory { needed })?;
         let mut map = MmapMut::map_anon(bytes.max(8)).map_err(|_| Stop::Memory { needed })?;
         if bytes >= HUGE_PAGE_BYTES {
-            prefer_huge_pages(&map);
+            prefer_huge_pages(map.as_ptr().addr(), map.len());
         }
         Ok(Pages { first: map.as_mut_ptr().cast(), map, len: bytes / 8 })
     }
@@ -71,7 +71,7 @@ impl ReadOnlyPages {
     pub(crate) fn map(file: &File) -> std::io::Result<Self> {
         // SAFETY: cached tables are replaced by renaming and never written in place.
         let map = unsafe { Mmap::map(file)? };
-        prefer_huge_pages(&map);
+        prefer_huge_pages(map.as_ptr().addr(), map.len());
         Ok(ReadOnlyPages { len: map.len() / 8, map })
     }
 

@@ -22,6 +22,13 @@ pub trait Puzzle: Sync {
         None::<fn(&Self::State, Self::Move) -> u64>
     }
 
+    /// How to put any state into 64 bits and to take it out again, if they are enough. The searches
+    /// of [`path`](crate::path) then store those in the place of states.
+    #[allow(clippy::type_complexity)]
+    fn packing(&self) -> Option<(impl Fn(&Self::State) -> u64, impl Fn(u64) -> Self::State)> {
+        None::<(fn(&Self::State) -> u64, fn(u64) -> Self::State)>
+    }
+
     /// Whether every move can be undone by one move.
     ///
     /// Saying so lets a search forget old layers and work backward. Saying so wrongly gives

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::mem::take;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable, hash_table::Entry};
@@ -11,44 +12,62 @@ use crate::{Alarm, Budget, Puzzle, Stop};
 /// How often the budget is consulted, in states added.
 const CHECK_EVERY: usize = 1024;
 /// The states that are moved or freed between two looks at the clock.
-const BULK: usize = 1 << 15;
+pub(crate) const BULK: usize = 1 << 15;
 
-pub(crate) struct StateTable<State> {
-    states: Vec<State>,
-    ids: HashTable<u32>,
-    hasher: DefaultHashBuilder,
-    bytes_per_state: u64,
-    alarm: Option<Arc<Alarm>>,
+/// States that can be freed without delaying a stop.
+pub(crate) struct StateList<State>(Vec<State>, Option<Arc<Alarm>>);
+
+impl<State> StateList<State> {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        StateList(Vec::new(), budget.alarm())
+    }
+}
+
+impl<State> Deref for StateList<State> {
+    type Target = Vec<State>;
+
+    #[inline]
+    fn deref(&self) -> &Vec<State> {
+        &self.0
+    }
+}
+
+impl<State> DerefMut for StateList<State> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Vec<State> {
+        &mut self.0
+    }
 }
 
 /// Freeing a state at a time can take a third as long as finding them did. A program that is about
 /// to exit leaves that to the system.
-impl<State> Drop for StateTable<State> {
+impl<State> Drop for StateList<State> {
     fn drop(&mut self) {
-        while !self.states.is_empty() {
-            if self.alarm.as_ref().is_some_and(|alarm| alarm.cause().is_some()) {
-                return std::mem::forget((take(&mut self.states), take(&mut self.ids)));
+        while !self.0.is_empty() {
+            if self.1.as_ref().is_some_and(|alarm| alarm.cause().is_some()) {
+                return std::mem::forget(take(&mut self.0));
             }
-            self.states.truncate(self.states.len().saturating_sub(BULK));
+            self.0.truncate(self.0.len().saturating_sub(BULK));
         }
     }
 }
 
+pub(crate) struct StateTable<State> {
+    states: StateList<State>,
+    ids: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+    bytes_per_state: u64,
+}
+
 impl<State: Eq + std::hash::Hash> StateTable<State> {
-    /// A table whose owner keeps `extra_bytes` of its own for each state.
-    pub(crate) fn new<P: Puzzle<State = State>>(
-        puzzle: &P,
-        extra_bytes: usize,
-        budget: &Budget,
-    ) -> Self {
+    pub(crate) fn new<P: Puzzle<State = State>>(puzzle: &P, budget: &Budget) -> Self {
         // A vector that grows is held twice; the index, at its emptiest, takes 18 bytes a state.
-        let bytes = 2 * (size_of::<State>() + extra_bytes) + 18 + puzzle.heap_bytes_per_state();
+        let bytes = 2 * size_of::<State>() + 18 + puzzle.heap_bytes_per_state();
         StateTable {
-            states: Vec::new(),
+            states: StateList::new(budget),
             ids: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
             bytes_per_state: bytes as u64,
-            alarm: budget.alarm(),
         }
     }
 
@@ -136,6 +155,6 @@ impl<State: Eq + std::hash::Hash> StateTable<State> {
     }
 
     pub(crate) fn into_states(mut self) -> Vec<State> {
-        take(&mut self.states)
+        take(&mut *self.states)
     }
 }

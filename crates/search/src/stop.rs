@@ -22,6 +22,8 @@ pub enum Stop {
     },
     /// Every path that is left costs more than `u64::MAX`.
     Overflow,
+    /// A search that drops states has none left. That says nothing of the puzzle.
+    DeadEnd,
 }
 
 impl fmt::Display for Stop {
@@ -32,6 +34,7 @@ impl fmt::Display for Stop {
             Stop::Memory { .. } => "memory limit",
             Stop::Disk { .. } => "disk limit",
             Stop::Overflow => "cost overflow",
+            Stop::DeadEnd => "dead end",
         })
     }
 }

@@ -5,12 +5,12 @@
 #[inline]
 pub(crate) fn with_wide_registers<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+        #[target_feature(enable = "avx2,popcnt")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: AVX2 has just been detected.
+        // SAFETY: both features have just been detected.
         return unsafe { with_avx2(work) };
     }
     work()

@@ -24,7 +24,7 @@ pub fn write_at(mut file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
 pub fn discard(_file: &File, _offset: u64, _bytes: u64) {}
 
 /// A hint that only Linux takes.
-pub fn prefer_huge_pages(_map: &[u8]) {}
+pub fn prefer_huge_pages(_address: usize, _bytes: usize) {}
 
 /// A hint that only Linux takes.
 pub fn release_freed_memory() {}

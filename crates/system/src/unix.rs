@@ -29,12 +29,13 @@ pub fn discard(_file: &File, _offset: u64, _bytes: u64) {
     }
 }
 
-/// Hints that a mapping is read all over, so that small pages would thrash the TLB.
-pub fn prefer_huge_pages(_map: &[u8]) {
+/// Hints that some memory is read all over, so that small pages would thrash the TLB.
+pub fn prefer_huge_pages(_address: usize, _bytes: usize) {
     #[cfg(target_os = "linux")]
-    // SAFETY: the range is mapped, and this advice does not change what it holds.
+    // SAFETY: this advice changes neither what memory holds nor what is mapped.
     unsafe {
-        libc::madvise(_map.as_ptr().cast_mut().cast(), _map.len(), libc::MADV_HUGEPAGE);
+        let before = _address % 4096;
+        libc::madvise((_address - before) as *mut _, before + _bytes, libc::MADV_HUGEPAGE);
     }
 }
 

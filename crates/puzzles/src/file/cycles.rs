@@ -33,10 +33,7 @@ impl WrittenCycles {
             && word.len() > 1
             && word.parse::<u64>().is_ok()
         {
-            invalid!(
-                "the cycle {} has one point; leave it out, or separate its points with spaces",
-                quoted(word)
-            );
+            return Err(listed::lone(word));
         }
         let cycle = words.into_iter().map(listed::point).collect::<Result<Vec<_>, _>>()?;
         if let Some(point) = cycle.iter().find(|&&point| !self.points.insert(point)) {

@@ -34,6 +34,11 @@ pub(super) fn repeated(point: usize) -> Error {
     ))
 }
 
+pub(super) fn lone(word: &str) -> Error {
+    let advice = "leave it out, or separate its points with spaces";
+    Error::Invalid(format!("the cycle {} has one point; {advice}", quoted(word)))
+}
+
 impl Listed {
     pub(super) fn of_cycles(cycles: &[Vec<usize>]) -> Result<Self, Error> {
         let mut is_seen = vec![false; cycles.iter().flatten().max().map_or(0, |last| last + 1)];

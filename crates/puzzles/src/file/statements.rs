@@ -138,6 +138,7 @@ struct Parser<'a> {
     line: usize,
     known: HashMap<String, Result<Item, Error>>,
     work: usize,
+    is_gap: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -177,7 +178,7 @@ impl<'a> Parser<'a> {
     fn cycles(&mut self) -> Result<Listed, Error> {
         let (mut cycles, mut seen) = (Vec::new(), HashSet::new());
         while self.is_at_cycle() && self.eat("(") {
-            let mut cycle = Vec::new();
+            let (mut cycle, line) = (Vec::new(), self.line);
             while !self.eat(")") {
                 if self.word_length() == 0 {
                     return self.expected("a point or `)`");
@@ -189,6 +190,9 @@ impl<'a> Parser<'a> {
                 }
                 cycle.push(point);
                 self.eat(",");
+            }
+            if let (true, &[point @ (10..)]) = (self.is_gap, &cycle[..]) {
+                return at_line(line, Err(listed::lone(&point.to_string())));
             }
             cycles.push(cycle);
         }
@@ -328,7 +332,8 @@ impl<'a> Parser<'a> {
 /// The generators of the last group, or else of the last list of them, or else all the permutations.
 pub(super) fn generators(text: &str) -> Result<Vec<Generator>, Error> {
     let is_gap = text.contains(":=") && text.contains(';');
-    let (statements, mut parser) = (statements(text, is_gap), Parser::default());
+    let (statements, mut parser) =
+        (statements(text, is_gap), Parser { is_gap, ..Parser::default() });
     let (mut items, mut failure, mut unfollowed) = (Vec::<Item>::new(), None, None);
     for (line, text) in &statements {
         (parser.rest, parser.line) = (text, *line);

@@ -50,9 +50,22 @@ pub fn auto_with<P: Tiered>(
     facilities: &Facilities<'_>,
     budget: &Budget,
 ) -> Result<Census<P::State>, Failure> {
-    let numbered = Numbered { puzzle, states: NumberedStates::new() };
-    numbered.states.add(start.clone());
-    let census = count_layers(&numbered, options, facilities, budget)?;
+    auto_from(puzzle, std::slice::from_ref(start), options, facilities, budget)
+}
+
+/// As [`auto_with`], from the nearest of some different `starts`, of which there must be one. With
+/// more, there is no block engine.
+pub fn auto_from<P: Tiered>(
+    puzzle: &P,
+    starts: &[P::State],
+    options: Options,
+    facilities: &Facilities<'_>,
+    budget: &Budget,
+) -> Result<Census<P::State>, Failure> {
+    let numbered = Numbered { puzzle, starts, states: NumberedStates::new() };
+    numbered.states.add(starts[0].clone());
+    let mut census = count_layers(&numbered, options, facilities, budget)?;
+    census.layers.counts[0] = starts.len() as u64;
     Ok(census.map_antipodes(|number| numbered.states.get(number)))
 }
 

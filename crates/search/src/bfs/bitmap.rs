@@ -44,17 +44,17 @@ pub fn bitmap<P: Ranked>(
     max_depth: Option<u64>,
     budget: &Budget,
 ) -> Layers<P::State> {
-    Driver::in_memory(max_depth, |driver| run(puzzle, start, driver, budget))
+    Driver::in_memory(max_depth, |driver| run(puzzle, &[puzzle.rank(start)], driver, budget))
 }
 
 pub(super) fn run<P: Ranked>(
     puzzle: &P,
-    start: &P::State,
+    starts: &[u64],
     driver: &mut Driver,
     budget: &Budget,
 ) -> Result<Layers<P::State>, Failure> {
-    let (ranks, start, mut pages) = (puzzle.rank_count(), puzzle.rank(start), None);
-    let search = BitmapSearch::start(puzzle, ranks, start, &mut pages, budget);
+    let mut pages = None;
+    let search = BitmapSearch::start(puzzle, puzzle.rank_count(), starts, &mut pages, budget);
     Ok(driver.run(Engine::Bitmap, search, budget)?.map_antipodes(|rank| puzzle.unrank(rank)))
 }
 
@@ -127,7 +127,7 @@ struct BitmapSearch<'a> {
     frontier_size: u64,
     unseen: u64,
     sample: Vec<u64>,
-    start: u64,
+    starts: &'a [u64],
     /// Whether a layer was begun and stopped. Part of the frontier is then expanded already.
     is_midway: bool,
     /// The states of the next layer that a checkpoint of such a moment held.
@@ -161,7 +161,7 @@ impl<'a> BitmapSearch<'a> {
     fn start(
         puzzle: &'a dyn RankedMoves,
         rank_count: u64,
-        start: u64,
+        starts: &'a [u64],
         pages: &'a mut Option<Pages>,
         budget: &Budget,
     ) -> Result<Box<dyn LayerSearch + 'a>, Interruption> {
@@ -175,14 +175,14 @@ impl<'a> BitmapSearch<'a> {
             woken: LiveSet::new(chunks as usize),
             live: Vec::with_capacity(chunks as usize),
             frontier_code: 0b01,
-            frontier_size: 1,
-            unseen: rank_count - 1,
+            frontier_size: starts.len() as u64,
+            unseen: rank_count - starts.len() as u64,
             sample: Vec::new(),
-            start,
+            starts,
             is_midway: false,
             found_earlier: 0,
         };
-        search.claim(start, search.frontier_code);
+        starts.iter().for_each(|&start| _ = search.claim(start, search.frontier_code));
         Ok(Box::new(search))
     }
 
@@ -225,6 +225,10 @@ impl<'a> BitmapSearch<'a> {
 }
 
 impl LayerSearch for BitmapSearch<'_> {
+    fn start_count(&self) -> u64 {
+        self.starts.len() as u64
+    }
+
     fn advance(&mut self, budget: &Budget, spare: u64) -> Result<u64, Interruption> {
         budget.check_memory(bitmap_memory(self.rank_count) + spare)?;
         self.woken.drain_into(&mut self.live);
@@ -269,7 +273,7 @@ impl LayerSearch for BitmapSearch<'_> {
     /// A hash of the moves among a few ranks.
     fn layout(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3::with_seed(self.rank_count);
-        let mut rank = self.start;
+        let mut rank = self.starts[0];
         for step in 0..256 {
             let mut successors = vec![rank];
             self.puzzle.list_successors(rank, &mut successors);
@@ -294,7 +298,7 @@ impl LayerSearch for BitmapSearch<'_> {
     }
 
     fn clear(&mut self) {
-        self.cell(self.start).0.store(0, Relaxed);
+        self.starts.iter().for_each(|&start| self.cell(start).0.store(0, Relaxed));
     }
 
     fn load(&mut self, tag: u64, words: &[u64], _: &Budget) -> Result<(), Interruption> {

@@ -122,7 +122,7 @@ impl<'a, P: Puzzle> HashSearch<'a, P> {
         budget: &Budget,
     ) -> Self {
         let shard = |_| Shard {
-            table: StateTable::new(puzzle, 0, budget),
+            table: StateTable::new(puzzle, budget),
             frontier: 0..0,
             obsolete: 0,
             unexpanded: 0,

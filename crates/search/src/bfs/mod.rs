@@ -25,7 +25,7 @@ mod peers;
 mod plan;
 mod tiered;
 
-pub use auto::{Facilities, auto, auto_with};
+pub use auto::{Facilities, auto, auto_from, auto_with};
 pub use bitmap::{bitmap, bitmap_memory};
 pub(crate) use block::{AnySpace, each_layer};
 pub use block::{Block, BlockSpace, Costs, Divisible, Sources, block, block_memory};

@@ -42,9 +42,19 @@ impl<'a, State: 'a> Plan<'a, State> {
         start: State,
         table_bytes: u64,
     ) -> Self {
+        Plan::bitmap_from(puzzle, &[start], table_bytes)
+    }
+
+    /// The same from the nearest of some different `starts`.
+    pub fn bitmap_from<P: Ranked<State = State> + 'a>(
+        puzzle: P,
+        starts: &[State],
+        table_bytes: u64,
+    ) -> Self {
+        let starts: Vec<u64> = starts.iter().map(|start| puzzle.rank(start)).collect();
         let engine_bytes = bitmap_memory(puzzle.rank_count());
         let run: Run<State> =
-            Box::new(move |driver, budget| bitmap::run(&puzzle, &start, driver, budget));
+            Box::new(move |driver, budget| bitmap::run(&puzzle, &starts, driver, budget));
         Plan { table_bytes, engine_bytes, profile: None, run }
     }
 

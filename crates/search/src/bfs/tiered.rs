@@ -38,6 +38,15 @@ pub trait Tiered: Puzzle {
         Err(Refusal::Unsupported)
     }
 
+    /// The same from several starts.
+    fn bitmap_plan_from(
+        &self,
+        _starts: &[Self::State],
+        _budget: &Budget,
+    ) -> Result<Plan<'_, Self::State>, Refusal> {
+        Err(Refusal::Unsupported)
+    }
+
     /// Prepares a search from `start` on the block engine.
     fn block_plan(
         &self,
@@ -49,7 +58,7 @@ pub trait Tiered: Puzzle {
     }
 }
 
-/// A [`Tiered`] puzzle and its start, with numbers for states. The start is number 0.
+/// A [`Tiered`] puzzle and its starts, with numbers for states. The first start is number 0.
 pub(super) trait AnyPuzzle {
     /// The logarithm of the number of states, if it is close enough to refuse a search by.
     fn known_log10_states(&self) -> Option<f64>;
@@ -68,6 +77,7 @@ pub(super) type Planned<'a> = Result<Plan<'a, u64>, Refusal>;
 
 pub(super) struct Numbered<'a, P: Tiered> {
     pub(super) puzzle: &'a P,
+    pub(super) starts: &'a [P::State],
     pub(super) states: NumberedStates<P::State>,
 }
 
@@ -97,15 +107,17 @@ impl<P: Tiered> AnyPuzzle for Numbered<'_, P> {
     }
 
     fn plan(&self, engine: Engine, use_symmetry: bool, budget: &Budget) -> Planned<'_> {
-        let plan = match engine {
-            Engine::Block => self.puzzle.block_plan(&self.states.get(0), use_symmetry, budget),
-            _ => self.puzzle.bitmap_plan(&self.states.get(0), budget),
+        let plan = match (engine, self.starts) {
+            (Engine::Block, [start]) => self.puzzle.block_plan(start, use_symmetry, budget),
+            (Engine::Block, _) => Err(Refusal::Unsupported),
+            (_, [start]) => self.puzzle.bitmap_plan(start, budget),
+            (_, starts) => self.puzzle.bitmap_plan_from(starts, budget),
         };
         Ok(plan?.map_antipodes(|state| self.states.add(state)))
     }
 
     fn hash_search(&self, budget: &Budget) -> Box<dyn PausableSearch + '_> {
-        let mut search = HashSearch::new(self.puzzle, &[self.states.get(0)], &self.states, budget);
+        let mut search = HashSearch::new(self.puzzle, self.starts, &self.states, budget);
         (search.to_bytes, search.from_bytes) = (P::state_to_bytes, P::state_from_bytes);
         Box::new(search)
     }

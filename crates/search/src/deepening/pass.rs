@@ -32,6 +32,8 @@ pub(super) struct Pass<'a> {
     cutoff: AtomicUsize,
     /// Each path to a goal, after the number of its subtree.
     found: Mutex<Vec<(usize, Vec<u16>)>>,
+    /// The nodes expanded and generated in each subtree, after its number. Those above count for the first.
+    work: Mutex<Vec<(usize, [u64; 2])>>,
 }
 
 /// The moves from the first level down to a node of the last.
@@ -54,13 +56,15 @@ struct Walker<'a, T: Tree> {
     cursors: Vec<usize>,
     scratch: T::Scratch,
     uncounted: u64,
+    work: [u64; 2],
     bytes: u64,
 }
 
 impl<'a, T: Tree> Walker<'a, T> {
     fn new(tree: &'a T, pass: &'a Pass, roots: Vec<T::Node>) -> Self {
         let (levels, cursors) = (vec![Children::of(roots)], vec![0]);
-        Walker { tree, pass, levels, cursors, scratch: Default::default(), uncounted: 0, bytes: 0 }
+        let scratch = Default::default();
+        Walker { tree, pass, levels, cursors, scratch, uncounted: 0, work: [0; 2], bytes: 0 }
     }
 
     /// Refills the level below `depth`, until it has `wanted` nodes or the parents run out.
@@ -81,11 +85,18 @@ impl<'a, T: Tree> Walker<'a, T> {
             children.first_parent = self.cursors[depth];
             self.tree.expand(batch, left as u32, children, &mut self.scratch);
             self.cursors[depth] += batch.len();
+            self.work = [self.work[0] + batch.len() as u64, self.work[1] + children.generated];
             self.uncounted += std::mem::take(&mut children.generated);
             if self.uncounted >= TICK {
                 self.account()?;
             }
         }
+    }
+
+    /// Books the work since the last call to a subtree, and passes on how that ended.
+    fn book(&mut self, subtree: usize, ending: Result<(), Stop>) -> Result<(), Stop> {
+        locked(&self.pass.work).push((subtree, std::mem::take(&mut self.work)));
+        ending
     }
 
     fn account(&mut self) -> Result<(), Stop> {
@@ -139,17 +150,11 @@ impl<'a, T: Tree> Walker<'a, T> {
     }
 }
 
-impl<T: Tree> Drop for Walker<'_, T> {
-    fn drop(&mut self) {
-        self.pass.nodes.fetch_add(self.uncounted, Relaxed);
-    }
-}
-
 impl<'a> Pass<'a> {
     pub(super) fn new(bound: u32, wants_all: bool, earlier_nodes: u64, budget: &'a Budget) -> Self {
         let (bound, cutoff) = (bound as usize, AtomicUsize::new(usize::MAX));
-        let (nodes, bytes, found) = Default::default();
-        Pass { bound, wants_all, budget, earlier_nodes, nodes, bytes, cutoff, found }
+        let (nodes, bytes, found, work) = Default::default();
+        Pass { bound, wants_all, budget, earlier_nodes, nodes, bytes, cutoff, found, work }
     }
 
     fn hold(&self, bytes: u64) -> Result<(), Stop> {
@@ -170,7 +175,8 @@ impl<'a> Pass<'a> {
     /// Looks for paths of exactly the bound's length that end at a goal.
     pub(super) fn run<T: Tree>(&self, tree: &T, roots: Vec<T::Node>) -> Result<(), Stop> {
         let mut top = Walker::new(tree, self, roots);
-        top.widen()?;
+        let widened = top.widen();
+        top.book(0, widened)?;
         let (top, next, stopped) = (&top.levels, AtomicUsize::new(0), Mutex::new(Ok(())));
         let subtrees = top[top.len() - 1].nodes().len();
         let is_shallow = top.len() > self.bound || subtrees == 0;
@@ -178,7 +184,11 @@ impl<'a> Pass<'a> {
             let mut walker = Walker::new(tree, self, Vec::new());
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             let mut wanted = numbers.take_while(|&n| n < subtrees.min(self.cutoff.load(Relaxed)));
-            if let Err(stop) = wanted.try_for_each(|subtree| walker.descend(top, subtree)) {
+            let search = |subtree| {
+                let ending = walker.descend(top, subtree);
+                walker.book(subtree, ending)
+            };
+            if let Err(stop) = wanted.try_for_each(search) {
                 self.cutoff.store(0, Relaxed);
                 *locked(&stopped) = Err(stop);
             }
@@ -186,11 +196,16 @@ impl<'a> Pass<'a> {
         *locked(&stopped)
     }
 
-    /// The paths that were found, in the order of the tree, and the nodes generated.
-    pub(super) fn finish(self) -> (Vec<Vec<u16>>, u64) {
+    /// The paths that were found, in the order of the tree, and the nodes expanded and generated.
+    /// Those of subtrees after the first solution are left out, since they depend on timing.
+    pub(super) fn finish(self) -> (Vec<Vec<u16>>, [u64; 2]) {
         let mut found = self.found.into_inner().expect("no holder panics");
         found.sort_by_key(|(subtree, _)| *subtree);
         found.truncate(if self.wants_all { usize::MAX } else { 1 });
-        (found.into_iter().map(|(_, path)| path).collect(), self.nodes.into_inner())
+        let last = found.first().filter(|_| !self.wants_all).map_or(usize::MAX, |first| first.0);
+        let work = self.work.into_inner().expect("no holder panics");
+        let work = work.iter().filter(|(subtree, _)| *subtree <= last);
+        let work = work.fold([0; 2], |[a, b], (_, [c, d])| [a + c, b + d]);
+        (found.into_iter().map(|(_, path)| path).collect(), work)
     }
 }

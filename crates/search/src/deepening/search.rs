@@ -14,8 +14,12 @@ use crate::{Budget, Stop};
 pub struct Iteration {
     /// The bound.
     pub bound: u64,
-    /// The nodes generated. In a pass that ends early, this depends on the timing of threads.
+    /// What patience is measured in: `generated` on a [`Tree`], and `expanded` on a graph.
     pub nodes: u64,
+    /// As [`Search::expanded`]. What other threads do beyond the first solution is left out.
+    pub expanded: u64,
+    /// As [`Search::generated`].
+    pub generated: u64,
     /// How long it took.
     pub time: Duration,
 }
@@ -47,7 +51,12 @@ impl<Move: Copy> Deepening<Move> {
         Deepening { wants_all, lower_bound: 0, iterations, solutions, starts, costs, stopped: None }
     }
 
-    /// The nodes generated so far.
+    /// The states expanded and generated so far.
+    pub fn work(&self) -> [u64; 2] {
+        self.iterations.iter().fold([0; 2], |[a, b], pass| [a + pass.expanded, b + pass.generated])
+    }
+
+    /// The nodes of the passes so far.
     pub fn nodes(&self) -> u64 {
         self.iterations.iter().map(|iteration| iteration.nodes).sum()
     }
@@ -61,20 +70,20 @@ impl<Move: Copy> Deepening<Move> {
         }
     }
 
-    /// Takes in what another search for a cheapest path found, as one pass.
+    /// Takes in what another search found, as one pass.
     pub fn record(&mut self, search: Search<Move>, time: Duration) {
-        match search.outcome {
+        let Search { outcome, expanded, generated, lower_bound, cost, start } = search;
+        match outcome {
             Outcome::Solved(moves) => {
-                (self.lower_bound, self.stopped) = (search.cost.unwrap_or(u64::MAX), None);
-                (self.starts, self.costs) = (Vec::from_iter(search.start), vec![self.lower_bound]);
-                self.solutions = vec![moves];
+                (self.starts, self.costs) = (Vec::from_iter(start), Vec::from_iter(cost));
+                (self.solutions, self.stopped) = (vec![moves], None);
             }
             Outcome::Unsolvable => self.stopped = None,
-            Outcome::Stopped { stop, lower_bound } => {
-                (self.lower_bound, self.stopped) = (self.lower_bound.max(lower_bound), Some(stop));
-            }
+            Outcome::Stopped { stop, .. } => self.stopped = Some(stop),
         }
-        self.iterations.push(Iteration { bound: self.lower_bound, nodes: search.expanded, time });
+        let bound = self.lower_bound.max(lower_bound);
+        self.iterations.push(Iteration { bound, nodes: expanded, expanded, generated, time });
+        self.lower_bound = bound;
     }
 
     /// The same search with its solutions in another form.
@@ -124,8 +133,8 @@ impl Deepening<u16> {
             let (due, started) = (due.map(|root| root.0.clone()).collect(), Instant::now());
             let pass = Pass::new(bound as u32, self.wants_all, self.nodes(), budget);
             let stopped = pass.run(tree, due).err();
-            let (paths, nodes) = pass.finish();
-            self.iterations.push(Iteration { bound, nodes, time: started.elapsed() });
+            let ((paths, [expanded, generated]), time) = (pass.finish(), started.elapsed());
+            self.iterations.push(Iteration { bound, nodes: generated, expanded, generated, time });
             self.solutions = paths.into_iter().map(|path| tree.spell(path)).collect();
             self.stopped = stopped.filter(|_| self.wants_all || self.solutions.is_empty());
             if self.wants_all {

@@ -1,6 +1,7 @@
 //! Paths with the fewest moves: from one end, or from both.
 
-use super::query::{Counters, PathTree, Query};
+use super::query::{Counters, Direction, Neighbour, Query};
+use super::reached::Reached;
 use crate::outcome::Search;
 use crate::{Budget, Goal, Puzzle, Reversible, Stop};
 
@@ -29,18 +30,15 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
     ///
     /// Where moves have costs it need not be the cheapest, and a stop proves no bound above 0.
     pub fn bfs(&self, budget: &Budget) -> Search<P::Move> {
-        self.run(budget, |counters, budget| {
-            let mut forward = Ball::new(self.puzzle, self.starts, budget)?;
+        self.run(budget, &mut |counters, budget| {
+            let mut ball = Ball::new(self.puzzle, self.starts, Direction::forward(), budget)?;
             let is_goal = |state: &P::State| self.goal.is_met(state);
-            let mut found = forward.find(is_goal);
-            while found.is_none() && forward.frontier_size() > 0 {
+            let mut found = self.starts.iter().find(|start| is_goal(start)).cloned();
+            while found.is_none() && ball.frontier_size() > 0 {
                 counters.lower_bound += u64::from(self.puzzle.costs().is_none());
-                let moves = |state: &P::State, list: &mut Vec<_>| {
-                    self.puzzle.successors(state, |step, next| list.push((step, next)));
-                };
-                found = forward.grow(moves, is_goal, counters, budget)?;
+                found = ball.grow(&is_goal, counters, budget)?;
             }
-            Ok(found.map(|id| self.solution(&forward.tree, id)))
+            Ok(found.and_then(|goal| ball.reached.id(&goal)).map(|id| ball.reached.path_to(id)))
         })
     }
 }
@@ -49,92 +47,75 @@ impl<P: Reversible> Query<'_, P, [P::State]> {
     /// As [`Query::bfs`], growing a layer at a time from whichever end has the smaller frontier.
     pub fn bidirectional(&self, budget: &Budget) -> Search<P::Move> {
         let puzzle = self.puzzle;
-        self.run(budget, |counters, budget| {
-            let mut forward = Ball::new(puzzle, self.starts, budget)?;
-            let mut backward = Ball::new(puzzle, self.goal, &budget.less(forward.bytes()))?;
-            let shared = forward.find(|state| backward.id(state).is_some());
-            let mut meeting = shared.map(|id| forward.tree.table.state(id).clone());
+        self.run(budget, &mut |counters, budget| {
+            let mut forward = Ball::new(puzzle, self.starts, Direction::forward(), budget)?;
+            let left = budget.less(forward.reached.bytes());
+            let mut backward = Ball::new(puzzle, self.goal, Direction::backward(), &left)?;
+            let mut meeting =
+                self.starts.iter().find(|start| backward.reached.id(start).is_some()).cloned();
             // While the two balls are disjoint every path is longer than the sum of their radii, so
             // the first state that they share lies on a shortest one.
             while meeting.is_none() && forward.frontier_size().min(backward.frontier_size()) > 0 {
                 counters.lower_bound += u64::from(puzzle.costs().is_none());
-                let is_forward = forward.frontier_size() <= backward.frontier_size();
-                let (near, far) =
-                    if is_forward { (&mut forward, &backward) } else { (&mut backward, &forward) };
-                let moves = |state: &P::State, list: &mut Vec<_>| {
-                    let visit = |step, other| list.push((step, other));
-                    if is_forward {
-                        puzzle.successors(state, visit);
-                    } else {
-                        puzzle.predecessors(state, visit);
-                    }
+                let (near, far) = match forward.frontier_size() <= backward.frontier_size() {
+                    true => (&mut forward, &backward.reached),
+                    false => (&mut backward, &forward.reached),
                 };
                 let is_shared = |state: &P::State| far.id(state).is_some();
-                let found = near.grow(moves, is_shared, counters, &budget.less(far.bytes()))?;
-                meeting = found.map(|id| near.tree.table.state(id).clone());
+                meeting = near.grow(&is_shared, counters, &budget.less(far.bytes()))?;
             }
-            Ok(meeting.map(|state| {
-                let id_in = |ball: &Ball<P>| ball.id(&state).expect("both balls hold it");
-                let mut solution = self.solution(&forward.tree, id_in(&forward));
-                let mut id = id_in(&backward);
-                while let Some((next, step)) = backward.tree.parents[id as usize] {
-                    solution.add(puzzle, backward.tree.table.state(id), step);
-                    id = next;
-                }
-                solution
-            }))
+            Ok(meeting.map(|state| forward.reached.joined(&backward.reached, &state)))
         })
     }
 }
 
 /// The states within some depth. Ids grow with depth, so the frontier is a suffix of them.
-struct Ball<P: Puzzle> {
-    tree: PathTree<P>,
+struct Ball<'a, P: Puzzle> {
+    puzzle: &'a P,
+    direction: Direction<P>,
+    reached: Reached<'a, P>,
     frontier_start: u32,
 }
 
-impl<P: Puzzle> Ball<P> {
-    fn new(puzzle: &P, roots: &[P::State], budget: &Budget) -> Result<Self, Stop> {
-        Ok(Ball { tree: PathTree::new(puzzle, roots, 0, budget)?, frontier_start: 0 })
+impl<'a, P: Puzzle> Ball<'a, P> {
+    fn new(
+        puzzle: &'a P,
+        roots: &[P::State],
+        direction: Direction<P>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        Ok(Ball {
+            puzzle,
+            direction,
+            reached: Reached::new(puzzle, roots, budget)?,
+            frontier_start: 0,
+        })
     }
 
     fn frontier_size(&self) -> u32 {
-        self.tree.len() - self.frontier_start
+        self.reached.len() - self.frontier_start
     }
 
-    fn bytes(&self) -> u64 {
-        self.tree.table.bytes()
-    }
-
-    fn id(&self, state: &P::State) -> Option<u32> {
-        self.tree.table.find(state)
-    }
-
-    fn find(&self, is_wanted: impl Fn(&P::State) -> bool) -> Option<u32> {
-        (0..self.tree.len()).find(|&id| is_wanted(self.tree.table.state(id)))
-    }
-
-    /// Adds a layer, or part of one up to the first state that `is_wanted`, whose id it returns.
+    /// Adds a layer, or part of one up to the first state that `is_wanted`, which it returns.
     fn grow(
         &mut self,
-        list_moves: impl Fn(&P::State, &mut Vec<(P::Move, P::State)>),
-        is_wanted: impl Fn(&P::State) -> bool,
+        is_wanted: &dyn Fn(&P::State) -> bool,
         counters: &mut Counters,
         budget: &Budget,
-    ) -> Result<Option<u32>, Stop> {
-        let frontier = self.frontier_start..self.tree.len();
-        self.frontier_start = frontier.end;
-        let (PathTree { table, parents }, mut moves) = (&mut self.tree, Vec::new());
-        for parent in frontier {
+    ) -> Result<Option<P::State>, Stop> {
+        let (reached, mut neighbours) = (&mut self.reached, Vec::new());
+        for parent in std::mem::replace(&mut self.frontier_start, reached.len())..reached.len() {
             counters.count_expansion(budget)?;
-            list_moves(table.state(parent), &mut moves);
-            for (step, state) in moves.drain(..) {
-                if table.find(&state).is_none() {
-                    let wanted = is_wanted(&state);
-                    let id = table.add(state, budget)?;
-                    parents.push(Some((parent, step)));
-                    if wanted {
-                        return Ok(Some(id));
+            self.direction.list(self.puzzle, &reached.state(parent), &mut neighbours);
+            for Neighbour { state, .. } in neighbours.drain(..) {
+                let key = reached.key(&state);
+                let known = reached.find(key, &state);
+                counters.generated += u64::from(known != Some(reached.parent(parent)));
+                if known.is_none() {
+                    let wanted = is_wanted(&state).then(|| state.clone());
+                    reached.add(key, state, parent, 0, budget)?;
+                    if wanted.is_some() {
+                        return Ok(wanted);
                     }
                 }
             }

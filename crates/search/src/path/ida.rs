@@ -2,6 +2,10 @@
 //!
 //! Plain IDA* walks every path, which is hopeless in a graph of short cycles such as Hanoi's.
 //! The table remembers the least cost at which a state was reached, as far as memory allows.
+//!
+//! With costs, the next larger bound may add only a few nodes. So the bound rises by steps that
+//! about double the work, and a pass that finds a solution goes on for cheaper ones (Sarkar,
+//! Chakrabarti, Ghose and De Sarkar, 1991).
 
 use std::time::Instant;
 
@@ -51,7 +55,8 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
         let mut search = Deepening::new(false);
         self.deepen(&mut search, heuristic, u64::MAX, budget);
         let (cost, start) = (search.costs.first().copied(), search.starts.first().copied());
-        Search { outcome: search.outcome(), expanded: search.nodes(), cost, start }
+        let ([expanded, generated], lower_bound) = (search.work(), search.lower_bound);
+        Search { outcome: search.outcome(), expanded, generated, lower_bound, cost, start }
     }
 
     /// As [`Deepening::run`], for a graph of short cycles: on one thread, with the table of
@@ -69,36 +74,63 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
         // A hash table is at worst under half full, and is held with its old self while it grows.
         let entry_bytes = 4 * size_of::<(P::State, Visit)>() + self.puzzle.heap_bytes_per_state();
         let capacity = ((budget.memory() / 2).min(MAX_TABLE_BYTES) / entry_bytes as u64) as usize;
+        let may_follow = self.may_follow.filter(|_| !search.wants_all);
+        let (this, capacity) = (Query { may_follow, ..*self }, may_follow.map_or(capacity, |_| 0));
         let mut visits = Visits { table: HashMap::new(), capacity, epoch: 0, pass_epoch: 0 };
         let least = self.starts.iter().map(&heuristic).min();
         search.lower_bound = search.lower_bound.max(least.unwrap_or(0));
-        let first = search.iterations.len();
+        let (first, mut bound) = (search.iterations.len(), search.lower_bound);
+        let (leaps, mut leap, mut last_nodes) =
+            (self.puzzle.costs().is_some() && !search.wants_all, 0, 0);
+        if least == Some(u64::MAX) {
+            search.stopped = None;
+            return true;
+        }
         while search.forecast(first) < patience {
-            let (bound, started) = (search.lower_bound, Instant::now());
-            let mut counters = Counters { expanded: 0, lower_bound: bound };
-            let next_bound = self.pass(search, &heuristic, &mut visits, &mut counters, budget);
-            let (nodes, time) = (counters.expanded, started.elapsed());
-            search.iterations.push(Iteration { bound, nodes, time });
+            let (mut counters, started) = (Counters::from(search.lower_bound), Instant::now());
+            let next_bound =
+                this.pass(search, bound, &heuristic, &mut visits, &mut counters, budget);
+            let (Counters { expanded, generated, .. }, time) = (counters, started.elapsed());
+            search.iterations.push(Iteration { bound, nodes: expanded, expanded, generated, time });
             search.stopped = next_bound.err();
             match next_bound {
-                Ok(Some(bound)) if search.solutions.is_empty() => search.lower_bound = bound,
-                _ => return true,
+                Ok(Some(least)) if search.solutions.is_empty() => {
+                    leap = match expanded {
+                        _ if !leaps => 0,
+                        nodes if nodes < 2 * last_nodes => {
+                            (least - bound).max(leap).saturating_mul(2)
+                        }
+                        nodes if nodes > 6 * last_nodes => leap / 2,
+                        _ => leap,
+                    };
+                    (search.lower_bound, last_nodes) = (least, expanded);
+                    bound = least.max(bound.saturating_add(leap));
+                    continue;
+                }
+                Ok(_) => search.lower_bound = search.costs.first().copied().unwrap_or(bound),
+                // Nothing has proved that a solution from beyond the lower bound is cheapest.
+                Err(_) if !search.wants_all => {
+                    (search.solutions, search.starts, search.costs) = Default::default()
+                }
+                Err(_) => {}
             }
+            return true;
         }
         false
     }
 
-    /// Searches every path whose estimated cost is within the lower bound, and returns the least
+    /// Searches every path whose estimated cost is within a bound, and returns the least
     /// estimate beyond it.
     fn pass(
         &self,
         search: &mut Deepening<P::Move>,
+        mut bound: u64,
         heuristic: &impl Fn(&P::State) -> u64,
         visits: &mut Visits<P::State>,
         counters: &mut Counters,
         budget: &Budget,
     ) -> Result<Option<u64>, Stop> {
-        let (bound, move_cost) = (counters.lower_bound, self.puzzle.costs());
+        let move_cost = self.puzzle.costs();
         let (mut next_bound, mut has_overflowed) = (None, false);
         visits.epoch += 1;
         visits.pass_epoch = visits.epoch;
@@ -140,18 +172,27 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
                 if !visits.enter(&node.state, cost, is_free) {
                     continue;
                 }
-                let estimate = cost.saturating_add(heuristic(&node.state));
+                let estimate = match heuristic(&node.state) {
+                    u64::MAX => continue,
+                    left => cost.saturating_add(left),
+                };
                 if estimate > bound {
                     next_bound = Some(estimate.min(next_bound.unwrap_or(estimate)));
                     continue;
                 }
                 if self.goal.is_met(&node.state) {
                     let solution = path.iter().chain([&node]);
+                    if !search.wants_all {
+                        (search.solutions, search.starts, search.costs) = Default::default();
+                    }
                     search.solutions.push(solution.clone().filter_map(|node| node.step).collect());
                     search.starts.push(start);
                     search.costs.push(cost);
-                    if !search.wants_all {
+                    if !search.wants_all && cost <= counters.lower_bound {
                         return Ok(None);
+                    } else if !search.wants_all {
+                        bound = cost - 1;
+                        continue;
                     }
                     // Any other way to these states is another solution.
                     solution.for_each(|node| visits.expire(&node.state));
@@ -163,7 +204,10 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
                 let pending = 2 * (stack.len() + path.len()) * pending_bytes + 16 * costs.len();
                 budget.check_memory(pending as u64 + 2 * listed_bytes)?;
                 self.puzzle.successors(&node.state, |step, state| {
-                    if path.last().is_none_or(|parent| parent.state != state) {
+                    let is_pruned =
+                        self.may_follow.zip(node.step).is_some_and(|(may, last)| !may(last, step));
+                    if !is_pruned && path.last().is_none_or(|parent| parent.state != state) {
+                        counters.generated += 1;
                         stack.push(Pending { state, depth: node.depth + 1, step: Some(step) });
                     }
                 });

@@ -4,8 +4,9 @@ use std::slice::from_ref;
 
 use crate::outcome::{Outcome, Search};
 use crate::puzzle::less_successors;
-use crate::state_table::StateTable;
-use crate::{Budget, Puzzle, Stop};
+use crate::{Budget, Puzzle, Reversible, Stop};
+
+type MayFollow<'a, P> = dyn Fn(<P as Puzzle>::Move, <P as Puzzle>::Move) -> bool + Sync + 'a;
 
 /// A puzzle, the states that a path may leave from, and the [`Goal`](crate::Goal) that ends it.
 ///
@@ -39,6 +40,8 @@ pub struct Query<'a, P: Puzzle, G: ?Sized> {
     pub(super) puzzle: &'a P,
     pub(super) starts: &'a [P::State],
     pub(super) goal: &'a G,
+    pub(super) may_follow: Option<&'a MayFollow<'a, P>>,
+    pub(super) patience: u64,
 }
 
 impl<P: Puzzle, G: ?Sized> Clone for Query<'_, P, G> {
@@ -58,54 +61,99 @@ impl<'a, P: Puzzle> Query<'a, P, [P::State]> {
 impl<'a, P: Puzzle, G: ?Sized> Query<'a, P, G> {
     /// Asks for a path from any of `starts` to any state that meets `goal`.
     pub fn new(puzzle: &'a P, starts: &'a [P::State], goal: &'a G) -> Self {
-        Query { puzzle, starts, goal }
+        Query { puzzle, starts, goal, may_follow: None, patience: u64::MAX }
+    }
+
+    /// Gives up after about so many expansions, as if time had run out.
+    #[must_use]
+    pub fn with_patience(self, patience: u64) -> Self {
+        Query { patience, ..self }
+    }
+
+    /// Lets [`Query::ida`] try a second move after a first only if it `may_follow`, and keep no table.
+    /// Some cheapest path between any two states must be left.
+    #[must_use]
+    pub fn with_pruning(self, may_follow: &'a (dyn Fn(P::Move, P::Move) -> bool + Sync)) -> Self {
+        Query { may_follow: Some(may_follow), ..self }
     }
 
     /// Runs a search on the budget that is left beside one state's successors.
     pub(super) fn run(
         &self,
         budget: &Budget,
-        search: impl FnOnce(&mut Counters, &Budget) -> Result<Option<FoundPath<P::Move>>, Stop>,
+        search: &mut dyn FnMut(&mut Counters, &Budget) -> Ending<P>,
     ) -> Search<P::Move> {
-        let mut counters = Counters::default();
+        let mut counters = Counters { patience: self.patience, ..Counters::default() };
         let found = self.starts.first().map_or(Ok(None), |start| {
             search(&mut counters, &less_successors(self.puzzle, start, budget)?)
         });
-        let Counters { expanded, lower_bound } = counters;
+        let Counters { expanded, generated, lower_bound, .. } = counters;
         let (outcome, cost, start) = match found {
-            Ok(Some(FoundPath { moves, cost, start })) => (Outcome::Solved(moves), cost, start),
+            Ok(Some(states)) => {
+                let (moves, cost) = self.moves_along(&states);
+                (Outcome::Solved(moves), cost, self.starts.iter().position(|s| *s == states[0]))
+            }
             Ok(None) => (Outcome::Unsolvable, None, None),
             Err(stop) => (Outcome::Stopped { stop, lower_bound }, None, None),
         };
-        Search { outcome, expanded, cost, start }
+        let lower_bound = lower_bound.min(cost.unwrap_or(u64::MAX));
+        Search { outcome, expanded, generated, lower_bound, cost, start }
     }
 
-    /// The path from a start to state `id` of a tree that grew from the starts.
-    pub(super) fn solution(&self, tree: &PathTree<P>, id: u32) -> FoundPath<P::Move> {
-        let mut solution = FoundPath { moves: Vec::new(), cost: Some(0), start: None };
-        let mut root = id;
-        while let Some((parent, step)) = tree.parents[root as usize] {
-            solution.add(self.puzzle, tree.table.state(parent), step);
-            root = parent;
+    /// The first of the cheapest moves from each state to the next, and their cost.
+    fn moves_along(&self, states: &[P::State]) -> (Vec<P::Move>, Option<u64>) {
+        let (mut moves, mut total, mut listed) = (Vec::new(), Some(0_u64), Vec::new());
+        for [from, to] in states.array_windows() {
+            Direction::forward().list(self.puzzle, from, &mut listed);
+            let ways = listed.drain(..).filter(|way| way.state == *to);
+            let way = ways.min_by_key(|way| way.cost).expect("a search follows moves");
+            total = total.and_then(|sum| sum.checked_add(way.cost));
+            moves.push(way.step);
         }
-        solution.moves.reverse();
-        solution.start = self.starts.iter().position(|start| start == tree.table.state(root));
-        solution
+        (moves, total)
     }
 }
 
-/// The parts of a [`Search`] that only a solved one has.
-pub(super) struct FoundPath<Move> {
-    moves: Vec<Move>,
-    cost: Option<u64>,
-    start: Option<usize>,
+/// The states of a path from its start on, or `None` if there is no path.
+pub(super) type Ending<P> = Result<Option<Vec<<P as Puzzle>::State>>, Stop>;
+
+/// A move between a state and another.
+pub(super) struct Neighbour<P: Puzzle> {
+    pub(super) step: P::Move,
+    pub(super) cost: u64,
+    pub(super) state: P::State,
 }
 
-impl<Move: Copy> FoundPath<Move> {
-    pub(super) fn add<P: Puzzle<Move = Move>>(&mut self, puzzle: &P, from: &P::State, step: Move) {
-        let cost = puzzle.costs().map_or(1, |cost| cost(from, step));
-        self.cost = self.cost.and_then(|sum| sum.checked_add(cost));
-        self.moves.push(step);
+/// With the moves, or against them.
+pub(super) struct Direction<P: Puzzle>(fn(&P, &P::State, &mut Vec<Neighbour<P>>));
+
+impl<P: Puzzle> Direction<P> {
+    pub(super) fn forward() -> Self {
+        Direction(|puzzle, from, list| {
+            let costs = puzzle.costs();
+            puzzle.successors(from, |step, state| {
+                let cost = costs.as_ref().map_or(1, |cost| cost(from, step));
+                list.push(Neighbour { step, cost, state });
+            });
+        })
+    }
+
+    pub(super) fn backward() -> Self
+    where
+        P: Reversible,
+    {
+        Direction(|puzzle, to, list| {
+            let costs = puzzle.costs();
+            puzzle.predecessors(to, |step, state| {
+                let cost = costs.as_ref().map_or(1, |cost| cost(&state, step));
+                list.push(Neighbour { step, cost, state });
+            });
+        })
+    }
+
+    #[inline]
+    pub(super) fn list(&self, puzzle: &P, state: &P::State, list: &mut Vec<Neighbour<P>>) {
+        self.0(puzzle, state, list);
     }
 }
 
@@ -113,47 +161,29 @@ impl<Move: Copy> FoundPath<Move> {
 #[derive(Default)]
 pub(super) struct Counters {
     pub(super) expanded: u64,
+    pub(super) generated: u64,
     pub(super) lower_bound: u64,
+    pub(super) patience: u64,
+    /// The work at which the budget is next consulted.
+    due: u64,
 }
 
 impl Counters {
+    pub(super) fn from(lower_bound: u64) -> Self {
+        Counters { lower_bound, patience: u64::MAX, ..Counters::default() }
+    }
+
     #[inline]
     pub(super) fn count_expansion(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if self.expanded >= self.patience {
+            return Err(Stop::Time);
+        }
         self.expanded += 1;
-        if self.expanded.is_multiple_of(1024) {
+        if self.expanded + self.generated >= self.due + 1024 {
+            self.due = self.expanded + self.generated;
             budget.report(self.expanded, None, "states", Some(self.lower_bound));
             budget.check()?;
         }
         Ok(())
-    }
-}
-
-/// The states that a search has reached, and how.
-pub(super) struct PathTree<P: Puzzle> {
-    pub(super) table: StateTable<P::State>,
-    /// The state that each was reached from, and the move between them. A root has none.
-    pub(super) parents: Vec<Option<(u32, P::Move)>>,
-}
-
-impl<P: Puzzle> PathTree<P> {
-    /// A tree whose owner keeps `extra_bytes` of its own for each state.
-    pub(super) fn new(
-        puzzle: &P,
-        roots: &[P::State],
-        extra_bytes: usize,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
-        let extra_bytes = extra_bytes + size_of::<Option<(u32, P::Move)>>();
-        let mut table = StateTable::new(puzzle, extra_bytes, budget);
-        for root in roots {
-            if table.find(root).is_none() {
-                table.add(root.clone(), budget)?;
-            }
-        }
-        Ok(PathTree { parents: vec![None; table.len()], table })
-    }
-
-    pub(super) fn len(&self) -> u32 {
-        self.table.len() as u32
     }
 }

@@ -155,7 +155,12 @@ fn open(path: &Path, fingerprint: u64, budget: &Budget) -> Result<Option<Table>,
     }
     words.truncate(body.len());
     let _ = file.set_modified(SystemTime::now());
-    Ok(Some(Table { words, groups: groups as usize, base: base as u32 }))
+    Ok(Some(Table {
+        words,
+        groups: groups as usize,
+        base: base as u32,
+        walked: Default::default(),
+    }))
 }
 
 /// The file is not synced: after a crash its checksum tells whether it is whole.

@@ -1,5 +1,6 @@
 //! Distances as bit planes: word `p` of each group holds bit `p` of the codes of 64 states.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use crate::{Budget, Stop};
 const WINDOW_SHARE: f64 = 1.0 / 400.0;
 /// Below its window, a table knows only the least distance in each run of so many states.
 const STATES_PER_FLOOR: usize = 256;
+const LOG2_REMEMBERED: u32 = 14;
 
 /// A distance for each state of an [`Abstraction`].
 pub struct Table {
@@ -22,6 +24,8 @@ pub struct Table {
     pub(super) groups: usize,
     /// For [`Encoding::Window`], the last distance that is not told apart from lesser ones.
     pub(super) base: u32,
+    /// Some distances that were found by walking, each below one more than its index.
+    pub(super) walked: OnceLock<Vec<AtomicU64>>,
 }
 
 /// The code of a distance. States that the search never reaches keep code 0.
@@ -93,7 +97,25 @@ impl Table {
                 Encoding::Alternating | Encoding::ModThree => true,
             }
         })?;
-        Ok(Table { words: pages.freeze()?, groups, base: base.unwrap_or(last) })
+        Ok(Table {
+            words: pages.freeze()?,
+            groups,
+            base: base.unwrap_or(last),
+            walked: OnceLock::new(),
+        })
+    }
+
+    /// A table in a layout of the caller's own, so that a [`Cache`](super::Cache) can keep it.
+    pub fn filled(words: usize, fill: impl FnOnce(&mut [u64])) -> Result<Self, Stop> {
+        let mut pages = Pages::zeroed(words as u64)?;
+        fill(pages.words());
+        Ok(Table { words: pages.freeze()?, groups: 0, base: 0, walked: OnceLock::new() })
+    }
+
+    /// What [`Table::filled`] wrote.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        self.words.get()
     }
 
     /// The bytes that the table holds.
@@ -169,13 +191,26 @@ impl Table {
             (_, code) => code - 1,
         };
         let top = (12 << 24) + residue;
-        let mut guess = top;
-        loop {
+        let walked =
+            self.walked.get_or_init(|| (0..1 << LOG2_REMEMBERED).map(|_| 0.into()).collect());
+        let slot = |index: usize| {
+            &walked[((index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - LOG2_REMEMBERED))
+                as usize]
+        };
+        let recalled = |index: usize| {
+            let entry = slot(index).load(Relaxed);
+            (entry >> 16 == index as u64 + 1).then_some(entry as u32 & 0xffff)
+        };
+        let (mut guess, mut rest) = (top, recalled(index));
+        while rest.is_none() {
             let is_nearer = |next: &(State, usize)| self.one_move_from::<A>(next.1, guess) < guess;
-            let Some((nearer, _)) = neighbours(&state).into_iter().find(is_nearer) else {
-                return Some(top - guess);
-            };
-            (state, guess) = (nearer, guess - 1);
+            let Some(nearer) = neighbours(&state).into_iter().find(is_nearer) else { break };
+            (state, guess, rest) = (nearer.0, guess - 1, recalled(nearer.1));
         }
+        let distance = top - guess + rest.unwrap_or(0);
+        if let Ok(distance) = u16::try_from(distance) {
+            slot(index).store((index as u64 + 1) << 16 | u64::from(distance), Relaxed);
+        }
+        Some(distance)
     }
 }

@@ -20,7 +20,8 @@ const SHIPPED: &[(&str, &str)] = &shipped!(
     "cuboids",
     "korf",
     "cube-algorithms",
-    "games"
+    "games",
+    "solvers"
 );
 
 fn names() -> String {

@@ -184,6 +184,8 @@ pub struct Audit {
     pub some_choice_wins: Option<bool>,
     /// For a named strategy that fails, the spec of the smallest like game in which it does.
     pub smallest_failing: Option<String>,
+    /// For a program, the line in which it fails there.
+    pub shrunk: Option<Counterexample>,
     /// What cut the work short.
     pub stopped: Option<Error>,
 }

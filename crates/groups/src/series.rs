@@ -1,6 +1,9 @@
 //! Heuristics in levels of growing strength and cost, so that a solver can start with the cheap ones.
 
+use std::time::Instant;
+
 use antipode_search::deepening::{Deepening, Tree};
+use antipode_search::path::{Estimate, Search};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
@@ -53,6 +56,9 @@ pub trait HeuristicSeries<State, Move>: Send + Sync {
     /// The heuristic in use, in a few words, and the bytes of its tables.
     fn heuristic(&self) -> (String, u64);
 
+    /// The same heuristic, for any other search.
+    fn estimate(&self) -> Estimate<'_, State>;
+
     /// Searches from `start`, and returns whether the search is over.
     fn run(&self, start: &State, part: SearchPart<'_, Move>) -> bool;
 
@@ -84,6 +90,14 @@ impl<Move: Copy> SearchPart<'_, Move> {
             run(SearchPart { search: &mut search, patience: self.patience, budget: self.budget });
         *self.search = search.map(spell);
         is_over
+    }
+
+    /// Runs a search that cannot be taken up again. It is over unless a better heuristic may help.
+    pub fn once(self, run: impl FnOnce(u64, &Budget) -> Search<Move>) -> bool {
+        let started = Instant::now();
+        self.search.record(run(self.patience, self.budget), started.elapsed());
+        let is_settled = matches!(self.search.stopped, None | Some(Stop::DeadEnd));
+        is_settled || self.patience == u64::MAX || self.budget.check().is_err()
     }
 
     /// Runs IDA* on a tree, whose moves `name` translates.

@@ -25,8 +25,8 @@ mod watchdog;
 pub use error::{Ability, Cause, Error, Place, Status};
 pub use experiment::{Check, Experiment, Export, Results, Summary};
 pub use family::{
-    Bounds, Contest, Definition, Domain, Family, Form, GroupFacts, Informed, Lengths, Notation,
-    Packed, Problem, Registry, Setting, Solution, Solver, Spec, Stage, Trial, Tuning,
+    AnySearch, Bounds, Contest, Definition, Domain, Family, Form, GroupFacts, Informed, Lengths,
+    Notation, Packed, Problem, Registry, Setting, Solution, Solver, Spec, Stage, Trial, Tuning,
 };
 pub use limits::Limits;
 pub use outcome::{Count, Stream};

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 /// The most slots that need no allocation.
 const INLINE: usize = 24;
 
-/// A position of a cuboid, sliding tiles or pancakes. The puzzle that made it reads and prints it,
+/// A position of a cuboid, sliding tiles, pancakes or a file. The puzzle that made it reads and prints it,
 /// and may panic if it is given one of another puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Arrangement(pub(crate) SmallVec<[u8; INLINE]>);
@@ -29,6 +29,28 @@ impl Arrangement {
     /// Each number in its own slot.
     pub(crate) fn identity(slots: usize) -> Self {
         Arrangement((0..slots).map(|slot| slot as u8).collect())
+    }
+
+    /// A [`packing`](antipode_search::Puzzle::packing) for at most 16 slots whose values are below 16.
+    #[allow(clippy::type_complexity)]
+    pub(crate) fn packing(
+        slots: usize,
+    ) -> Option<(impl Fn(&Arrangement) -> u64, impl Fn(u64) -> Arrangement)> {
+        // Slots 0 to 7 are in the low halves of the bytes, and 8 to 15 in the high ones.
+        const LOW_HALVES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+        let pack = |state: &Arrangement| {
+            let mut bytes = [0; 16];
+            bytes[..state.0.len()].copy_from_slice(&state.0);
+            let both = u128::from_le_bytes(bytes);
+            both as u64 | ((both >> 64) as u64) << 4
+        };
+        let unpack = move |word: u64| {
+            let mut bytes = [0; INLINE];
+            bytes[..8].copy_from_slice(&(word & LOW_HALVES).to_le_bytes());
+            bytes[8..16].copy_from_slice(&(word >> 4 & LOW_HALVES).to_le_bytes());
+            Arrangement(SmallVec::from_buf_and_len(bytes, slots))
+        };
+        (slots <= 16).then_some((pack, unpack))
     }
 
     /// What the allocator takes for a state of so many slots.

@@ -15,12 +15,14 @@
 mod arrangement;
 pub mod cuboid;
 mod error;
+mod estimated;
 pub mod file;
 pub mod hanoi;
 #[doc(hidden)]
 pub mod messages;
 pub mod optimal;
 pub mod pancake;
+pub mod psvn;
 mod rubik;
 pub mod tiles;
 mod translated;

@@ -17,13 +17,18 @@
 //! ```
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use antipode_groups::{HeuristicSeries, SearchPart};
 use antipode_search::deepening::Deepening;
+use antipode_search::path::{Estimate, Search};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
 use crate::{Error, invalid};
+
+/// About what a search that stores its states takes to expand one.
+const SECONDS_PER_EXPANSION: f64 = 1e-6;
 
 /// Where estimates come from. No choice changes the length of a solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +61,10 @@ pub struct Settings {
     pub positions: usize,
     /// About the nodes after which to give up on a position, as if time had run out.
     pub patience: u64,
+    /// Whether to choose tables as if none were cached, so that every run counts the same nodes.
+    pub is_repeatable: bool,
+    /// For pancakes: how many of the goal's topmost the gap heuristic ignores.
+    pub ignored_pancakes: usize,
 }
 
 impl Default for Settings {
@@ -66,6 +75,8 @@ impl Default for Settings {
             cache: Cache::none(),
             positions: 1,
             patience: u64::MAX,
+            is_repeatable: false,
+            ignored_pancakes: 0,
         }
     }
 }
@@ -87,14 +98,19 @@ pub struct Optimal<State, Move> {
     /// The levels above the one in use, short of any that has turned out not to fit.
     untried: Range<usize>,
     nodes_on_level: u64,
+    table_time: Duration,
 }
+
+type Run<'a, State, Move> =
+    dyn FnMut(&dyn HeuristicSeries<State, Move>, SearchPart<'_, Move>) -> bool + 'a;
 
 impl<State, Move: Copy> Optimal<State, Move> {
     pub(crate) fn new(
         series: impl HeuristicSeries<State, Move> + 'static,
         settings: Settings,
     ) -> Self {
-        Optimal { series: Box::new(series), settings, untried: 0..usize::MAX, nodes_on_level: 0 }
+        let (series, table_time) = (Box::new(series), Duration::ZERO);
+        Optimal { series, settings, untried: 0..usize::MAX, nodes_on_level: 0, table_time }
     }
 
     /// The heuristic that the last search ended with, in a few words.
@@ -107,16 +123,59 @@ impl<State, Move: Copy> Optimal<State, Move> {
         self.series.heuristic().1
     }
 
+    /// The time that it has spent on building and loading tables.
+    pub fn table_time(&self) -> Duration {
+        self.table_time
+    }
+
     /// The level to load next, and the nodes to spend before doing so.
-    fn next_level(&self, budget: &Budget) -> Option<(usize, u64)> {
-        let costs = self.series.costs(&self.settings.cache);
+    fn next_level(&self, seconds_per_node: f64, budget: &Budget) -> Option<(usize, u64)> {
+        let costs = match self.settings.is_repeatable {
+            true => self.series.costs(&Cache::none()),
+            false => self.series.costs(&self.settings.cache),
+        };
         let untried = costs.iter().enumerate().filter(|(level, _)| self.untried.contains(level));
         let mut fitting = untried.filter(|(_, cost)| cost.fits(budget));
         let least = fitting.clone().map(|(_, cost)| cost.seconds()).min_by(f64::total_cmp)?;
         let at_once = self.settings.heuristic == Heuristic::Tables;
         let (level, _) = fitting.rfind(|(_, cost)| at_once || cost.seconds() <= 2.0 * least)?;
-        let nodes = least / self.series.seconds_per_node() / self.settings.positions.max(1) as f64;
+        let nodes = least / seconds_per_node / self.settings.positions.max(1) as f64;
         Some((level, if at_once { 0 } else { (nodes as u64).saturating_sub(self.nodes_on_level) }))
+    }
+
+    /// Moves on to a level. If it turns out not to fit, those below it are tried again.
+    fn load(&mut self, level: usize, budget: &Budget) -> Result<(), Stop> {
+        let started = Instant::now();
+        let loaded = self.series.load(level, &self.settings.cache, budget);
+        (self.table_time, self.nodes_on_level) = (self.table_time + started.elapsed(), 0);
+        match loaded {
+            Ok(()) => self.untried.start = level + 1,
+            Err(Stop::Memory { .. }) => self.untried = 0..level,
+            Err(_) => self.untried.start = 0,
+        }
+        loaded.or_else(|stop| if matches!(stop, Stop::Memory { .. }) { Ok(()) } else { Err(stop) })
+    }
+
+    /// The heuristic as it stands. For [`Heuristic::Tables`], that is with its tables.
+    pub fn estimate(&mut self, budget: &Budget) -> Result<Estimate<'_, State>, Stop> {
+        while self.settings.heuristic == Heuristic::Tables
+            && let Some((level, _)) = self.next_level(1.0, budget)
+        {
+            self.load(level, budget)?;
+        }
+        Ok(self.series.estimate())
+    }
+
+    /// Runs another search with these heuristics. It is given the one to use and the expansions
+    /// after which to give up, and is begun again with each better one.
+    pub fn solve_by(
+        &mut self,
+        mut search: impl FnMut(&Estimate<'_, State>, u64, &Budget) -> Search<Move>,
+        budget: &Budget,
+    ) -> Deepening<Move> {
+        self.climb(Some(SECONDS_PER_EXPANSION), budget, &mut |series, part| {
+            part.once(|patience, budget| search(&series.estimate(), patience, budget))
+        })
     }
 
     /// Searches for shortest solutions.
@@ -124,11 +183,21 @@ impl<State, Move: Copy> Optimal<State, Move> {
     /// Ask the puzzle first whether the goal can be reached: if it cannot, the search may go on
     /// until the budget ends.
     pub fn solve(&mut self, start: &State, budget: &Budget) -> Deepening<Move> {
+        self.climb(None, budget, &mut |series, part| series.run(start, part))
+    }
+
+    fn climb(
+        &mut self,
+        seconds_per_node: Option<f64>,
+        budget: &Budget,
+        run: &mut Run<'_, State, Move>,
+    ) -> Deepening<Move> {
         let mut search = Deepening::new(self.settings.all);
         loop {
             let (before, most) = (search.nodes(), self.settings.patience);
             let unspent = if most == u64::MAX { most } else { most.saturating_sub(before) };
-            let next = self.next_level(budget).filter(|next| next.1 < unspent);
+            let pace = seconds_per_node.unwrap_or_else(|| self.series.seconds_per_node());
+            let next = self.next_level(pace, budget).filter(|next| next.1 < unspent);
             let patience = next.map_or(unspent, |next| next.1);
             // Even with no patience the root is estimated, so that a stop has a bound to report.
             let left = budget.less(self.table_bytes());
@@ -136,21 +205,16 @@ impl<State, Move: Copy> Optimal<State, Move> {
             let proved = search.lower_bound;
             search.lower_bound = proved.saturating_sub(if patience < u64::MAX { 4 } else { 0 });
             let part = SearchPart { search: &mut search, patience, budget: &left };
-            let is_over = self.series.run(start, part);
+            let is_over = run(&*self.series, part);
             search.lower_bound = search.lower_bound.max(proved);
             self.nodes_on_level += search.nodes() - before;
             let Some((level, _)) = next.filter(|_| !is_over) else {
                 search.stopped = search.stopped.or((!is_over).then_some(Stop::Time));
                 return search;
             };
-            (self.untried.start, self.nodes_on_level) = (level + 1, 0);
-            match self.series.load(level, &self.settings.cache, budget) {
-                Ok(()) => {}
-                Err(Stop::Memory { .. }) => self.untried = 0..level,
-                Err(stop) => {
-                    (self.untried.start, search.stopped) = (0, Some(stop));
-                    return search;
-                }
+            search.stopped = self.load(level, budget).err();
+            if search.stopped.is_some() {
+                return search;
             }
         }
     }

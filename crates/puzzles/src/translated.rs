@@ -1,6 +1,7 @@
 //! Shortest solutions of any puzzle that has a [`Model`]: puzzle files, and cuboids.
 
 use antipode_groups::{HeuristicSeries, Labels, Model, PatternSeries, SearchPart, TableCost};
+use antipode_search::path::Estimate;
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
@@ -33,6 +34,16 @@ impl<T: Translation> HeuristicSeries<Arrangement, T::Move> for Translated<T> {
 
     fn heuristic(&self) -> (String, u64) {
         self.inner.heuristic()
+    }
+
+    fn estimate(&self) -> Estimate<'_, Arrangement> {
+        let Estimate { name, cost, is_consistent, .. } = self.inner.estimate();
+        let mut estimate = Estimate::admissible(name, move |state: &Arrangement| {
+            let labels = self.model.state(&self.translation.colours(state));
+            labels.map_or(u64::MAX, |labels| cost(&labels))
+        });
+        estimate.is_consistent = is_consistent;
+        estimate
     }
 
     fn run(&self, start: &Arrangement, part: SearchPart<'_, T::Move>) -> bool {

@@ -23,5 +23,5 @@ pub use graph::layout::sierpinski_place;
 pub use page::page_with;
 pub use picture::net::net_layout;
 pub use picture::shapes::Picture;
-pub use plot::plots;
+pub use plot::{is_plot_name, plots};
 pub use released::{built_in_picture, graph, page};

@@ -50,3 +50,15 @@ pub fn clip(text: &str, limit: usize) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// A number's text with a comma between each three digits before its point.
+pub fn grouped(number: &str) -> String {
+    let start = usize::from(number.starts_with('-'));
+    let digits = number[start..].bytes().take_while(u8::is_ascii_digit).count();
+    let mut text = number[..start].to_owned();
+    for (index, digit) in number[start..start + digits].char_indices() {
+        text.extend((index > 0 && (digits - index).is_multiple_of(3)).then_some(','));
+        text.push(digit);
+    }
+    text + &number[start + digits..]
+}

@@ -20,6 +20,8 @@ use crate::{Audit, Counterexample, Fault, Playable, Player, Turn};
 const RANDOM_GAMES: u32 = 200;
 /// The most smaller games that are audited in search of the first that fails.
 const MAX_SIZES: usize = 5000;
+/// The same for a program, which is started anew for each.
+const MAX_PROGRAM_SIZES: usize = 500;
 
 /// Limits on the moves of the searches.
 #[derive(Clone, Copy)]
@@ -75,7 +77,13 @@ pub(super) fn audit<G: Playable>(
             let line =
                 if let Conclusion::Refuted { line, .. } = &conclusion { Some(line) } else { None };
             if memory::is_confirmed(&claim, line, &restart, budget)? {
-                return judge(&claim, conclusion, PROGRAM, audit, budget);
+                judge(&claim, conclusion, PROGRAM, audit, budget)?;
+                if audit.holds == Some(false) {
+                    drop(program);
+                    let found = if_in_reach(shrunk(game, (command, timeout), budget))?;
+                    (audit.smallest_failing, audit.shrunk) = found.flatten().unzip();
+                }
+                return Ok(());
             }
             let ending = memory::play_all(&claim, &restart, budget)?;
             let cause = "Its answers depend on earlier questions or on chance, so it played whole games from the start";
@@ -244,6 +252,24 @@ fn smallest(game: &impl Playable, name: &str, budget: &Budget) -> Result<Option<
             && matches!(settle(&claim, None, effort, budget)?, Conclusion::Refuted { .. })
         {
             return Ok(Some(smaller.spec()));
+        }
+    }
+    Ok(None)
+}
+
+/// The same for a program, with the line in which it fails there.
+fn shrunk(
+    game: &impl Playable,
+    (command, timeout): (&str, Duration),
+    budget: &Budget,
+) -> Result<Option<(String, Counterexample)>, Error> {
+    let effort = Effort { long: PROGRAM.shortening, ..PROGRAM };
+    for smaller in game.smaller_games().take(MAX_PROGRAM_SIZES) {
+        let program = Program::start(&smaller, command, timeout, budget)?;
+        let claim = claim(&smaller, None, &program, &mut Audit::default(), budget)?;
+        if let Conclusion::Refuted { line, shortest } = settle(&claim, None, effort, budget)? {
+            claim.replay(&line, budget)?;
+            return Ok(Some((smaller.spec(), counterexample(&claim, &line, shortest, budget)?.0)));
         }
     }
     Ok(None)

@@ -2,6 +2,7 @@
 //! other pieces.
 
 use antipode_search::deepening::MoveOrder;
+use antipode_search::path::Estimate;
 use antipode_search::pattern::{Cache, Encoding};
 use antipode_search::{Budget, Stop};
 
@@ -110,6 +111,20 @@ impl PatternSeries {
         let print = fingerprint((self.print, pattern.projections(&self.model)));
         (format!("pieces-{print:016x}"), print)
     }
+
+    fn tree<'a>(&'a self, is_goal: &'a (dyn Fn(&Labels) -> bool + Sync)) -> PatternTree<'a> {
+        let look_up = |&(pattern, symmetry): &(usize, usize)| {
+            let PatternTable { product, table } = self.tables.get(pattern)?;
+            Some(LookUp { product, table, symmetry: &self.symmetries[symmetry] })
+        };
+        PatternTree {
+            model: &self.model,
+            order: &self.order,
+            is_goal,
+            is_directed: self.is_directed,
+            look_ups: self.levels[self.level].look_ups.iter().filter_map(look_up).collect(),
+        }
+    }
 }
 
 impl HeuristicSeries<Labels, u16> for PatternSeries {
@@ -150,18 +165,15 @@ impl HeuristicSeries<Labels, u16> for PatternSeries {
         (name, self.tables.iter().map(PatternTable::memory).sum())
     }
 
+    fn estimate(&self) -> Estimate<'_, Labels> {
+        let tree = self.tree(&|_| false);
+        let cost = move |state: &Labels| tree.root(state).map_or(u64::MAX, |root| root.1.into());
+        Estimate::consistent(self.heuristic().0, cost)
+    }
+
     fn run(&self, start: &Labels, part: SearchPart<'_, u16>) -> bool {
-        let look_up = |&(pattern, symmetry): &(usize, usize)| {
-            let PatternTable { product, table } = self.tables.get(pattern)?;
-            Some(LookUp { product, table, symmetry: &self.symmetries[symmetry] })
-        };
-        let tree = PatternTree {
-            model: &self.model,
-            order: &self.order,
-            is_goal: &|state| self.goals.contains(state),
-            is_directed: self.is_directed,
-            look_ups: self.levels[self.level].look_ups.iter().filter_map(look_up).collect(),
-        };
+        let is_goal = |state: &Labels| self.goals.contains(state);
+        let tree = self.tree(&is_goal);
         part.run(&tree, tree.root(start).as_slice(), |step| step)
     }
 

@@ -5,13 +5,14 @@ mod file;
 mod games;
 pub(crate) mod hanoi;
 mod pancakes;
+mod psvn;
 mod tables;
 mod tiles;
 
 use crate::Registry;
 
 impl Registry {
-    /// Hanoi, cuboids, tiles, pancakes, puzzle files and the eight games.
+    /// Hanoi, cuboids, tiles, pancakes, puzzle files, PSVN files and the eight games.
     pub fn built_in() -> Self {
         let puzzles = [
             hanoi::family(),
@@ -23,7 +24,7 @@ impl Registry {
         puzzles
             .into_iter()
             .chain(games::families())
-            .chain([file::family()])
+            .chain([file::family(), psvn::family()])
             .fold(Registry::default(), Registry::with)
     }
 }

@@ -33,16 +33,16 @@ pub(super) fn family() -> Family {
     Family::puzzle("pancake:10", "Sorting by prefix reversals", |spec| {
         let ([count], is_burnt) = (spec.sizes()?, spec.choice("burnt", &[false, true])?);
         let pancakes = Pancakes::new(count, is_burnt)?;
+        let pancakes = spec.choice("cost", &[pancakes, pancakes.heavy()])?;
         Ok(Definition::solved_at(pancakes, pancakes.solved())
             .with_inverse_moves()
             .with_engines()
-            .with_representatives(|pancakes| Some(vec![pancakes.solved()]))
-            .with_estimate(Pancakes::gaps)
+            .with_representatives(|pancakes| Some(vec![(pancakes.solved(), 1)]))
+            .with_estimate("gap", Pancakes::gaps)
             .with_tables(|pancakes, goals, tuning, _| {
-                tables::for_one_goal(tuning.solver == "ida", goals, tuning, |goal, how| {
-                    pancakes.optimal(goal, how)
-                })
+                tables::for_one_goal(true, goals, tuning, |goal, how| pancakes.optimal(goal, how))
             })
+            .with_anytime(true)
             .with_best_solver(|_| "ida")
             .with_random(|pancakes, seed, _| Ok(pancakes.random_state(seed)))
             .with_picture(move |pancakes, state| {
@@ -52,4 +52,5 @@ pub(super) fn family() -> Family {
             }))
     })
     .with_option("burnt", "false|true")
+    .with_option("cost", "unit|heavy")
 }

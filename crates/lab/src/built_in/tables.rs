@@ -1,11 +1,14 @@
 //! The searches with automatic pattern databases, which every built-in puzzle has.
 
-use antipode_puzzles::optimal::{Heuristic, Optimal, Settings};
-use antipode_search::Budget;
-use antipode_search::deepening::Deepening;
-use antipode_search::pattern::Cache;
+use std::time::Duration;
 
-use crate::{Cause, Error, Informed, Tuning};
+use antipode_puzzles::optimal::{Heuristic, Optimal, Settings};
+use antipode_search::deepening::Deepening;
+use antipode_search::path::Estimate;
+use antipode_search::pattern::Cache;
+use antipode_search::{Budget, Stop};
+
+use crate::{AnySearch, Cause, Error, Informed, Tuning};
 
 /// A bidirectional search of so few states is over before IDA* has its tables.
 pub(super) const LOG10_QUICK_STATES: f64 = 7.5;
@@ -26,19 +29,44 @@ impl<State, Move: Copy> Informed<State, Move> for Optimal<State, Move> {
         Optimal::solve(self, start, budget)
     }
 
+    fn solve_by(
+        &mut self,
+        search: &mut AnySearch<'_, State, Move>,
+        budget: &Budget,
+    ) -> Deepening<Move> {
+        Optimal::solve_by(self, search, budget)
+    }
+
+    fn estimate(&mut self, budget: &Budget) -> Result<Estimate<'_, State>, Stop> {
+        Optimal::estimate(self, budget)
+    }
+
     fn heuristic(&self) -> (String, u64) {
         (Optimal::heuristic(self), self.table_bytes())
+    }
+
+    fn table_time(&self) -> Duration {
+        Optimal::table_time(self)
     }
 }
 
 pub(super) fn settings(tuning: &Tuning) -> Result<Settings, Error> {
     let (name, mut settings) = (tuning.heuristic.as_deref().unwrap_or("auto"), Settings::default());
-    let known = HEURISTICS.into_iter().find(|(known, _)| *known == name);
-    settings.heuristic =
-        known.ok_or_else(|| Error::unknown("heuristic", name, &HEURISTICS.map(|h| h.0)))?.1;
-    (settings.all, settings.cache) = (tuning.all, Cache::for_user());
+    let ignored = name.strip_prefix("gap-").and_then(|count| count.parse().ok());
+    let known = HEURISTICS.into_iter().find(|(known, _)| *known == ignored.map_or(name, |_| "gap"));
+    let names = [&HEURISTICS.map(|h| h.0)[..], &["gap-1", "gap-2", "zero"]].concat();
+    settings.heuristic = known.ok_or_else(|| Error::unknown("heuristic", name, &names))?.1;
+    (settings.all, settings.ignored_pancakes) = (tuning.all, ignored.unwrap_or(0));
+    // Tables from one start would only fill the cache.
+    settings.cache = if tuning.is_backward { Cache::none() } else { Cache::for_user() };
+    settings.is_repeatable = tuning.is_named;
     (settings.positions, settings.patience) = (tuning.positions, tuning.patience);
     Ok(settings)
+}
+
+/// Whether to use tables that give a distance quickly only to IDA*, which knows that of the parent.
+pub(super) fn are_wanted(tuning: &Tuning) -> bool {
+    tuning.solver == "ida" || tuning.heuristic.is_some()
 }
 
 /// The general search takes a puzzle that is too large for tables.
@@ -48,7 +76,7 @@ pub(super) fn or_without<State, Move>(
 ) -> Guided<State, Move> {
     guided.or_else(|error| {
         let Cause::TooLarge(cause) = error.cause() else { return Err(error) };
-        budget.warn(format_args!("{cause}; IDA* goes without pattern databases"));
+        budget.warn(format_args!("{cause}; the search goes without pattern databases"));
         Ok(None)
     })
 }

@@ -1,8 +1,10 @@
 //! Sliding tiles.
 
 use antipode_puzzles::Arrangement;
+use antipode_puzzles::optimal::Heuristic;
 use antipode_puzzles::tiles::{Slide, Tiles};
 use antipode_report::Picture;
+use antipode_search::Puzzle;
 
 use super::tables;
 use crate::{Definition, Error, Family, Notation};
@@ -45,10 +47,14 @@ fn parity(tiles: &Tiles, from: &Arrangement, to: &Arrangement) -> Option<String>
         .then(|| format!("the two positions differ in parity{}", advice.unwrap_or_default()))
 }
 
+/// On larger boards, and on heavy ones, a random position can take hours.
+const MAX_QUICK_CELLS: usize = 16;
+
 pub(super) fn family() -> Family {
     Family::puzzle("tiles:4x3", "Sliding tiles, width x height", |spec| {
         let ([width, height], chosen) = (spec.sizes()?, spec.choice("blank", &[0, 1])?);
-        let tiles = Tiles::new(width, height)?;
+        let (tiles, is_heavy) = (Tiles::new(width, height)?, spec.choice("cost", &[false, true])?);
+        let tiles = if is_heavy { tiles.heavy() } else { tiles };
         let (goal, other) = (goals(&tiles)[chosen].1.clone(), goals(&tiles)[1 - chosen].0);
         let (text, [drawn_to, listed_for]) =
             (tiles.format_state(&goal), [goal.clone(), goal.clone()]);
@@ -59,20 +65,22 @@ pub(super) fn family() -> Family {
             .with_inverse_moves()
             .with_engines()
             .with_representatives(move |tiles| {
-                Some(
-                    tiles
-                        .representatives()
-                        .into_iter()
-                        .map(|state| tiles.connected_twin(state, &listed_for))
-                        .collect(),
-                )
+                let with_share = |state| {
+                    let share = tiles.blank_cells_alike(&state);
+                    (tiles.connected_twin(state, &listed_for), share)
+                };
+                Some(tiles.representatives().into_iter().map(with_share).collect())
             })
-            .with_estimate(Tiles::manhattan)
+            .with_estimate("Manhattan distance", Tiles::manhattan)
             .with_tables(|tiles, goals, tuning, _| {
-                tables::for_one_goal(tuning.solver == "ida", goals, tuning, |goal, how| {
+                tables::for_one_goal(true, goals, tuning, |goal, mut how| {
+                    if !tables::are_wanted(tuning) && tiles.costs().is_none() {
+                        how.heuristic = Heuristic::LinearConflict;
+                    }
                     tiles.optimal(goal, how)
                 })
             })
+            .with_anytime(is_heavy || width * height > MAX_QUICK_CELLS)
             .with_best_solver(|_| "ida")
             .with_random(move |tiles, seed, _| {
                 Ok(tiles.connected_twin(tiles.random_state(seed), &drawn_to))
@@ -89,4 +97,5 @@ pub(super) fn family() -> Family {
             }))
     })
     .with_option("blank", "first|last")
+    .with_option("cost", "unit|heavy")
 }

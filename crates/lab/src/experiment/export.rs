@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::entry::BYTES_PER_JOB;
 use super::results::Results;
-use super::study;
+use super::{study, summary};
 use crate::error::{At, Error};
 use crate::family::Registry;
 use crate::table::{Format, Table};
@@ -68,6 +68,10 @@ pub struct Export {
     /// Print a row for each item of this list, rather than for each job
     #[arg(long, value_enum, ignore_case = true, value_name = "LIST")]
     long: Option<List>,
+    /// Print a row for each value of this key, such as solver: how many of its jobs finished, and the
+    /// mean, median and geometric mean of each figure over the instances that every row finished
+    #[arg(long, value_name = "KEY", conflicts_with_all = ["long", "pivot"])]
+    summary: Option<String>,
 }
 
 impl List {
@@ -130,7 +134,7 @@ impl Export {
         results.rows.retain(|row| row.entry.matches(&self.filter));
         if results.rows.is_empty() && !self.filter.is_empty() {
             return Err(Error::bad_input("--filter: no job matches"));
-        } else if form == Form::Html {
+        } else if form == Form::Html && self.summary.is_none() {
             return match self.columns.is_empty() && self.long.is_none() {
                 true => Ok(study::page(registry, &results.study(registry, budget)?, budget)),
                 false => Err(Error::bad_input(
@@ -138,15 +142,21 @@ impl Export {
                 )),
             };
         }
-        let table = self.long.map_or_else(
-            || Ok(results.table()),
-            |list| list.table(&results, budget).at("--long"),
-        )?;
+        let table = match (&self.summary, self.long) {
+            (Some(key), _) => summary::table(&results, key.trim(), budget).at("--summary")?,
+            (_, Some(list)) => list.table(&results, budget).at("--long")?,
+            _ => results.table(),
+        };
+        let table =
+            if form == Form::Bfile && self.long.is_none() { table.finished() } else { table };
         let table = match (self.pivot.as_ref().zip(self.values.as_ref()), self.long) {
             (Some((across, values)), _) => {
                 table.pivot(&self.columns, across, values).at("--pivot")?
             }
-            _ if !self.columns.is_empty() => table.select(&self.columns).at("--columns")?,
+            _ if !self.columns.is_empty() && form == Form::Bfile => {
+                table.select(&self.columns).at("--columns")?
+            }
+            _ if !self.columns.is_empty() => table.select_marked(&self.columns).at("--columns")?,
             (_, Some(list @ (List::Layers | List::Values))) if form == Form::Bfile => {
                 table.select(&list.names().1.map(str::to_owned))?
             }
@@ -158,7 +168,10 @@ impl Export {
             Form::Markdown => Format::Markdown,
             Form::Latex => Format::Latex,
             Form::Json => Format::Json,
-            Form::Text | Form::Html => Format::Text,
+            Form::Text => Format::Text,
+            Form::Html => {
+                return Ok(study::page(registry, &summary::study(&results, table), budget));
+            }
         }))
     }
 }

@@ -11,8 +11,15 @@ use crate::error::Error;
 use crate::files::{MAX_BYTES, PARTIAL, SAMPLES, resolved, write_error};
 
 /// The options that may name a file whose content is part of the job.
-const OPTIONS: [&str; 6] =
-    ["--moves-file=", "--scramble-file=", "--instances=", "--pattern=", "--from=", "--to="];
+const OPTIONS: [&str; 7] = [
+    "--moves-file=",
+    "--scramble-file=",
+    "--instances=",
+    "--pattern=",
+    "--from=",
+    "--to=",
+    "--abstraction=",
+];
 const PROGRAM: &str = "--command=";
 /// The folder of the copies, in a folder of results.
 const COPIES: &str = "inputs";

@@ -13,6 +13,7 @@ mod starter;
 mod store;
 mod stored;
 mod study;
+mod summary;
 mod sweep;
 mod sweep_key_clashes;
 mod workers;

@@ -12,7 +12,9 @@ use crate::error::{Error, Status, printable};
 use crate::table::{Format, Table, markdown_text};
 
 /// Columns that say how a result was reached, which the tables for reading leave out.
-const DETAIL: [&str; 12] = [
+const DETAIL: [&str; 14] = [
+    "search_seconds",
+    "nodes_per_second",
     "task",
     "estimated_memory",
     "block_traffic",
@@ -29,6 +31,16 @@ const DETAIL: [&str; 12] = [
 
 type Fields = Map<String, Value>;
 
+/// What a job that did not finish has only in part. Its row leaves these empty, so that no mean takes them in.
+const EFFORT: [&str; 7] = [
+    "seconds",
+    "search_seconds",
+    "table_seconds",
+    "expanded",
+    "generated",
+    "nodes",
+    "nodes_per_second",
+];
 const SPREAD: [&str; 3] = ["repeats", "seconds_min", "seconds_max"];
 
 pub(super) struct Row {
@@ -79,7 +91,16 @@ impl Row {
             || records.iter().flatten().filter(|record| record.ending == Ending::Finished);
         let mut seconds: Vec<f64> = finished().map(|record| record.seconds).collect();
         seconds.sort_by(f64::total_cmp);
-        if let (Some(_), [least, ..], [.., most]) = (entry.repeat, &seconds[..], &seconds[..]) {
+        if !row.is_finished() {
+            let ran =
+                row.cells.get("seconds").filter(|_| !entry.sweep.contains_key("seconds")).cloned();
+            row.cells.entry("stopped_after").or_insert(ran.into());
+            for name in EFFORT.into_iter().filter(|name| !entry.sweep.contains_key(*name)) {
+                row.cells.get_mut(name).map(Value::take);
+            }
+        } else if let (Some(_), [least, ..], [.., most]) =
+            (entry.repeat, &seconds[..], &seconds[..])
+        {
             let median =
                 f64::midpoint(seconds[(seconds.len() - 1) / 2], seconds[seconds.len() / 2]);
             row.cells.insert("seconds".into(), ((median * 1e6).round() / 1e6).into());
@@ -94,6 +115,10 @@ impl Row {
             }
         }
         row
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        matches!(self.status, Status::Done | Status::No)
     }
 
     fn of_run(entry: &Entry, record: Option<&Record>) -> Self {
@@ -167,6 +192,8 @@ impl Row {
         match name {
             _ if self.entry.sweep.contains_key(name) => true,
             "cost" => cell("cost") != cell("length") && !cell("cost").is_null(),
+            "table_seconds" => cell(name).as_f64() > Some(0.0),
+            "nodes" => cell("expanded").is_null() && !cell(name).is_null(),
             "draw" => cell("draw") == true,
             _ => !cell(name).is_null(),
         }
@@ -193,6 +220,11 @@ fn table(rows: &[Row], is_wanted: impl Fn(&String) -> bool) -> Table {
     let order =
         order.chain(names(&["task", "spec"])).chain(rows.iter().flat_map(|row| row.fields.clone()));
     let order = order.chain(names(&["status", "problem", "seconds", "peak_memory"]));
+    let order = order.chain(names(if rows.iter().all(Row::is_finished) {
+        &[]
+    } else {
+        &["stopped_after"]
+    }));
     let order = order.chain(names(if rows.iter().any(|row| row.entry.repeat.is_some()) {
         &SPREAD
     } else {

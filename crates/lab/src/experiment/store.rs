@@ -235,9 +235,16 @@ impl Store {
         write(&self.path(entry, repeat), record)
     }
 
-    /// Plots of jobs that have left the experiment stay, as their records do.
+    /// Removes the plots of earlier runs, which it knows by their names, and writes these.
     pub(super) fn save_plots(&self, plots: &[(String, String)]) -> Result<(), Error> {
         let folder = self.folder.join(PLOTS);
+        for file in folder.read_dir().into_iter().flatten().flatten() {
+            let name = file.file_name().to_string_lossy().into_owned();
+            if antipode_report::is_plot_name(&name) && !plots.iter().any(|plot| plot.0 == name) {
+                std::fs::remove_file(file.path())
+                    .map_err(|error| write_error(&file.path(), &error))?;
+            }
+        }
         plots.iter().try_for_each(|(name, svg)| {
             std::fs::create_dir_all(&folder).map_err(|error| write_error(&folder, &error))?;
             write_atomically(&folder.join(name), svg)

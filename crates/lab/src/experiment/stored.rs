@@ -9,7 +9,8 @@ use crate::table::plain_text;
 /// The fields that say how a result was reached, or give one example of many.
 const INCIDENTAL: &str = "resumed_from_depth checkpoint_seconds scratch_bytes disk_traffic network_traffic plan \
     engine estimated_memory block_traffic antipodes witness sources moves solver solutions \
-    heuristic table_memory nodes nodes_per_second iterations seconds long_moves proof positions_checked computed assignment";
+    heuristic table_memory nodes nodes_per_second iterations seconds long_moves proof positions_checked computed assignment \
+    expanded generated search_seconds table_seconds oracle";
 /// The most states for which the slower engines are tried.
 const HASHED_STATES: f64 = 2e6;
 const BITMAP_STATES: f64 = 2e8;
@@ -38,6 +39,10 @@ impl Stored {
         let states = field("states").as_f64().unwrap_or(f64::MAX);
         let (name, words): (_, &[&str]) =
             match (&self.command[0][..], field("engine").as_str(), field("solver").as_str()) {
+                ("bfs", ..) if self.has("--by-cost") => return None,
+                ("solve", ..) if self.has("--heuristic=") && field("solver") != "ida" => {
+                    return None;
+                }
                 ("bfs", Some("hash"), _) => ("--engine=", &["--engine=block"]),
                 ("bfs", ..) if states <= HASHED_STATES => ("--engine=", &["--engine=hash"]),
                 ("bfs", Some("bitmap"), _) => ("--engine=", &["--engine=block"]),
@@ -48,6 +53,7 @@ impl Stored {
                 ("solve", _, Some("bidirectional")) => ("--solver=", &["--solver=ida"]),
                 ("solve", ..)
                     if field("optimal") == true
+                        && (field("cost").is_null() || field("cost") == field("length"))
                         && field("length").as_u64().is_some_and(|moves| moves <= 200) =>
                 {
                     ("--solver=", &["--solver=bidirectional"])
@@ -135,7 +141,8 @@ fn differences(old: &Fields, new: &Fields, is_timed: bool) -> Vec<String> {
         plain_text(fields.get(name)?).parse::<num_bigint::BigUint>().ok()
     };
     let is_below = |a: &Fields, b: &Fields| {
-        number(a, "length")
+        number(a, "cost")
+            .or(number(a, "length"))
             .zip(number(b, "lower_bound"))
             .is_some_and(|(length, bound)| length < bound)
     };

@@ -3,7 +3,7 @@
 //! column takes the place of the result's.
 
 pub(super) fn is_option(name: &str) -> bool {
-    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers";
+    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers weight width abstraction by-cost instance-time-limit";
     OPTIONS.split(' ').any(|option| option == name)
 }
 
@@ -12,11 +12,21 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
         "solve" => !"moves length optimal lower_bound solvable solver from to stopped"
             .split(' ')
             .any(|first| first == name),
-        "bfs" => ["plan", "checkpoint_seconds", "scratch_bytes", "disk_traffic", "network_traffic"]
-            .contains(&name),
-        "compare" => ["complete", "verdicts", "shrunk", "saved"].contains(&name),
+        "bfs" => [
+            "costs",
+            "plan",
+            "checkpoint_seconds",
+            "scratch_bytes",
+            "disk_traffic",
+            "network_traffic",
+        ]
+        .contains(&name),
+        "compare" => {
+            ["complete", "verdicts", "shrunk", "saved", "max_ratio", "mean_ratio"].contains(&name)
+        }
         "game" => ["length", "proof", "caveat", "draw"].contains(&name),
-        "audit" => name == "draw",
+        "audit" => ["draw", "shrunk", "heuristic", "admissible", "consistent"].contains(&name),
+        "diameter" => ["radius", "total_distance"].contains(&name),
         "verify" => name == "cost",
         _ => false,
     }
@@ -24,5 +34,5 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
 
 /// The spec options that a sweep key may share a name with, and yet only label rows.
 pub(super) fn is_spec_option(name: &str) -> bool {
-    ["take", "code", "r2", "d2", "centre", "blank"].contains(&name)
+    ["take", "code", "r2", "d2", "centre", "blank", "cost", "arcs"].contains(&name)
 }

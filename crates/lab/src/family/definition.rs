@@ -38,19 +38,22 @@ pub struct Definition<D: Domain> {
 impl<D: Domain> Definition<D> {
     /// A puzzle that begins at `start`, and is solved in any state that passes `is_goal`.
     pub fn new(puzzle: D, start: D::Position, is_goal: fn(&D, &D::Position) -> bool) -> Self {
-        let mut this = Definition::solved_at(puzzle, start.clone()).with_start(start);
-        this.goal_test = Some(is_goal);
-        let [own, packed] = [this.domain.clone(), this.domain.clone()];
-        this.offers.goal_test = Some(Box::new(move |position| is_goal(&own, position.get())));
-        this.graph.goal_test =
+        Definition::solved_at(puzzle, start.clone()).with_start(start).with_goal_test(is_goal)
+    }
+
+    fn with_goal_test(mut self, is_goal: fn(&D, &D::Position) -> bool) -> Self {
+        self.goal_test = Some(is_goal);
+        let [own, packed] = [self.domain.clone(), self.domain.clone()];
+        self.offers.goal_test = Some(Box::new(move |position| is_goal(&own, position.get())));
+        self.graph.goal_test =
             Some(Box::new(move |graph, state| is_goal(&packed, &packed.unpack(graph, state))));
-        this
+        self
     }
 
     /// A puzzle with one solved state, from which `bfs` and scrambles start.
     pub fn solved_at(puzzle: D, solved: D::Position) -> Self {
         let graph = GraphAbilities {
-            bidirectional: None,
+            backward: None,
             engines: None,
             goal_test: None,
             heuristics: Vec::new(),
@@ -72,6 +75,27 @@ impl<D: Domain> Definition<D> {
     /// Where `solve` starts unless told otherwise. So do `bfs` and scrambles.
     pub fn with_start(self, start: D::Position) -> Self {
         self.offering(|offers, _| offers.start = Some(Position::new(start)))
+    }
+
+    /// Puts many goals in the place of the solved state: those that pass `is_goal`. `list` goes
+    /// through them, and says how many it gives.
+    ///
+    /// The puzzle's states are then those that can reach a goal. `bfs` counts the moves that they
+    /// need, by searching from the goals in the puzzle that `reverse` gives.
+    pub fn with_goals(
+        self,
+        is_goal: fn(&D, &D::Position) -> bool,
+        list: fn(&D) -> (Box<dyn Iterator<Item = D::Position>>, u64),
+        reverse: fn(&D) -> Result<Problem, Error>,
+    ) -> Self {
+        self.with_goal_test(is_goal).offering(|offers, own| {
+            let listed = own.clone();
+            offers.reversed = Some(Box::new(move || reverse(&own)));
+            offers.goal_list = Some(Box::new(move || {
+                let (goals, count) = list(&listed);
+                (Box::new(goals.map(Position::new)), count)
+            }));
+        })
     }
 
     /// A greedy rule, as a solver of this name. It picks the next move, given the state and the goal
@@ -120,6 +144,14 @@ impl<D: Domain> Definition<D> {
         self.offering(|offers, own| {
             offers.random =
                 Some(Box::new(move |seed, budget| draw(&own, seed, budget).map(Position::new)))
+        })
+    }
+
+    /// Draws a position by a random walk, for a puzzle with too many states to list and no
+    /// [uniform way](Definition::with_random). The user is told of it.
+    pub fn with_walk(self, walk: fn(&D, u64) -> D::Position) -> Self {
+        self.offering(|offers, own| {
+            offers.walk = Some(Box::new(move |seed| Position::new(walk(&own, seed))))
         })
     }
 
@@ -282,6 +314,7 @@ impl<D: Domain> From<Definition<D>> for Problem {
             position_bytes: domain.position_bytes(),
             solved: Position::new(solved),
             reachable: OnceLock::new(),
+            own_goals: OnceLock::new(),
             space: Box::new(move |budget| {
                 let ((graph, bytes), offers) = (domain.graph(budget)?, graph_offers.clone());
                 let packing = Arc::new(RulesOf(domain.clone(), None));

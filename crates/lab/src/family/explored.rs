@@ -14,8 +14,8 @@ pub(crate) trait Nodes: Send + Sync {
     /// The moves from a node and their costs, in the order of its successors.
     fn moves(&self, node: u32) -> Moves;
     fn costs(&self, node: u32) -> Option<Vec<u64>>;
-    /// The first node of every symmetry class.
-    fn sources(&self) -> Vec<u32>;
+    /// The first node of every symmetry class, and the size of the class.
+    fn sources(&self) -> Vec<(u32, u64)>;
 }
 
 pub(crate) struct Explored {

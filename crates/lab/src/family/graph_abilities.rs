@@ -3,21 +3,25 @@
 #![allow(clippy::type_complexity)]
 
 use antipode_search::bfs::{Plan, Refusal, Tiered};
-use antipode_search::{Budget, Ranked, Reversible};
+use antipode_search::{Budget, Ranked, Reversible, path};
 
 use super::definition::Definition;
 use super::domain::{Domain, Packed};
-use super::searches::Engines;
+use super::searches::{Backward, Engines};
 use super::solver::{Informed, Tuning};
 use crate::error::Error;
 
 impl<D: Domain> Definition<D> {
-    /// Uses its [`Reversible`] moves, for the solver `bidirectional`.
+    /// Uses its [`Reversible`] moves, for the solvers `bidirectional` and `bae`.
     pub fn with_inverse_moves(mut self) -> Self
     where
         D::Graph: Reversible,
     {
-        self.graph.bidirectional = Some(|query, budget| query.bidirectional(budget));
+        self.graph.backward = Some(Backward {
+            bidirectional: |query, budget| query.bidirectional(budget),
+            bae: |query, [to_goal, from_start], budget| query.bae(to_goal, from_start, budget),
+            each_to: path::each_to,
+        });
         self.offers.has_inverses = true;
         self
     }
@@ -34,7 +38,7 @@ impl<D: Domain> Definition<D> {
                 let rank = u64::from_le_bytes(bytes.try_into().ok()?);
                 (rank < graph.rank_count()).then(|| graph.unrank(rank))
             },
-            bitmap: |graph, start, _| Ok(Plan::bitmap(graph.clone(), start.clone(), 0)),
+            bitmap: |graph, starts, _| Ok(Plan::bitmap_from(graph.clone(), starts, 0)),
             block: |_, _, _, _| Err(Refusal::Unsupported),
         });
         self
@@ -50,15 +54,18 @@ impl<D: Domain> Definition<D> {
             size: |graph| (graph.log10_states(), graph.may_be_much_smaller()),
             to_bytes: Tiered::state_to_bytes,
             from_bytes: Tiered::state_from_bytes,
-            bitmap: Tiered::bitmap_plan,
+            bitmap: |graph, starts, budget| match starts {
+                [start] => graph.bitmap_plan(start, budget),
+                starts => graph.bitmap_plan_from(starts, budget),
+            },
             block: Tiered::block_plan,
         });
         self
     }
 
-    /// A heuristic for `astar` and `ida`: a cost that is never more than the least from a state to
-    /// the puzzle's own goal. "Optimal" is then as true as that promise, which `compare --solver
-    /// astar` tests. The first heuristic is the default, and `--heuristic NAME` picks another.
+    /// A heuristic for the informed searches: a cost that is never more than the least from a state
+    /// to the puzzle's own goal. "Optimal" is then as true as that promise, which `audit --heuristic
+    /// NAME` tests. The first heuristic is the default, and `--heuristic NAME` picks another.
     pub fn with_heuristic(
         mut self,
         name: &'static str,
@@ -66,20 +73,29 @@ impl<D: Domain> Definition<D> {
     ) -> Self {
         self.graph.heuristics.push((name, estimate));
         self.offers.has_heuristic = true;
+        self.with_anytime(true)
+    }
+
+    /// Says whether `solve` turns to beams when its best solver is slow to find the optimum. That
+    /// needs a heuristic that leads the way, and a puzzle that has a named one does so by default.
+    pub fn with_anytime(mut self, is_anytime: bool) -> Self {
+        self.offers.is_anytime = is_anytime;
         self
     }
 
     /// A heuristic that takes any goal state, and so also serves `--to`.
     pub fn with_estimate(
         mut self,
+        name: &'static str,
         estimate: impl Fn(&D::Graph, &Packed<D>, &Packed<D>) -> u64 + Send + Sync + 'static,
     ) -> Self {
-        self.graph.estimate = Some(Box::new(estimate));
+        self.graph.estimate = Some((name, Box::new(estimate)));
         self
     }
 
-    /// Its own form of `astar` or `ida` towards some goal states, as with pattern databases. Where
-    /// this gives `None`, the general search runs. It also decides what `--heuristic` takes.
+    /// Its own heuristics towards some goal states, as with pattern databases. There are no states
+    /// where its own goal is only a test. It also decides what `--heuristic` takes, and where it
+    /// gives `None`, the other heuristics serve.
     pub fn with_tables(
         mut self,
         prepare: fn(
@@ -89,22 +105,23 @@ impl<D: Domain> Definition<D> {
             &Budget,
         ) -> Result<Option<Box<dyn Informed<Packed<D>, D::Move>>>, Error>,
     ) -> Self {
-        self.graph.tables = Some(prepare);
+        (self.graph.tables, self.offers.has_tables) = (Some(prepare), true);
         self
     }
 
-    /// Given every state, picks the indices of at least one from each symmetry class: the states from
-    /// which the graph looks the same. `diameter` then searches only from those.
-    pub fn with_symmetry(mut self, pick: fn(&D::Graph, &[Packed<D>]) -> Vec<u32>) -> Self {
+    /// Given every state, picks one from each symmetry class: the states from which the graph looks
+    /// the same. It gives their indices, each with the size of its class. `diameter` then searches
+    /// only from those.
+    pub fn with_symmetry(mut self, pick: fn(&D::Graph, &[Packed<D>]) -> Vec<(u32, u64)>) -> Self {
         self.graph.symmetry = Some(pick);
         self
     }
 
-    /// A state of every symmetry class, where those are few. `diameter` then needs no list of the
-    /// states, and runs on the fastest engine.
+    /// A state of every symmetry class, where those are few, each with a number in proportion to the
+    /// size of its class. `diameter` then needs no list of the states, and runs on the fastest engine.
     pub fn with_representatives(
         mut self,
-        list: impl Fn(&D::Graph) -> Option<Vec<Packed<D>>> + Send + Sync + 'static,
+        list: impl Fn(&D::Graph) -> Option<Vec<(Packed<D>, u64)>> + Send + Sync + 'static,
     ) -> Self {
         self.graph.representatives = Some(Box::new(list));
         self

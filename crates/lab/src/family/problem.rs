@@ -1,9 +1,10 @@
 //! One puzzle at one size, as the commands see it.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use antipode_report::Picture;
-use antipode_search::Budget;
+use antipode_search::{Budget, Stop};
 use num_bigint::BigUint;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,16 +12,22 @@ use serde_json::Value;
 
 use super::contest::Contest;
 use super::explored::Explored;
+use super::paths::{FROM_BOTH_ENDS, SEARCHES};
 use super::rules::Rules;
 use super::solution::Answer;
 use super::solver::{Lengths, Stage};
 use super::space::Space;
 use super::state::{Goals, Position};
-use crate::error::{At, Error, named};
+use crate::error::{At, Cause, Error, named};
 use crate::limits::too_large;
 
-/// The solvers that need nothing of a puzzle's own.
-const SEARCHES: [&str; 5] = ["bfs", "bidirectional", "dijkstra", "astar", "ida"];
+/// The most goals that are taken one by one.
+pub(crate) const MAX_GOALS: usize = 1024;
+/// What is spent on listing the states to draw from, where a walk can take the place of that.
+const LISTED_BYTES: u64 = 32 << 20;
+/// Without a time limit, how long `solve` tries for the optimum, and how long its beams then take.
+const PROOF_TIME: Duration = Duration::from_secs(10);
+const BEAM_TIME: Duration = Duration::from_secs(4);
 
 /// A way to write a position other than on one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +93,9 @@ macro_rules! hook {
 pub(crate) struct Abilities {
     pub(crate) start: Option<Position>,
     pub(super) goal_test: hook!(&Position => bool),
+    pub(super) goal_list: hook!(=> (Box<dyn Iterator<Item = Position>>, u64)),
+    pub(crate) reversed: hook!(=> Result<Problem, Error>),
+    pub(super) walk: hook!(u64 => Position),
     pub(super) random: hook!(u64, &Budget => Result<Position, Error>),
     pub(crate) invariant: hook!(&Position, &Position, &Budget => Result<Option<String>, Error>),
     pub(crate) rotations: hook!(&Position => Result<Vec<Position>, Error>),
@@ -94,8 +104,10 @@ pub(crate) struct Abilities {
     pub(super) solvers: Vec<(&'static str, Arc<dyn OwnSolver>)>,
     pub(super) best_solver: hook!(=> &'static str),
     pub(super) stages: hook!(&Position, &Position => Vec<Stage>),
-    pub(super) has_inverses: bool,
+    pub(crate) has_inverses: bool,
     pub(super) has_heuristic: bool,
+    pub(crate) has_tables: bool,
+    pub(super) is_anytime: bool,
     pub(crate) figures: hook!(f64 => Vec<(&'static str, Value)>),
     pub(crate) cost_limit: Option<u64>,
     pub(crate) compares_all_pairs: bool,
@@ -124,8 +136,9 @@ pub struct Problem {
     /// The goal, unless there is a goal test.
     pub(super) solved: Position,
     pub(super) space: Box<BuildSpace>,
-    /// What random positions are drawn from, if the puzzle cannot draw them.
-    pub(super) reachable: OnceLock<Explored>,
+    /// What random positions are drawn from, if the puzzle cannot draw them and they are few enough.
+    pub(super) reachable: OnceLock<Option<Explored>>,
+    pub(super) own_goals: OnceLock<Goals>,
 }
 
 impl Problem {
@@ -135,8 +148,41 @@ impl Problem {
     }
 
     pub(crate) fn own_goals(&self) -> Goals {
-        let solved = self.offers.goal_test.is_none().then(|| self.solved.clone());
-        Goals { positions: solved.into_iter().collect(), is_own: true }
+        let goals = self.own_goals.get_or_init(|| {
+            let mut positions =
+                Vec::from_iter(self.offers.goal_test.is_none().then(|| self.solved.clone()));
+            let listed = self.offers.goal_list.as_ref().map(|list| list());
+            for goal in
+                listed.filter(|list| list.1 <= MAX_GOALS as u64).into_iter().flat_map(|list| list.0)
+            {
+                if !positions.iter().any(|known| self.rules.is_same(known, &goal)) {
+                    positions.push(goal);
+                }
+            }
+            Goals { positions: positions.into(), is_own: true }
+        });
+        goals.clone()
+    }
+
+    /// Fails if the puzzle lists its goals, and there is none.
+    pub(crate) fn check_goals(&self) -> Result<(), Error> {
+        match self.offers.goal_list.as_ref().is_some_and(|list| list().1 == 0) {
+            true => Err(Error::bad_input(
+                "it has no GOAL; add one, or name states with --from and --to",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Every goal of a puzzle that lists its goals, and else its origin.
+    pub(crate) fn origins(&self, budget: &Budget) -> Result<Vec<Position>, Error> {
+        let Some((goals, count)) = self.offers.goal_list.as_ref().map(|list| list()) else {
+            return Ok(vec![self.origin().clone()]);
+        };
+        self.check_goals()?;
+        let bytes = count.saturating_mul(256 + 4 * self.position_bytes);
+        budget.check_memory(bytes).at(format!("listing its {count} goal states"))?;
+        goals.map(|goal| Ok(budget.check().map(|()| goal)?)).collect()
     }
 
     pub(crate) fn is_goal(&self, position: &Position, goals: &Goals) -> bool {
@@ -156,8 +202,7 @@ impl Problem {
         space.is_ok_and(|space| space.size().log10_states.is_some_and(|own| own <= log10_states))
     }
 
-    /// Writes out all that the origin reaches, unless it could not fit with `extra_bytes` more for
-    /// each state.
+    /// Writes out all its states, unless they could not fit with `extra_bytes` more for each.
     pub(crate) fn explore(
         &self,
         extra_bytes: usize,
@@ -172,30 +217,56 @@ impl Problem {
         {
             return Err(Error::limit(too_large(size.log10_states, needed, budget, advice)));
         }
-        let explored = space.explore(self.origin(), budget)?;
+        let explored =
+            space.explore(&self.origins(budget)?, self.offers.goal_list.is_some(), budget)?;
         budget.check_memory(
             explored.graph.memory() + u64::from(explored.len()) * extra_bytes as u64,
         )?;
         Ok(explored)
     }
 
+    /// The least cost from each node to its own goals, or `u64::MAX` where there is no way.
+    pub(crate) fn optima(&self, whole: &Explored, budget: &Budget) -> Result<Vec<u64>, Stop> {
+        let to = self.own_goals();
+        let is_goal = |&node: &u32| self.is_goal(&whole.nodes.position(node), &to);
+        let goals: Vec<u32> = match &to.positions[..] {
+            [] => (0..whole.len()).filter(is_goal).collect(),
+            states => states.iter().filter_map(|state| whole.nodes.node(state)).collect(),
+        };
+        whole.costs_to(goals.into_iter(), budget)
+    }
+
     pub(crate) fn random(&self, seed: u64, budget: &Budget) -> Result<Position, Error> {
         if let Some(draw) = &self.offers.random {
             return draw(seed, budget);
         } else if self.reachable.get().is_none() {
-            let listed = self.explore(0, budget, "try a smaller size");
-            // Another thread may have been first, with the same states.
-            let _ =
-                self.reachable.set(listed.at(
+            let most = self.offers.walk.as_ref().map_or(u64::MAX, |_| LISTED_BYTES);
+            let within = budget.clone().with_memory(budget.memory().min(most));
+            let listed = match self.explore(0, &within, "try a smaller size") {
+                Err(error)
+                    if within.memory() == LISTED_BYTES
+                        && matches!(error.cause(), Cause::Stopped(Stop::Memory { .. })) =>
+                {
+                    budget.warn("the states are too many to list, so random ones come from long walks and may not be uniform");
+                    None
+                }
+                listed => Some(listed.at(
                     "listing the states to draw from, for want of `Definition::with_random`",
-                )?);
+                )?),
+            };
+            // Another thread may have been first, with the same states.
+            let _ = self.reachable.set(listed);
         }
-        let all = self.reachable.get().expect("it has been set");
-        Ok(all.nodes.position(ChaCha8Rng::seed_from_u64(seed).random_range(0..all.len())))
+        Ok(match (self.reachable.get().and_then(Option::as_ref), &self.offers.walk) {
+            (Some(all), _) => {
+                all.nodes.position(ChaCha8Rng::seed_from_u64(seed).random_range(0..all.len()))
+            }
+            (None, walk) => walk.as_ref().expect("only a walk takes the place of the list")(seed),
+        })
     }
 
     pub(crate) fn solver_names(&self) -> Vec<&'static str> {
-        let applies = |name: &&str| *name != "bidirectional" || self.offers.has_inverses;
+        let applies = |name: &&str| !FROM_BOTH_ENDS.contains(name) || self.offers.has_inverses;
         SEARCHES
             .into_iter()
             .filter(applies)
@@ -232,13 +303,33 @@ impl Problem {
         }
     }
 
-    /// The solvers to try in turn when none is named.
-    pub(crate) fn stages(&self, from: &Position, goals: &Goals) -> Vec<Stage> {
+    /// The solvers to try in turn when none is named. If the user `waits`, the best one is not cut short.
+    pub(crate) fn stages(
+        &self,
+        from: &Position,
+        goals: &Goals,
+        waits: bool,
+        budget: &Budget,
+    ) -> Vec<Stage> {
         let own = match (&self.offers.stages, &goals.positions[..]) {
             (Some(choose), [to]) => choose(from, to),
             _ => Vec::new(),
         };
-        if own.is_empty() { vec![Stage::new(self.best_solver(goals))] } else { own }
+        let (best, limit) = (Stage::new(self.best_solver(goals)), budget.time_left());
+        if !own.is_empty() {
+            return own;
+        } else if waits || !self.offers.is_anytime || !super::is_informed(best.solver) {
+            return vec![best];
+        }
+        let share =
+            |most: Duration, part: f64| limit.map_or(most, |limit| limit.mul_f64(part).min(most));
+        // The best one goes on with any time that is left, and without a limit only for want of a solution.
+        let again = if limit.is_some() { best } else { best.up_to_cost(0) };
+        vec![
+            best.lasting(share(PROOF_TIME, 0.5)),
+            Stage::new("beam").lasting(share(BEAM_TIME, 0.4)),
+            again,
+        ]
     }
 
     /// Why no moves lead from one position to another, if an invariant tells.

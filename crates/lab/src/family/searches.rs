@@ -1,49 +1,61 @@
-//! The searches on one type of graph. This is the only code that is compiled for each puzzle.
+//! The searches on one type of graph. This, with `paths` and `heuristics`, is the only code that is
+//! compiled for each puzzle.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use antipode_search::bfs::{self, Census, Facilities, Failure, Forecast, Options, Plan, Refusal};
-use antipode_search::deepening::Deepening;
-use antipode_search::path::{Outcome, Query, Search};
+use antipode_search::path::{self, Query, Search};
 use antipode_search::{Budget, Graph, Puzzle, Stop};
 
 use super::explored::{Explored, Nodes};
+use super::heuristics::Findings;
 use super::solution::{Answer, Effort};
 use super::solver::{Informed, Tuning};
-use super::space::{Size, Space};
+use super::space::{Nearest, Size, Space};
 use super::state::{Goals, Moves, Position};
-use crate::error::{Ability, At, Error};
+use crate::error::Error;
 
 type State<G> = <G as Puzzle>::State;
 type Move<G> = <G as Puzzle>::Move;
 type Planned<'a, G> = Result<Plan<'a, State<G>>, Refusal>;
 pub(super) type Guide<G> = Option<Box<dyn Informed<State<G>, Move<G>>>>;
-/// The goals that were last asked for, and the puzzle's own search for them.
+/// The goals that were last asked for, and the puzzle's own heuristics towards them.
 type KeptGuide<G> = Option<(Vec<State<G>>, Guide<G>)>;
-/// A search, with the name of its heuristic and the bytes of its tables.
-type Guided<G> = (Deepening<Move<G>>, (String, u64));
-type Heuristic<G> = fn(&G, &State<G>) -> u64;
+pub(super) type Heuristic<G> = fn(&G, &State<G>) -> u64;
+type Cost<'a, G> = &'a dyn Fn(&State<G>) -> u64;
+pub(super) type Visit<'a, G> = &'a mut dyn FnMut(&State<G>, u64) -> bool;
+
+/// The searches that go against the moves.
+#[allow(clippy::type_complexity)]
+pub(super) struct Backward<G: Puzzle> {
+    pub(super) bidirectional: fn(&Query<G, [State<G>]>, &Budget) -> Search<Move<G>>,
+    pub(super) bae: fn(&Query<G, [State<G>]>, [Cost<G>; 2], &Budget) -> Search<Move<G>>,
+    pub(super) each_to: fn(&G, &[State<G>], Visit<G>, &Budget) -> Result<(), Stop>,
+}
 
 /// What [`bfs::Tiered`] asks of a graph, which need not implement it.
 pub(super) struct Engines<G: Puzzle> {
     pub(super) size: fn(&G) -> (f64, bool),
     pub(super) to_bytes: fn(&G, &State<G>) -> Option<Vec<u8>>,
     pub(super) from_bytes: fn(&G, &[u8]) -> Option<State<G>>,
-    pub(super) bitmap: for<'a> fn(&'a G, &State<G>, &Budget) -> Planned<'a, G>,
+    pub(super) bitmap: for<'a> fn(&'a G, &[State<G>], &Budget) -> Planned<'a, G>,
     pub(super) block: for<'a> fn(&'a G, &State<G>, bool, &Budget) -> Planned<'a, G>,
 }
 
 /// The optional abilities of a graph. `Definition` says what each is.
 #[allow(clippy::type_complexity)]
 pub(super) struct GraphAbilities<G: Puzzle> {
-    pub(super) bidirectional: Option<fn(&Query<G, [State<G>]>, &Budget) -> Search<Move<G>>>,
+    pub(super) backward: Option<Backward<G>>,
     pub(super) engines: Option<Engines<G>>,
     pub(super) goal_test: Option<Box<dyn Fn(&G, &State<G>) -> bool + Send + Sync>>,
     pub(super) heuristics: Vec<(&'static str, Heuristic<G>)>,
-    pub(super) estimate: Option<Box<dyn Fn(&G, &State<G>, &State<G>) -> u64 + Send + Sync>>,
+    pub(super) estimate:
+        Option<(&'static str, Box<dyn Fn(&G, &State<G>, &State<G>) -> u64 + Send + Sync>)>,
     pub(super) tables: Option<fn(&G, &[State<G>], &Tuning, &Budget) -> Result<Guide<G>, Error>>,
-    pub(super) symmetry: Option<fn(&G, &[State<G>]) -> Vec<u32>>,
-    pub(super) representatives: Option<Box<dyn Fn(&G) -> Option<Vec<State<G>>> + Send + Sync>>,
+    pub(super) symmetry: Option<fn(&G, &[State<G>]) -> Vec<(u32, u64)>>,
+    pub(super) representatives:
+        Option<Box<dyn Fn(&G) -> Option<Vec<(State<G>, u64)>> + Send + Sync>>,
 }
 
 /// A domain's part in its searches, with its positions erased.
@@ -100,7 +112,11 @@ impl<G: Puzzle> bfs::Tiered for Counted<'_, G> {
     }
 
     fn bitmap_plan(&self, start: &G::State, budget: &Budget) -> Planned<'_, G> {
-        (self.1.ok_or(Refusal::Unsupported)?.bitmap)(self.0, start, budget)
+        self.bitmap_plan_from(std::slice::from_ref(start), budget)
+    }
+
+    fn bitmap_plan_from(&self, starts: &[G::State], budget: &Budget) -> Planned<'_, G> {
+        (self.1.ok_or(Refusal::Unsupported)?.bitmap)(self.0, starts, budget)
     }
 
     fn block_plan(&self, start: &G::State, use_symmetry: bool, budget: &Budget) -> Planned<'_, G> {
@@ -113,54 +129,21 @@ impl<G: Puzzle> Searches<G> {
         Counted(&self.graph, self.offers.engines.as_ref())
     }
 
-    fn pack(&self, position: &Position) -> G::State {
+    pub(super) fn pack(&self, position: &Position) -> G::State {
         self.packing.pack(&self.graph, position)
     }
 
-    fn pack_all(&self, goals: &Goals) -> Vec<G::State> {
-        goals.positions.iter().map(|goal| self.pack(goal)).collect()
+    pub(super) fn pack_all(&self, positions: &[Position]) -> Vec<G::State> {
+        positions.iter().map(|position| self.pack(position)).collect()
     }
 
-    fn guide(&self) -> MutexGuard<'_, KeptGuide<G>> {
-        self.guide.lock().expect("no holder panics")
-    }
-
-    /// The named heuristic, or else the first if it applies.
-    fn heuristic(
-        &self,
-        goals: &Goals,
-        name: Option<&str>,
-    ) -> Result<Option<&(&'static str, Heuristic<G>)>, Error> {
-        let all = &self.offers.heuristics;
-        let Some(name) = name else { return Ok(all.first().filter(|_| goals.is_own)) };
-        match all.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some(_) if !goals.is_own => {
-                Err(Error::bad_input("it is for the puzzle's own goal; leave out --to"))
-            }
-            None => {
-                Err(Error::unknown("heuristic", name, &Vec::from_iter(all.iter().map(|h| h.0))))
-            }
-            found => Ok(found),
-        }
-    }
-
-    /// Runs the puzzle's own search, if it has one.
-    fn with_tables(
-        &self,
-        (start, goals): (&G::State, &[G::State]),
-        tuning: &Tuning,
-        budget: &Budget,
-    ) -> Result<Option<Guided<G>>, Error> {
-        let Some(tables) = self.offers.tables else { return Ok(None) };
-        // Taken out, since a thread that waits for others may pick up another position.
-        let earlier = self.guide().take().filter(|(known, _)| known == goals);
-        let mut guide = match earlier {
-            Some((_, guide)) => guide,
-            None => tables(&self.graph, goals, tuning, budget)?,
-        };
-        let found = guide.as_mut().map(|guide| (guide.solve(start, budget), guide.heuristic()));
-        *self.guide() = Some((goals.to_vec(), guide));
-        Ok(found)
+    /// The different states of some positions, and what is left of a budget beside both.
+    fn starts(&self, positions: &[Position], budget: &Budget) -> (Vec<G::State>, Budget) {
+        let mut states = self.pack_all(positions);
+        states.sort_unstable();
+        states.dedup();
+        let each = 2 * (size_of::<G::State>() + self.graph.heap_bytes_per_state()) + 48;
+        (states, budget.less(self.bytes + (each * (positions.len() - 1)) as u64))
     }
 }
 
@@ -178,18 +161,33 @@ impl<G: Puzzle<State: 'static, Move: 'static> + Send + 'static> Space for Search
 
     fn layers(
         &self,
-        start: &Position,
+        starts: &[Position],
         options: Options,
         facilities: &Facilities<'_>,
         budget: &Budget,
     ) -> Result<Census<Position>, Failure> {
-        let (start, budget) = (self.pack(start), budget.less(self.bytes));
-        let census = bfs::auto_with(&self.counted(), &start, options, facilities, &budget)?;
+        let (starts, budget) = self.starts(starts, budget);
+        let census = bfs::auto_from(&self.counted(), &starts, options, facilities, &budget)?;
         Ok(census.map_antipodes(|state| self.packing.unpack(&self.graph, &state)))
     }
 
-    fn first_layers(&self, start: &Position, max_depth: Option<u64>, budget: &Budget) -> Vec<u64> {
-        bfs::hash(&self.counted(), &self.pack(start), max_depth, budget).counts
+    fn first_layers(
+        &self,
+        starts: &[Position],
+        max_depth: Option<u64>,
+        budget: &Budget,
+    ) -> Vec<u64> {
+        bfs::hash_from(&self.counted(), &self.starts(starts, budget).0, max_depth, budget).counts
+    }
+
+    fn each_cost(
+        &self,
+        starts: &[Position],
+        visit: &mut dyn FnMut(u64) -> bool,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let (starts, budget) = self.starts(starts, budget);
+        path::each_from(&self.graph, &starts, &mut |_, cost| visit(cost), &budget)
     }
 
     fn forecast(
@@ -203,99 +201,74 @@ impl<G: Puzzle<State: 'static, Move: 'static> + Send + 'static> Space for Search
         bfs::forecast(&self.counted(), &self.pack(start), use_symmetry, machines, &budget)
     }
 
-    fn explore(self: Arc<Self>, origin: &Position, budget: &Budget) -> Result<Explored, Stop> {
-        let whole = Graph::explore(&self.graph, &self.pack(origin), &budget.less(self.bytes))?;
-        let (states, graph) = whole.split();
+    fn explore(
+        self: Arc<Self>,
+        origins: &[Position],
+        are_goals: bool,
+        budget: &Budget,
+    ) -> Result<Explored, Stop> {
+        let (mut roots, mut budget) = self.starts(origins, budget);
+        let backward = self.offers.backward.as_ref();
+        if let Some(backward) = backward.filter(|_| are_goals && !self.graph.is_undirected()) {
+            // The search holds more for each state than this list does.
+            let (goals, half) = (std::mem::take(&mut roots), budget.less(budget.memory() / 2));
+            let mut list = |state: &G::State, _| {
+                roots.push(state.clone());
+                true
+            };
+            (backward.each_to)(&self.graph, &goals, &mut list, &half)?;
+            budget = budget.less((roots.len() * self.size().state_bytes) as u64);
+        }
+        let (states, graph) = Graph::explore_from(&self.graph, &roots, &budget)?.split();
         Ok(Explored { graph, nodes: Box::new(StateList { searches: self, states }) })
     }
 
-    fn representatives(&self) -> Option<Vec<Position>> {
+    fn representatives(&self) -> Option<Vec<(Position, u64)>> {
         let states = self.offers.representatives.as_ref()?(&self.graph)?;
-        Some(states.iter().map(|state| self.packing.unpack(&self.graph, state)).collect())
+        let unpack = |(state, share)| (self.packing.unpack(&self.graph, &state), share);
+        Some(states.into_iter().map(unpack).collect())
     }
 
-    fn is_guided(&self, goals: &Goals, tuning: &Tuning, budget: &Budget) -> Result<bool, Error> {
-        match self.offers.tables {
-            Some(tables) => Ok(tables(&self.graph, &self.pack_all(goals), tuning, budget)?
-                .is_some()
-                || tuning.heuristic.is_none()),
-            None => self.heuristic(goals, tuning.heuristic.as_deref()).map(|_| true),
-        }
+    fn check_heuristic(
+        &self,
+        goals: &Goals,
+        tuning: &Tuning,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        self.guided(goals, tuning, budget, &mut |_, _| Ok(()))
+    }
+
+    fn build_tables(&self, goals: &Goals, tuning: &Tuning, budget: &Budget) -> Result<(), Error> {
+        self.guided(goals, tuning, budget, &mut |guide, _| match guide {
+            Some(guide) => Ok(guide.estimate(&budget.less(self.bytes)).map(drop)?),
+            None => Ok(()),
+        })
     }
 
     fn search(
         &self,
-        name: &str,
-        tuning: Option<&Tuning>,
+        tuning: &Tuning,
         from: &Position,
         goals: &Goals,
         budget: &Budget,
-    ) -> Result<(Answer, Option<Effort>), Error> {
-        let (graph, offers, budget) = (&self.graph, &self.offers, &budget.less(self.bytes));
-        let (starts, ends) = ([self.pack(from)], self.pack_all(goals));
-        let named = tuning.and_then(|tuning| tuning.heuristic.as_deref());
-        let heuristic = self.heuristic(goals, named.filter(|_| offers.tables.is_none()))?;
-        let estimate = |state: &G::State| {
-            let to_each =
-                offers.estimate.iter().flat_map(|f| ends.iter().map(|e| f(graph, state, e)));
-            to_each.min().max(heuristic.map(|(_, own)| own(graph, state))).unwrap_or(0)
-        };
-        let test = offers.goal_test.as_ref().filter(|_| ends.is_empty());
-        let is_goal =
-            |state: &G::State| test.map_or_else(|| ends.contains(state), |t| t(graph, state));
-        let query = Query::new(graph, &starts, &is_goal);
-
-        let own = tuning.map(|tuning| self.with_tables((&starts[0], &ends), tuning, budget));
-        let deepened = own.transpose()?.flatten().or_else(|| {
-            let tuning = tuning.filter(|_| name == "ida")?;
-            let mut search = Deepening::new(tuning.all);
-            query.deepen(&mut search, estimate, u64::MAX, budget);
-            Some((search, (heuristic.map_or("no tables", |(name, _)| name).to_owned(), 0)))
-        });
-        let along = |path| self.packing.moves_along(from, path);
-        let (outcome, cost, effort) = match deepened {
-            Some((search, (heuristic, table_bytes))) => {
-                let (outcome, wants_all) = (search.outcome(), tuning.is_some_and(|t| t.all));
-                let Deepening { solutions, stopped, iterations, lower_bound, .. } = search;
-                let all = wants_all.then(|| (solutions.into_iter().map(along).collect(), stopped));
-                (outcome, lower_bound, Some(Effort { iterations, heuristic, table_bytes, all }))
-            }
-            None => {
-                let search = match name {
-                    "bfs" => query.bfs(budget),
-                    "dijkstra" => query.dijkstra(budget),
-                    "astar" => query.astar(estimate, budget),
-                    "ida" => query.ida(estimate, budget),
-                    _ if ends.is_empty() => {
-                        return Err(Ability::GoalState).at("--solver bidirectional");
-                    }
-                    _ => {
-                        let search = offers.bidirectional.ok_or(Ability::InverseMoves)?;
-                        search(&Query::new(graph, &starts, &ends[..]), budget)
-                    }
-                };
-                (search.outcome, search.cost.unwrap_or(0), None)
-            }
-        };
-        // The fewest moves prove nothing about their cost.
-        let proves = graph.costs().is_none() || !["bfs", "bidirectional"].contains(&name);
-        let answer = match outcome {
-            Outcome::Solved(path) => {
-                let cost = if graph.costs().is_none() { path.len() as u64 } else { cost };
-                let bound = if proves { cost } else { estimate(&starts[0]) };
-                Answer::solved(cost.into(), bound.into(), along(path))
-            }
-            Outcome::Unsolvable => Answer::Unsolvable("the search ran out of states".into()),
-            Outcome::Stopped { stop, lower_bound } => Answer::Stopped {
-                cause: stop.into(),
-                lower_bound: estimate(&starts[0]).max(if proves { lower_bound } else { 0 }),
-            },
-        };
-        Ok((answer, effort))
+    ) -> Result<(Answer, Effort), Error> {
+        self.find_path(tuning, from, goals, &budget.less(self.bytes))
     }
 
-    fn table_bytes(&self) -> u64 {
-        self.guide().iter().flat_map(|(_, guide)| guide).map(|guide| guide.heuristic().1).sum()
+    fn audit(
+        &self,
+        tuning: &Tuning,
+        (goals, nearest): (&Goals, Nearest<'_>),
+        most_states: u64,
+        budget: &Budget,
+    ) -> Result<Findings, Error> {
+        self.audit_heuristic(tuning, (goals, nearest), most_states, &budget.less(self.bytes))
+    }
+
+    fn tables(&self) -> (u64, Duration) {
+        let kept = self.guide.lock().expect("no holder panics");
+        let guide = kept.as_ref().and_then(|(_, guide)| guide.as_ref());
+        guide.map_or_else(Default::default, |guide| (guide.heuristic().1, guide.table_time()))
     }
 }
 
@@ -330,9 +303,9 @@ impl<G: Puzzle<Move: 'static> + Send> Nodes for StateList<G> {
         Some(self.steps(node).into_iter().map(|step| cost(state, step)).collect())
     }
 
-    fn sources(&self) -> Vec<u32> {
+    fn sources(&self) -> Vec<(u32, u64)> {
         let Searches { graph, offers, .. } = &*self.searches;
-        let all = || (0..self.states.len() as u32).collect();
+        let all = || (0..self.states.len() as u32).map(|node| (node, 1)).collect();
         offers.symmetry.as_ref().map_or_else(all, |firsts| firsts(graph, &self.states))
     }
 }

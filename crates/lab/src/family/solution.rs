@@ -1,6 +1,7 @@
 //! What a solver gives.
 
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use antipode_search::Stop;
 use antipode_search::deepening::Iteration;
@@ -59,11 +60,13 @@ impl Answer {
     }
 }
 
-/// What an informed search did.
+/// What a search did.
 pub(crate) struct Effort {
     pub(crate) iterations: Vec<Iteration>,
-    pub(crate) heuristic: String,
+    /// A blind search has none.
+    pub(crate) heuristic: Option<String>,
     pub(crate) table_bytes: u64,
+    pub(crate) table_time: Duration,
     /// Every cheapest solution, if that was asked for, unless a limit cut the list short.
     pub(crate) all: Option<(Vec<Moves>, Option<Stop>)>,
 }

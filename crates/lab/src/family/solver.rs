@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use antipode_search::Budget;
 use antipode_search::deepening::Deepening;
+use antipode_search::path::{Estimate, Search};
+use antipode_search::{Budget, Stop};
 
 use super::solution::Solution;
 use crate::error::Error;
@@ -43,20 +44,37 @@ pub trait Solver<State, Move>: Send + Sync + 'static {
     }
 }
 
-/// A puzzle's own form of `astar` or `ida`, which keeps its tables from position to position.
+/// A search that takes a heuristic, and the expansions after which to give up.
+pub type AnySearch<'a, State, Move> =
+    dyn FnMut(&Estimate<'_, State>, u64, &Budget) -> Search<Move> + 'a;
+
+/// A puzzle's own heuristics towards some goals. It keeps its tables from position to position.
 pub trait Informed<State, Move>: Send {
-    /// Searches for cheapest solutions.
+    /// Its own form of `ida`.
     fn solve(&mut self, start: &State, budget: &Budget) -> Deepening<Move>;
+
+    /// Runs another search with its heuristic, and again whenever it has a better one.
+    fn solve_by(
+        &mut self,
+        search: &mut AnySearch<'_, State, Move>,
+        budget: &Budget,
+    ) -> Deepening<Move>;
+
+    /// The heuristic as it stands, with any tables that were asked for from the start.
+    fn estimate(&mut self, budget: &Budget) -> Result<Estimate<'_, State>, Stop>;
 
     /// The heuristic in use, in a few words, and the bytes of its tables.
     fn heuristic(&self) -> (String, u64);
+
+    /// The time that it has spent on building and loading tables.
+    fn table_time(&self) -> Duration;
 }
 
-/// What is asked of an [`Informed`] search.
+/// What is asked of a search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// `astar` or `ida`.
+    /// Its name, such as `astar` or `ida`.
     pub solver: &'static str,
     /// What `--heuristic` names, in lower case, unless that is `auto`.
     pub heuristic: Option<String>,
@@ -66,11 +84,37 @@ pub struct Tuning {
     pub positions: usize,
     /// About the nodes after which to give up on a position.
     pub patience: u64,
+    /// Whether the user has named the solver. What it does must then not depend on any cache.
+    pub is_named: bool,
+    /// Whether the heuristic is to estimate the cost from the given states, and not to them.
+    pub is_backward: bool,
+    /// For `beam`: the states of a layer, or `None` for ever wider beams.
+    pub width: Option<usize>,
+    pub(crate) weight: f64,
+    /// Whether to do without the puzzle's own heuristics unless one is named.
+    pub(crate) is_plain: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Tuning { solver: "ida", heuristic: None, all: false, positions: 1, patience: u64::MAX }
+        Tuning {
+            solver: "ida",
+            heuristic: None,
+            all: false,
+            positions: 1,
+            patience: u64::MAX,
+            is_named: false,
+            is_backward: false,
+            width: None,
+            weight: 1.0,
+            is_plain: false,
+        }
+    }
+}
+
+impl Tuning {
+    pub(crate) fn plain() -> Self {
+        Tuning { is_plain: true, ..Tuning::default() }
     }
 }
 
@@ -92,7 +136,11 @@ impl Stage {
     /// Gives up after this long.
     #[must_use]
     pub fn for_seconds(self, seconds: u64) -> Self {
-        Stage { time: Some(Duration::from_secs(seconds)), ..self }
+        self.lasting(Duration::from_secs(seconds))
+    }
+
+    pub(super) fn lasting(self, time: Duration) -> Self {
+        Stage { time: Some(time), ..self }
     }
 
     /// Gives up after about so many nodes, if it is an [`Informed`] search.

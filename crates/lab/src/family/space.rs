@@ -1,11 +1,13 @@
 //! A puzzle's graph as the commands see it: every search, with the states erased.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use antipode_search::bfs::{Census, Facilities, Failure, Forecast, Options, Refusal};
 use antipode_search::{Budget, Stop};
 
 use super::explored::Explored;
+use super::heuristics::Findings;
 use super::solution::{Answer, Effort};
 use super::solver::Tuning;
 use super::state::{Goals, Position};
@@ -30,19 +32,40 @@ impl Size {
     }
 }
 
+/// How an audit comes to the states, the nearest to a goal first.
+pub(crate) enum Nearest<'a> {
+    /// By searching backward from these.
+    Goals(&'a [Position]),
+    /// Each with its optimum.
+    Listed(&'a mut dyn Iterator<Item = (Position, u64)>),
+}
+
 pub(crate) trait Space: Send + Sync {
     fn size(&self) -> Size;
 
     fn layers(
         &self,
-        start: &Position,
+        starts: &[Position],
         options: Options,
         facilities: &Facilities<'_>,
         budget: &Budget,
     ) -> Result<Census<Position>, Failure>;
 
     /// The layers that the hash engine counts within a budget, however large the whole.
-    fn first_layers(&self, start: &Position, max_depth: Option<u64>, budget: &Budget) -> Vec<u64>;
+    fn first_layers(
+        &self,
+        starts: &[Position],
+        max_depth: Option<u64>,
+        budget: &Budget,
+    ) -> Vec<u64>;
+
+    /// Visits the least cost of reaching each state, in rising order, while `visit` returns true.
+    fn each_cost(
+        &self,
+        starts: &[Position],
+        visit: &mut dyn FnMut(u64) -> bool,
+        budget: &Budget,
+    ) -> Result<(), Stop>;
 
     fn forecast(
         &self,
@@ -52,24 +75,41 @@ pub(crate) trait Space: Send + Sync {
         budget: &Budget,
     ) -> Result<Forecast, Refusal>;
 
-    fn explore(self: Arc<Self>, origin: &Position, budget: &Budget) -> Result<Explored, Stop>;
+    /// All that the `origins` reach, and if they `are_goals`, all that reaches them.
+    fn explore(
+        self: Arc<Self>,
+        origins: &[Position],
+        are_goals: bool,
+        budget: &Budget,
+    ) -> Result<Explored, Stop>;
 
-    /// A state of every symmetry class, if there are only a few.
-    fn representatives(&self) -> Option<Vec<Position>>;
+    /// A state of every symmetry class with the class's share of the states, if there are only a few.
+    fn representatives(&self) -> Option<Vec<(Position, u64)>>;
 
-    /// Whether the puzzle has a heuristic for this. It fails if the one named is not among them.
-    fn is_guided(&self, goals: &Goals, tuning: &Tuning, budget: &Budget) -> Result<bool, Error>;
+    /// Fails if the puzzle has no heuristic of the name that is asked for.
+    fn check_heuristic(&self, goals: &Goals, tuning: &Tuning, budget: &Budget)
+    -> Result<(), Error>;
 
-    /// Runs the search of this name. Without a `tuning` it builds no tables.
+    /// Builds the tables that are asked for from the start.
+    fn build_tables(&self, goals: &Goals, tuning: &Tuning, budget: &Budget) -> Result<(), Error>;
+
     fn search(
         &self,
-        name: &str,
-        tuning: Option<&Tuning>,
+        tuning: &Tuning,
         from: &Position,
         goals: &Goals,
         budget: &Budget,
-    ) -> Result<(Answer, Option<Effort>), Error>;
+    ) -> Result<(Answer, Effort), Error>;
 
-    /// The bytes of the tables that it keeps for the next search.
-    fn table_bytes(&self) -> u64;
+    /// Tests a heuristic on at most `most_states`.
+    fn audit(
+        &self,
+        tuning: &Tuning,
+        states: (&Goals, Nearest<'_>),
+        most_states: u64,
+        budget: &Budget,
+    ) -> Result<Findings, Error>;
+
+    /// The bytes of the tables that it keeps for the next search, and the time that they took.
+    fn tables(&self) -> (u64, Duration);
 }

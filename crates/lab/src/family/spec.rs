@@ -123,7 +123,7 @@ impl Spec {
         Ok(sizes.collect::<Result<Vec<_>, _>>()?.try_into().expect("they were counted"))
     }
 
-    /// The value of an option, if it was given. For a file, those are `moves` and `metric`.
+    /// The value of an option, if it was given. For a file, those are `moves`, `metric` and `abstraction`.
     pub fn option(&self, key: &str) -> Option<&str> {
         self.options.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }

@@ -10,10 +10,40 @@ pub(crate) fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+/// What became of a row's job or position, unless it finished.
+fn mishap(row: &Map<String, Value>) -> Option<&str> {
+    let status = row.get("status").and_then(Value::as_str);
+    let is_stopped = row.get("stopped").is_some_and(Value::is_string);
+    status
+        .filter(|status| ["stopped", "failed"].contains(status))
+        .or(is_stopped.then_some("stopped"))
+}
+
 impl Table {
     fn known(&self, name: &str) -> Result<String, Error> {
         let found = self.columns.iter().find(|column| *column == name.trim());
         found.cloned().ok_or_else(|| Error::unknown("column", name, &self.columns))
+    }
+
+    /// These columns, in this order. Rows that did not finish are told apart by their `status`, which
+    /// is added if need be.
+    pub(crate) fn select_marked(&self, names: &[String]) -> Result<Table, Error> {
+        let mut table = self.select(names)?;
+        let is_marked = table.columns.iter().any(|name| ["status", "stopped"].contains(&&name[..]));
+        if !is_marked && self.rows.iter().any(|row| mishap(row).is_some()) {
+            table.columns.push("status".into());
+            for (row, whole) in table.rows.iter_mut().zip(&self.rows) {
+                let status = whole.get("status").cloned();
+                row.insert("status".into(), status.unwrap_or(mishap(whole).unwrap_or("ok").into()));
+            }
+        }
+        Ok(table)
+    }
+
+    /// Without the rows that did not finish.
+    pub(crate) fn finished(mut self) -> Table {
+        self.rows.retain(|row| mishap(row).is_none());
+        self
     }
 
     /// These columns, in this order.
@@ -38,8 +68,9 @@ impl Table {
         let (mut rows, mut added) =
             (IndexMap::<String, Map<String, Value>>::new(), indexmap::IndexSet::new());
         for (row, key) in self.rows.iter().zip(keyed.rows) {
-            let [Some(heading), Some(value)] =
-                [&across, &values].map(|name| row.get(name).filter(|cell| !cell.is_null()))
+            let cell = |name| row.get(name).filter(|cell| !cell.is_null());
+            let marker = mishap(row).map(Value::from);
+            let (Some(heading), Some(value)) = (cell(&across), marker.as_ref().or(cell(&values)))
             else {
                 continue;
             };

@@ -35,6 +35,10 @@ impl Table {
         Table { columns, rows }
     }
 
+    pub(crate) fn into_rows(self) -> Vec<Map<String, Value>> {
+        self.rows
+    }
+
     pub(crate) fn columns(&self) -> &[String] {
         &self.columns
     }

@@ -1,13 +1,14 @@
 use antipode_search::Budget;
 use antipode_search::bfs::End;
 use antipode_search::wording::counted;
+use num_bigint::BigUint;
 
 use super::bfs::count_layers;
 use super::puzzle_options::PuzzleOptions;
 use super::request::{Prepared, Request, job};
 use crate::error::Error;
 use crate::family::{Position, Problem, Registry, Space};
-use crate::outcome::{answer, grouped};
+use crate::outcome::{Count, answer, grouped};
 use crate::report::{Outcome, Report};
 
 const ADVICE: &str = "try a smaller size, or `bfs` for the eccentricity of one state";
@@ -32,6 +33,10 @@ answer! {
         lower_bound: u64,
         /// A pair at that distance. A search that is stopped may keep none.
         witness: Option<Witness>,
+        /// The least that any state has for its greatest distance, if every state reaches every other.
+        radius: Option<u64>,
+        /// The sum of the distances over all ordered pairs that have one.
+        total_distance: Option<Count>,
         /// The states of the puzzle.
         states: u64,
         /// Those that were searched from.
@@ -88,6 +93,10 @@ impl Request for DiameterRequest {
                     .iter()
                     .map(|Witness { from, to }| format!("  from  {from}\n  to    {to}")),
             );
+            report.say_all(found.total_distance.iter().map(|total| match found.radius {
+                Some(radius) => format!("Radius: {radius}. Total distance, over ordered pairs: {}", grouped(total)),
+                None => format!("Some states cannot reach others. Total distance, over the ordered pairs that can: {}", grouped(total)),
+            }));
             Ok(report.stopped(stopped).with(found))
         })
     }
@@ -97,16 +106,22 @@ impl Request for DiameterRequest {
 fn one_by_one(
     problem: &Problem,
     space: &dyn Space,
-    sources: &[Position],
+    sources: &[(Position, u64)],
     budget: &Budget,
 ) -> Result<Found, Error> {
-    let nearest = Some(witness(problem, &sources[0], &sources[0]));
+    let nearest = Some(witness(problem, &sources[0].0, &sources[0].0));
     let mut found =
         DiameterAnswer { witness: nearest, sources: sources.len(), ..Default::default() };
-    for source in sources {
-        let layers = count_layers(space, source, budget, "try a smaller size")?.layers;
+    let (mut radius, mut total, mut shares) = (u64::MAX, BigUint::ZERO, 0);
+    for (source, share) in sources {
+        let layers =
+            count_layers(space, std::slice::from_ref(source), budget, "try a smaller size")?.layers;
         found.states = found.states.max(layers.states());
         let depth = layers.counts.len() as u64 - 1;
+        let sum: u128 =
+            layers.counts.iter().zip(0..).map(|(&count, depth)| u128::from(count) * depth).sum();
+        (radius, total, shares) =
+            (radius.min(depth), total + BigUint::from(sum) * share, shares + share);
         if depth > found.lower_bound {
             found.lower_bound = depth;
             found.witness =
@@ -116,16 +131,21 @@ fn one_by_one(
             return Ok((found, Some(stop.into())));
         }
     }
+    (found.radius, found.total_distance) =
+        (Some(radius), Some((total * found.states / shares).into()));
     Ok((found, None))
 }
 
 fn all_at_once(problem: &Problem, budget: &Budget) -> Result<Found, Error> {
     let whole = problem.explore(SWEEP_BYTES, budget, ADVICE)?;
     let sources = whole.nodes.sources();
-    let farthest = whole.graph.diameter(&sources, budget);
+    let farthest = whole.graph.weighted_diameter(&sources, budget);
     let [from, to] = [farthest.from, farthest.to].map(|node| whole.nodes.position(node));
     let found = DiameterAnswer {
         diameter: None,
+        radius: (farthest.pairs == u128::from(whole.len()).pow(2))
+            .then_some(farthest.radius.into()),
+        total_distance: farthest.stopped.is_none().then(|| farthest.total.into()),
         lower_bound: farthest.distance.into(),
         witness: Some(witness(problem, &from, &to)),
         states: whole.len().into(),

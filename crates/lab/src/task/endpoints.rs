@@ -10,7 +10,7 @@ use super::move_list::MoveList;
 use super::puzzle_options::PuzzleOptions;
 use super::sequence::without_comment;
 use crate::error::{Ability, At, Error, Status};
-use crate::family::{Goals, Position, Problem, Registry};
+use crate::family::{Goals, MAX_GOALS, Position, Problem, Registry};
 use crate::text::{ListFile, Text};
 
 /// The start and the goal of a request. At most one of the four starts may be set.
@@ -167,9 +167,8 @@ impl Endpoints {
     }
 
     pub(super) fn goals(&self, problem: &Problem, budget: &Budget) -> Result<Goals, Error> {
-        const MAX_GOALS: usize = 1024;
         if !self.has_goal() {
-            return Ok(problem.own_goals());
+            return problem.check_goals().map(|()| problem.own_goals());
         }
         let rotate =
             self.any_rotation.then(|| problem.offers.rotations.as_ref().ok_or(Ability::Rotations));

@@ -12,7 +12,7 @@ use super::puzzle_options::PuzzleOptions;
 use super::request::{Output, Prepared, Request, job};
 use super::solver::{self, NamedSolver};
 use crate::error::{Error, Status};
-use crate::family::{Problem, Registry};
+use crate::family::{Problem, Registry, Tuning};
 use crate::limits::format_log10;
 
 /// About what a state's label and its labelled edges take.
@@ -111,7 +111,13 @@ impl GraphRequest {
                 ))
             };
             let room = budget.clone().with_memory(budget.memory().min(16 << 20));
-            let whole = space.explore(from.as_ref().unwrap_or(problem.origin()), &room).ok();
+            let whole = space
+                .explore(
+                    std::slice::from_ref(from.as_ref().unwrap_or(problem.origin())),
+                    false,
+                    &room,
+                )
+                .ok();
             budget.check()?;
             let whole = whole
                 .filter(|whole| whole.len() as usize <= MAX_DRAWN_STATES)
@@ -139,7 +145,7 @@ impl GraphRequest {
                     return Err(Error::new(Status::No, "no moves lead from the start to the goal"));
                 }
                 solver::check(&problem, name, Some(from), &goals)?;
-                let solution = NamedSolver::new(&problem, name, None, budget)?
+                let solution = NamedSolver::new(&problem, name, Tuning::plain(), budget)?
                     .checked_words(from, &goals, budget)?;
                 let (words, _) = solution
                     .ok_or_else(|| Error::new(Status::No, format!("`{name}` found no solution")))?;

@@ -10,6 +10,8 @@ mod estimate;
 mod game;
 mod graph;
 mod group;
+mod guidance;
+mod heuristic_audit;
 mod instances;
 mod list;
 mod move_list;

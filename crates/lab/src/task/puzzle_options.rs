@@ -31,7 +31,7 @@ pub enum MetricChoice {
 #[derive(clap::Args, Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct PuzzleOptions {
-    /// The puzzle: a spec such as hanoi:8 or cube:3, or a puzzle file; see `antipode list`
+    /// A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
     #[serde(skip)]
     pub spec: String,
     /// The generators, such as U,R2 [default: all but the rotations]
@@ -43,6 +43,9 @@ pub struct PuzzleOptions {
     /// Take this as solved; it may make pieces alike and ignore twists
     #[arg(long, value_name = "STATE|FILE", help_heading = "Puzzle files")]
     pub pattern: Option<String>,
+    /// For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
+    #[arg(long, value_name = "TEXT|FILE", help_heading = "Puzzle files")]
+    pub abstraction: Option<String>,
 }
 
 impl PuzzleOptions {
@@ -74,6 +77,8 @@ impl PuzzleOptions {
             value.map(|value| Text::typed_or_read(value, option, budget)).transpose()
         };
         spec.pattern = read(self.pattern.as_deref(), "--pattern")?;
+        let abstraction = read(self.abstraction.as_deref(), "--abstraction")?;
+        spec.options.extend(abstraction.map(|named| ("abstraction".into(), named.text)));
         spec.goal = read(goal.filter(|_| self.pattern.is_none()), "--to")?;
         Ok((family, spec))
     }

@@ -1,19 +1,19 @@
 //! A named solver, ready to be asked about many positions.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use antipode_search::Budget;
 
 use crate::error::{At, Error};
-use crate::family::{Answer, Effort, Goals, Position, Problem, Space, Tuning};
+use crate::family::{Answer, Effort, Goals, Position, Problem, Space, Tuning, is_informed};
 
 pub(super) struct NamedSolver {
     pub(super) problem: Arc<Problem>,
     pub(super) name: &'static str,
     /// The graph, if the solver is a search.
     space: Option<Arc<dyn Space>>,
-    /// Without this, searches make do with the puzzle's plain estimate.
-    tuning: Option<Tuning>,
+    tuning: Tuning,
 }
 
 fn only_goal<'a>(name: &str, goals: &'a Goals) -> Result<Option<&'a Position>, Error> {
@@ -38,25 +38,30 @@ impl NamedSolver {
     pub(super) fn new(
         problem: &Arc<Problem>,
         name: &'static str,
-        tuning: Option<Tuning>,
+        tuning: Tuning,
         budget: &Budget,
     ) -> Result<Self, Error> {
         let space = match problem.own_solver(name) {
             Some(own) => own.prepare(budget).map(|()| None)?,
             None => Some(problem.space(budget)?),
         };
-        let tuning = tuning.filter(|_| ["astar", "ida"].contains(&name));
-        let tuning = tuning.map(|tuning| Tuning { solver: name, ..tuning });
+        let tuning = Tuning { solver: name, ..tuning };
         Ok(NamedSolver { problem: problem.clone(), name, space, tuning })
     }
 
-    /// Whether it keeps tables and uses every thread, and so takes one position at a time.
+    /// Whether it keeps tables and may use every thread, and so takes one position at a time.
     pub(super) fn is_exclusive(&self) -> bool {
-        self.tuning.is_some() && self.name == "ida"
+        self.problem.offers.has_tables && !self.tuning.is_plain && is_informed(self.name)
     }
 
-    pub(super) fn table_bytes(&self) -> u64 {
-        self.space.as_ref().map_or(0, |space| space.table_bytes())
+    /// The bytes of its tables, and the time that they took.
+    pub(super) fn tables(&self) -> (u64, Duration) {
+        self.space.as_ref().map_or_else(Default::default, |space| space.tables())
+    }
+
+    /// Builds the tables that were asked for by name.
+    pub(super) fn build_tables(&self, goals: &Goals, budget: &Budget) -> Result<(), Error> {
+        self.space.as_ref().map_or(Ok(()), |space| space.build_tables(goals, &self.tuning, budget))
     }
 
     /// Solves towards the nearest of the goals. The answer is yet to be replayed.
@@ -69,7 +74,8 @@ impl NamedSolver {
         let (problem, name) = (&self.problem, self.name);
         let Some(own) = problem.own_solver(name) else {
             let space = self.space.as_ref().expect("a search has its graph");
-            return space.search(name, self.tuning.as_ref(), from, goals, budget);
+            let (answer, effort) = space.search(&self.tuning, from, goals, budget)?;
+            return Ok((answer, Some(effort)));
         };
         let mut answer = own.solve(from, only_goal(name, goals)?, budget)?;
         // A list of moves does not say what it costs.

@@ -6,7 +6,7 @@
 
 use antipode_groups::blocks::{BlockKernel, DivisibleKernel, KernelSpace};
 use antipode_groups::{HeuristicSeries, SearchPart, TableCost, fingerprint};
-use antipode_search::path::{self, Outcome};
+use antipode_search::path::{Estimate, Query};
 use antipode_search::pattern::{Cache, Table};
 use antipode_search::{Budget, Stop};
 
@@ -20,8 +20,6 @@ use crate::optimal::{Heuristic, Optimal, Settings};
 
 /// The sizes of tables that are offered: each about sixteen times the last, until they are large.
 const LOG2_STATES: [u32; 7] = [16, 20, 24, 28, 30, 32, 34];
-/// About what A* holds for a state that it has expanded.
-const BYTES_PER_EXPANSION: u64 = 200;
 
 /// Some neighbouring discs as a puzzle of their own.
 struct DiscGroup {
@@ -44,14 +42,15 @@ struct DiscSeries {
 }
 
 /// Tables grow outward from the goal. Under the cyclic rules, the way to the goal is the way from
-/// it with the pegs in the opposite order.
+/// it with the pegs in the opposite order. Other arcs are turned round.
 fn as_searched(hanoi: Hanoi, peg: u8) -> u8 {
     if hanoi.rules == Rules::Cyclic { hanoi.pegs - 1 - peg } else { peg }
 }
 
 impl DiscGroup {
     fn new(whole: Hanoi, goal: &Position, discs: std::ops::Range<usize>) -> Self {
-        let hanoi = Hanoi { discs: discs.len(), ..whole };
+        let rules = if whole.rules == Rules::Arcs { whole.reversed() } else { whole };
+        let hanoi = Hanoi { discs: discs.len(), ..rules };
         let pegs = goal.pegs[discs.clone()].iter().map(|&peg| as_searched(hanoi, peg)).collect();
         let goal = Position { pegs };
         let layout = BlockLayout::new(hanoi);
@@ -60,8 +59,9 @@ impl DiscGroup {
     }
 
     fn name(&self) -> (String, u64) {
-        let Hanoi { discs, pegs, rules } = self.hanoi;
+        let Hanoi { discs, pegs, rules, arcs } = self.hanoi;
         let print = fingerprint((pegs, rules as u8, &self.goal, self.layout.words()));
+        let print = if rules == Rules::Arcs { fingerprint((print, arcs)) } else { print };
         (format!("hanoi-{discs}-{pegs}-{print:016x}"), print)
     }
 
@@ -109,7 +109,7 @@ impl Encoded {
 }
 
 impl DiscSeries {
-    fn estimate(&self, state: u64, goal: u64) -> u64 {
+    fn cost(&self, state: u64, goal: u64) -> u64 {
         if self.tables.is_empty() {
             return self.graph.estimate(state, goal);
         }
@@ -166,23 +166,19 @@ impl HeuristicSeries<u64, Move> for DiscSeries {
         (format!("additive tables of {} discs", sizes.join("+")), bytes)
     }
 
-    fn run(&self, start: &u64, part: SearchPart<'_, Move>) -> bool {
-        let SearchPart { search, patience, budget } = part;
+    fn estimate(&self) -> Estimate<'_, u64> {
         let goal = self.graph.encode(&self.goal);
-        let estimate = |&state: &u64| self.estimate(state, goal);
-        if !self.is_best_first {
-            return search.run_on_graph(&self.graph, start, &goal, estimate, patience, budget);
+        Estimate::consistent(self.heuristic().0, move |&state: &u64| self.cost(state, goal))
+    }
+
+    fn run(&self, &start: &u64, part: SearchPart<'_, Move>) -> bool {
+        let (starts, goals) = ([start], [self.graph.encode(&self.goal)]);
+        let query = Query::new(&self.graph, &starts, &goals[..]);
+        let estimate = |&state: &u64| self.cost(state, goals[0]);
+        match self.is_best_first {
+            true => part.once(|patience, left| query.with_patience(patience).astar(estimate, left)),
+            false => query.deepen(part.search, estimate, part.patience, part.budget),
         }
-        let memory = patience.saturating_mul(BYTES_PER_EXPANSION).min(budget.memory());
-        let started = std::time::Instant::now();
-        let found =
-            path::astar(&self.graph, start, &goal, estimate, &budget.clone().with_memory(memory));
-        let is_over = patience == u64::MAX
-            || !matches!(found.outcome, Outcome::Stopped { stop: Stop::Memory { .. }, .. });
-        search.lower_bound = search.lower_bound.max(estimate(start));
-        search.record(found, started.elapsed());
-        search.stopped = search.stopped.filter(|_| is_over);
-        is_over
     }
 
     fn seconds_per_node(&self) -> f64 {

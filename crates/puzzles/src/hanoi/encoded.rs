@@ -18,6 +18,8 @@ pub struct Encoded {
     /// The place value of each disc, and then the number of states.
     powers: Vec<u64>,
     pairs: Vec<(u8, u8)>,
+    steps: [[Option<u8>; MAX_PEGS]; MAX_PEGS],
+    is_undirected: bool,
 }
 
 /// The smallest disc on each peg, counting from 0, as far as it decides the moves.
@@ -52,7 +54,8 @@ impl Encoded {
                  {most} discs on that many pegs"
             );
         }
-        Ok(Encoded { hanoi, powers, pairs: hanoi.peg_pairs() })
+        let (pairs, steps) = (hanoi.peg_pairs(), hanoi.steps());
+        Ok(Encoded { hanoi, powers, pairs, steps, is_undirected: hanoi == hanoi.reversed() })
     }
 
     pub(super) fn hanoi(&self) -> Hanoi {
@@ -84,22 +87,37 @@ impl Encoded {
             Rules::Star => in_order_of_first_use(1),
             Rules::Cyclic => largest_first.next() == Some(0),
             Rules::Adjacent => state <= self.rank_count() - 1 - state,
+            Rules::Arcs => true,
         }
     }
 
-    /// An admissible estimate of the distance from `state` to `goal`: the moves that each disc
-    /// needs alone, and two for a disc at home that must make way for a larger one.
+    /// How many states those relabellings make of `state`, itself included.
+    pub fn class_size(&self, state: u64) -> u64 {
+        let (pegs, used) = (self.hanoi.pegs, self.decode(state).pegs);
+        let choices = |first: u8| {
+            let count = (first..pegs).filter(|peg| used.contains(peg)).count();
+            (1..=u64::from(pegs - first)).rev().take(count).product()
+        };
+        match self.hanoi.rules {
+            Rules::Classic => choices(0),
+            Rules::Star => choices(1),
+            Rules::Cyclic => pegs.into(),
+            Rules::Adjacent => 1 + u64::from(state != self.rank_count() - 1 - state),
+            Rules::Arcs => 1,
+        }
+    }
+
+    /// A consistent estimate of the distance from `state` to `goal`: the moves that each disc
+    /// needs alone, and two for a disc at home that must make way for a larger one. It is
+    /// `u64::MAX` if some disc has no way.
     pub fn estimate(&self, state: u64, goal: u64) -> u64 {
-        let pegs = self.hanoi.pegs;
         let (from, to) = (self.decode(state).pegs, self.decode(goal).pegs);
         let (mut moves, mut pegs_to_clear) = (0, 0_u8);
         for (&from, &to) in from.iter().zip(&to).rev() {
-            moves += u64::from(match self.hanoi.rules {
-                _ if from == to => 2 * (pegs_to_clear >> from & 1),
-                Rules::Classic => 1,
-                Rules::Adjacent => from.abs_diff(to),
-                Rules::Cyclic => (to + pegs - from) % pegs,
-                Rules::Star => u8::from(from != 0) + u8::from(to != 0),
+            moves += u64::from(match self.steps[usize::from(from)][usize::from(to)] {
+                Some(0) => 2 * (pegs_to_clear >> from & 1),
+                Some(steps) => steps,
+                None => return u64::MAX,
             });
             if from != to {
                 pegs_to_clear |= 1 << from | 1 << to;
@@ -149,7 +167,7 @@ impl Puzzle for Encoded {
     }
 
     fn is_undirected(&self) -> bool {
-        self.hanoi.rules != Rules::Cyclic
+        self.is_undirected
     }
 }
 

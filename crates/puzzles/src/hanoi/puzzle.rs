@@ -24,6 +24,8 @@ pub enum Rules {
     Cyclic,
     /// A and any other.
     Star,
+    /// Along the arcs given to [`Hanoi::with_arcs`].
+    Arcs,
 }
 
 /// A number of discs and pegs, and the rules.
@@ -32,6 +34,13 @@ pub struct Hanoi {
     pub(super) discs: usize,
     pub(super) pegs: u8,
     pub(super) rules: Rules,
+    /// Bit `8 * from + to` is set if a disc may move that way.
+    pub(super) arcs: u64,
+}
+
+fn arc_set(pegs: u8, allows: impl Fn(u8, u8) -> bool) -> u64 {
+    let pairs = (0..pegs).flat_map(|from| (0..pegs).map(move |to| (from, to)));
+    pairs.map(|(from, to)| u64::from(allows(from, to)) << (8 * from + to)).sum()
 }
 
 /// The peg of every disc. It prints as one letter per disc, the largest first: `BBAAA`.
@@ -85,7 +94,58 @@ impl Hanoi {
         } else if discs > MAX_DISCS {
             too_large!("{discs} discs is past the limit of {MAX_DISCS}");
         }
-        Ok(Hanoi { discs, pegs: pegs as u8, rules })
+        let pegs = pegs as u8;
+        let arcs = arc_set(pegs, |from, to| match rules {
+            Rules::Classic => from != to,
+            Rules::Adjacent => from.abs_diff(to) == 1,
+            Rules::Cyclic => to == (from + 1) % pegs,
+            Rules::Star => (from == 0) != (to == 0),
+            Rules::Arcs => false,
+        });
+        Ok(Hanoi { discs, pegs, rules, arcs })
+    }
+
+    /// The same discs and pegs, with moves only along some arcs, written as `AB+BA+BC`.
+    pub fn with_arcs(self, text: &str) -> Result<Self, Error> {
+        let mut arcs = 0;
+        for word in text.split('+').map(str::trim) {
+            match Vec::from_iter(word.chars().map(|peg| self.parse_peg(peg)))[..] {
+                [Some(from), Some(to)] if from != to => arcs |= 1 << (8 * from + to),
+                _ => invalid!(
+                    "{} is not an arc: write two different pegs from A to {}, as in AB+BA+BC; `pegs=` sets their number",
+                    quoted(word),
+                    letter(self.pegs - 1)
+                ),
+            }
+        }
+        Ok(Hanoi { rules: Rules::Arcs, arcs, ..self })
+    }
+
+    /// The puzzle whose moves undo those of this one.
+    pub(super) fn reversed(self) -> Self {
+        Hanoi { arcs: arc_set(self.pegs, |from, to| self.allows(to, from)), ..self }
+    }
+
+    /// The moves that a lone disc needs from each peg to each, where it can get there.
+    pub(super) fn steps(&self) -> [[Option<u8>; MAX_PEGS]; MAX_PEGS] {
+        std::array::from_fn(|from| {
+            let mut steps = std::array::from_fn(|to| (from == to).then_some(0));
+            for length in 0..self.pegs {
+                for (a, b) in (0..self.pegs).flat_map(|a| (0..self.pegs).map(move |b| (a, b))) {
+                    if steps[usize::from(a)] == Some(length) && self.allows(a, b) {
+                        steps[usize::from(b)].get_or_insert(length + 1);
+                    }
+                }
+            }
+            steps
+        })
+    }
+
+    /// Whether every position can be reached from every other, as it can if a lone disc can get
+    /// from any peg to any other.
+    pub fn is_connected(&self) -> bool {
+        let steps = self.steps();
+        steps[..self.pegs()].iter().all(|row| row[..self.pegs()].iter().all(Option::is_some))
     }
 
     /// The number of discs.
@@ -104,12 +164,7 @@ impl Hanoi {
     }
 
     pub(super) fn allows(&self, from: u8, to: u8) -> bool {
-        match self.rules {
-            Rules::Classic => from != to,
-            Rules::Adjacent => from.abs_diff(to) == 1,
-            Rules::Cyclic => to == (from + 1) % self.pegs,
-            Rules::Star => (from == 0) != (to == 0),
-        }
+        self.arcs >> (8 * from + to) & 1 == 1
     }
 
     /// The pairs of pegs that a disc may move between in at least one direction.

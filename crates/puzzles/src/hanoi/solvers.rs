@@ -136,6 +136,10 @@ impl Hanoi {
             |p: &Position| p.pegs.len() == self.discs && p.pegs.iter().max() < Some(&self.pegs);
         if !fits(from) || !fits(to) {
             invalid!("the positions belong to another size of puzzle");
+        } else if self.rules == Rules::Arcs {
+            invalid!(
+                "no formula is known for any arcs; a search such as `bidirectional` takes them"
+            );
         } else if self.rules != Rules::Classic && (solver, self.pegs) != (Solver::Exact, 3) {
             invalid!(
                 "this solver needs the classic rules; a search such as `bidirectional` takes any"

@@ -8,6 +8,7 @@ use antipode_search::{Budget, Puzzle, Reversible};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::gap::Gaps;
 use crate::arrangement::{Planned, permutation_engines};
 use crate::messages::quoted;
 use crate::{Arrangement, Error, invalid, too_large, written};
@@ -17,8 +18,9 @@ use crate::{Arrangement, Error, invalid, too_large, written};
 /// A burnt pancake fills two slots, one for each side, so that every flip is a plain reversal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pancakes {
-    count: usize,
+    pub(super) count: usize,
     pub(super) sides: usize,
+    pub(super) is_heavy: bool,
 }
 
 impl Pancakes {
@@ -29,7 +31,13 @@ impl Pancakes {
         } else if count > MAX_SLOTS / 2 {
             too_large!("{count} pancakes is past the limit of {}", MAX_SLOTS / 2);
         }
-        Ok(Pancakes { count, sides: 1 + usize::from(burnt) })
+        Ok(Pancakes { count, sides: 1 + usize::from(burnt), is_heavy: false })
+    }
+
+    /// The same stack, in which a flip costs the number of pancakes that it turns.
+    #[must_use]
+    pub fn heavy(self) -> Self {
+        Pancakes { is_heavy: true, ..self }
     }
 
     pub(super) fn flips(&self) -> std::ops::RangeInclusive<usize> {
@@ -88,12 +96,9 @@ impl Pancakes {
 
     /// A consistent estimate of the distance to `goal`: the neighbours in `state`, the plate
     /// included, that are not neighbours there. A flip changes one pair (Helmert, 2010).
+    /// In a heavy stack the deepest of them costs its depth, and each other the cheapest flip.
     pub fn gaps(&self, state: &Arrangement, goal: &Arrangement) -> u64 {
-        let mut depth = [0; MAX_SLOTS];
-        goal.0.iter().enumerate().for_each(|(slot, &face)| depth[usize::from(face)] = slot);
-        let depths = state.0.iter().map(|&face| depth[usize::from(face)]);
-        let below = depths.clone().skip(1).chain([goal.0.len()]);
-        depths.zip(below).filter(|(a, b)| a.abs_diff(*b) != 1).count() as u64
+        Gaps::new(*self, goal, 0).cost(state)
     }
 
     fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
@@ -126,6 +131,14 @@ impl Puzzle for Pancakes {
             next.0[..flip * self.sides].reverse();
             visit(flip as u8, next);
         }
+    }
+
+    fn costs(&self) -> Option<impl Fn(&Arrangement, u8) -> u64> {
+        self.is_heavy.then_some(|_: &Arrangement, flip: u8| u64::from(flip))
+    }
+
+    fn packing(&self) -> Option<(impl Fn(&Arrangement) -> u64, impl Fn(u64) -> Arrangement)> {
+        Arrangement::packing(self.count * self.sides)
     }
 
     fn is_undirected(&self) -> bool {

@@ -5,6 +5,7 @@ use antipode_groups::{
     HeuristicSeries, Isomorphism, Labels, Model, Permutation, SearchPart, TableCost, fingerprint,
     isomorphisms,
 };
+use antipode_search::path::Estimate;
 use antipode_search::pattern::{Cache, Encoding, Table};
 use antipode_search::{Budget, Stop};
 
@@ -63,6 +64,10 @@ impl CubeSeries {
         (name.to_lowercase(), fingerprint((detail, moves)))
     }
 
+    fn tree(&self) -> CubeTree<'_> {
+        CubeTree::new(&self.moves, self.table.as_ref().map(|pair| (&pair.0, &pair.1)))
+    }
+
     /// The position of the cube from which the same moves lead to solved.
     fn position(&self, start: &Labels, goal: &Labels) -> Permutation {
         let back = self.renaming.points.inverse();
@@ -94,8 +99,16 @@ impl HeuristicSeries<Labels, u16> for CubeSeries {
         ("the cube's table, on three axes and the inverse".to_owned(), table.memory())
     }
 
+    fn estimate(&self) -> Estimate<'_, Labels> {
+        let tree = self.tree();
+        Estimate::admissible(self.heuristic().0, move |state: &Labels| {
+            let to_each = self.goals.iter().map(|goal| tree.root(&self.position(state, goal)).1);
+            to_each.min().map_or(u64::MAX, u64::from)
+        })
+    }
+
     fn run(&self, start: &Labels, part: SearchPart<'_, u16>) -> bool {
-        let tree = CubeTree::new(&self.moves, self.table.as_ref().map(|pair| (&pair.0, &pair.1)));
+        let tree = self.tree();
         let roots: Vec<_> =
             self.goals.iter().map(|goal| tree.root(&self.position(start, goal))).collect();
         let own = self.renaming.moves.inverse();

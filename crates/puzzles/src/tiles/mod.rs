@@ -8,6 +8,7 @@ mod board;
 mod counting;
 mod puzzle;
 mod series;
+mod weighed;
 mod zones;
 
 pub use puzzle::{Slide, Tiles};

@@ -63,6 +63,7 @@ impl std::str::FromStr for Slide {
 pub struct Tiles {
     pub(super) width: usize,
     pub(super) height: usize,
+    pub(super) is_heavy: bool,
 }
 
 impl Tiles {
@@ -73,7 +74,17 @@ impl Tiles {
         } else if width.saturating_mul(height) > MAX_SLOTS {
             too_large!("a {width}x{height} board is past the limit of {MAX_SLOTS} cells");
         }
-        Ok(Tiles { width, height })
+        Ok(Tiles { width, height, is_heavy: false })
+    }
+
+    /// The same board, on which a slide costs the number of its tile.
+    #[must_use]
+    pub fn heavy(self) -> Self {
+        Tiles { is_heavy: true, ..self }
+    }
+
+    pub(super) fn weight(&self, tile: u8) -> u64 {
+        if self.is_heavy { tile.into() } else { u64::from(tile != 0) }
     }
 
     pub(super) fn cells(&self) -> usize {
@@ -150,10 +161,17 @@ impl Tiles {
         cells.map(with_blank_at).collect()
     }
 
+    /// How many cells the reflections of the board make of the blank's.
+    pub fn blank_cells_alike(&self, state: &Arrangement) -> u64 {
+        let blank = Self::blank(state);
+        let images = |line: usize, lines: usize| 1 + u64::from(2 * line + 1 != lines);
+        images(blank / self.width, self.height) * images(blank % self.width, self.width)
+    }
+
     /// Reads the tiles row by row: as a list, a grid or nested lists. The blank is 0, the last
     /// number, or one of `_ x . - *`.
     pub fn parse_state(&self, text: &str) -> Result<Arrangement, Error> {
-        let (Tiles { width, height }, rows) = (*self, written::rows(text));
+        let (Tiles { width, height, .. }, rows) = (*self, written::rows(text));
         if width != height && rows.len() == width && rows.iter().all(|row| row.len() == height) {
             invalid!(
                 "this grid is {height} wide and {width} high, so it is of `tiles:{height}x{width}`; for this board write {height} rows of {width}"
@@ -172,12 +190,13 @@ impl Tiles {
         state.0.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
     }
 
-    /// The Manhattan distance to `goal`, which is a consistent estimate.
+    /// The Manhattan distance to `goal`, which is a consistent estimate. A heavy tile's steps count
+    /// as often as it weighs.
     pub fn manhattan(&self, state: &Arrangement, goal: &Arrangement) -> u64 {
         let mut home = [0; MAX_SLOTS];
         goal.0.iter().enumerate().for_each(|(cell, &tile)| home[usize::from(tile)] = cell);
-        let tiles = state.0.iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        tiles.map(|(cell, &tile)| self.steps_between(cell, home[usize::from(tile)]) as u64).sum()
+        let steps = |cell, tile: u8| self.steps_between(cell, home[usize::from(tile)]) as u64;
+        state.0.iter().enumerate().map(|(cell, &tile)| self.weight(tile) * steps(cell, tile)).sum()
     }
 
     fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
@@ -212,6 +231,16 @@ impl Puzzle for Tiles {
                 visit(slide, next);
             }
         }
+    }
+
+    fn costs(&self) -> Option<impl Fn(&Arrangement, Slide) -> u64> {
+        self.is_heavy.then_some(|state: &Arrangement, slide| {
+            self.neighbour(Self::blank(state), slide).map_or(0, |cell| state.0[cell].into())
+        })
+    }
+
+    fn packing(&self) -> Option<(impl Fn(&Arrangement) -> u64, impl Fn(u64) -> Arrangement)> {
+        Arrangement::packing(self.cells())
     }
 
     fn is_undirected(&self) -> bool {

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use antipode_groups::blocks::BlockKernel;
 use antipode_groups::{HeuristicSeries, SearchPart, TableCost, fingerprint, sort_by_key};
+use antipode_search::path::Estimate;
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
@@ -11,6 +12,7 @@ use super::additive::{AdditiveTree, TileGroup};
 use super::board::GoalBoard;
 use super::counting::CountingTree;
 use super::puzzle::{SLIDES, Slide, Tiles};
+use super::weighed::Weighed;
 use super::zones::{MAX_CELLS, MAX_TILES, TileKernel, Zones, binomial, order_words};
 use crate::optimal::{Heuristic, Optimal, Settings};
 use crate::{Arrangement, Error};
@@ -23,6 +25,7 @@ const MAX_SETS: u64 = 1 << 21;
 struct TileSeries {
     board: GoalBoard,
     heuristic: Heuristic,
+    plain: Weighed,
     /// The groups of each level.
     partitions: Vec<Vec<Vec<u8>>>,
     /// The estimated zones for each size of group, once they are asked for.
@@ -50,22 +53,28 @@ impl Tiles {
         goal: &Arrangement,
         settings: Settings,
     ) -> Result<Optimal<Arrangement, Slide>, Error> {
-        let plain @ [manhattan, conflict] = [Heuristic::Manhattan, Heuristic::LinearConflict];
+        let without_tables @ [manhattan, conflict] =
+            [Heuristic::Manhattan, Heuristic::LinearConflict];
         let names = "manhattan, linear-conflict, tables";
         settings.require(&[manhattan, conflict, Heuristic::Tables], names)?;
         let (board, heuristic) = (GoalBoard::new(*self, goal), settings.heuristic);
-        let has_tables = self.cells() <= MAX_CELLS && !plain.contains(&heuristic);
+        let has_tables = self.cells() <= MAX_CELLS && !without_tables.contains(&heuristic);
+        let plain = Weighed::new(&board, heuristic != manhattan);
+        if self.is_heavy {
+            return Ok(Optimal::new(plain.series(goal, has_tables), settings));
+        }
         let sizes = (LEAST_TILES..=MAX_TILES.min(self.cells() - 1))
             .filter(|&size| has_tables && binomial(self.cells(), size) <= MAX_SETS);
         let partitions = sizes.map(|size| partition(&board, size)).collect();
         let (zone_counts, groups) = Default::default();
-        Ok(Optimal::new(TileSeries { board, heuristic, partitions, zone_counts, groups }, settings))
+        let series = TileSeries { board, heuristic, plain, partitions, zone_counts, groups };
+        Ok(Optimal::new(series, settings))
     }
 }
 
 impl TileSeries {
     fn name(&self, homes: &[u8]) -> (String, u64) {
-        let Tiles { width, height } = self.board.shape;
+        let Tiles { width, height, .. } = self.board.shape;
         let print = fingerprint((width, height, self.board.blank, homes));
         (format!("tiles-{width}x{height}-{print:016x}"), print)
     }
@@ -128,12 +137,22 @@ impl HeuristicSeries<Arrangement, Slide> for TileSeries {
     fn heuristic(&self) -> (String, u64) {
         let sizes: Vec<String> =
             self.groups.iter().map(|group| group.homes.len().to_string()).collect();
-        let name = match (sizes.is_empty(), self.heuristic) {
-            (true, Heuristic::Manhattan) => "Manhattan distance".to_owned(),
-            (true, _) => "linear conflict".to_owned(),
-            (false, _) => format!("additive tables of {} tiles", sizes.join("+")),
+        let name = match sizes.is_empty() {
+            true => self.plain.name(),
+            false => format!("additive tables of {} tiles", sizes.join("+")),
         };
         (name, self.groups.iter().map(|group| group.table.memory()).sum())
+    }
+
+    fn estimate(&self) -> Estimate<'_, Arrangement> {
+        let name = self.heuristic().0;
+        if self.groups.is_empty() {
+            return Estimate::consistent(name, |state: &Arrangement| self.plain.cost(state));
+        }
+        let tree = AdditiveTree::<MAX_CELLS>::new(&self.board, &self.groups);
+        Estimate::consistent(name, move |state: &Arrangement| {
+            tree.root(&self.board.renamed(state)).1.into()
+        })
     }
 
     fn run(&self, start: &Arrangement, part: SearchPart<'_, Slide>) -> bool {

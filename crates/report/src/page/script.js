@@ -3,7 +3,8 @@
   const words = new Intl.Collator("en", { numeric: true });
 
   // BigInt keeps integers of any length exact, and compares exactly with floats.
-  function sortKey(text) {
+  function sortKey(shown) {
+    const text = /^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(shown) ? shown.replaceAll(",", "") : shown;
     if (/^-?\d+$/.test(text)) return BigInt(text);
     return /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(text) ? Number(text) : text;
   }

@@ -37,7 +37,7 @@ pub fn table(section: &Section, setups: &mut Setups) -> Markup {
                     @for (index, job) in section.jobs.iter().enumerate() {
                         tr class=[is_troubled(job).then_some("troubled")] hidden[index >= FIRST_ROWS] {
                             td { button title=(command_line(job)) data-setup=[setups.add(job)] { (index + 1) } }
-                            @for &(key, is_numeric) in &columns { (cell(job.cells.get(key).unwrap_or(&Value::Null), is_numeric)) }
+                            @for &(key, is_numeric) in &columns { (cell(job.cells.get(key).unwrap_or(&Value::Null), is_numeric, job.sweep.contains_key(key))) }
                         }
                     }
                 }
@@ -49,9 +49,14 @@ pub fn table(section: &Section, setups: &mut Setups) -> Markup {
     }
 }
 
-fn cell(cell: &Value, is_numeric: bool) -> Markup {
+/// What a sweep has set stands as it was typed.
+fn cell(cell: &Value, is_numeric: bool, is_swept: bool) -> Markup {
     let text = value::text(cell);
-    let text = if value::is_number(cell) { text } else { value::clip(&text, MAX_TEXT) };
+    let text = match value::is_number(cell) {
+        true if is_swept => text,
+        true => value::grouped(&text),
+        false => value::clip(&text, MAX_TEXT),
+    };
     html! {
         td class=[is_numeric.then_some("n")] {
             @if text.len() > 40 { .long { (text) } } @else { (text) }

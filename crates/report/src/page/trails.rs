@@ -25,7 +25,7 @@ pub fn trails(jobs: &[Job], draw: Draw, budget: &mut usize) -> Markup {
         let markup = html! {
             details.case open[shown.is_empty()] {
                 summary { "Counterexample in row " (index + 1) ": " code { (clip(&job.command.join(" "), 200)) } }
-                .trails { @for each in &job.trails { (trail(each, draw)) } }
+                .trails { @for each in &job.trails { (trail(each, draw)) } (goal(job, draw)) }
             }
         };
         *budget = budget.saturating_sub(markup.0.len());
@@ -35,6 +35,21 @@ pub fn trails(jobs: &[Job], draw: Draw, budget: &mut usize) -> Markup {
         @for markup in shown { (markup) }
         @if left_out > 0 {
             p.note { "Left out to keep the page small: the counterexamples of " (counted(left_out, "job")) "." }
+        }
+    }
+}
+
+fn goal(job: &Job, draw: Draw) -> Markup {
+    let state = job.result.get("counterexample").and_then(|case| case["to"].as_str());
+    let frame = state.map(|state| Frame { caption: "goal".into(), state: state.into() });
+    html! {
+        @if let Some(frame) = frame {
+            figure.goal {
+                figcaption { "The goal" }
+                @let picture = draw(&job.trails[0], &frame).map(|picture| picture.image(&clip(frame.state.trim(), 200)));
+                @if let Some(picture) = picture.filter(|picture| picture.0.len() <= MAX_PICTURES) { (picture) }
+                pre { (clip(&frame.state, 1000)) }
+            }
         }
     }
 }

@@ -50,7 +50,7 @@ fn trimmed(x: f64, decimals: usize) -> String {
 
 fn plain(x: f64) -> String {
     if x == 0.0 || (1e-4..1e6).contains(&x.abs()) {
-        return trimmed(x + 0.0, 6);
+        return crate::value::grouped(&trimmed(x + 0.0, 6));
     }
     format!("{}{}", if x < 0.0 { "-" } else { "" }, power(x.abs().log10()))
 }

@@ -9,7 +9,7 @@ use super::jobs::{field, is_finished, setting};
 use crate::svg::Point;
 use crate::{Job, value};
 
-const RIVAL_KEYS: [&str; 3] = ["solver", "heuristic", "engine"];
+const RIVAL_KEYS: [&str; 5] = ["solver", "heuristic", "engine", "weight", "width"];
 const MAX_SCATTERS: usize = 3;
 
 /// For each rival, the cost of each instance that it was given; `None` if it did not finish.
@@ -17,14 +17,27 @@ type Costs = IndexMap<String, IndexMap<String, Option<f64>>>;
 
 pub fn charts(jobs: &[Job]) -> Vec<Chart> {
     let mut charts = Vec::new();
-    for key in ["seconds", "nodes", "length"] {
+    // Every search counts what it expands in the same way, which is not so of `nodes`.
+    let work = if jobs.iter().any(|job| job.result.get("expanded").is_some_and(Value::is_number)) {
+        "expanded"
+    } else {
+        "nodes"
+    };
+    let has_costs = |job: &Job| {
+        [("cost", "length"), ("total_cost", "total_length")].into_iter().any(|(cost, length)| {
+            job.result.get(cost).is_some_and(|cost| Some(cost) != job.result.get(length))
+        })
+    };
+    let size = if jobs.iter().any(has_costs) { "cost" } else { "length" };
+    for key in ["seconds", work, size] {
         let mut costs = costs(jobs, key);
         let measured = costs.values().filter(|runs| runs.values().any(Option::is_some)).count();
-        if costs.len() < 2 || measured < if key == "seconds" { 1 } else { 2 } {
+        let has_several = costs.values().any(|runs| runs.len() > 1);
+        if costs.len() < 2 || !has_several || measured < if key == "seconds" { 1 } else { 2 } {
             continue;
         }
         let notes = take_logarithms(&mut costs, key);
-        if key != "length" {
+        if key != size {
             charts.push(cactus(&costs, key, &notes));
         }
         charts.extend(
@@ -47,15 +60,17 @@ fn costs(jobs: &[Job], key: &str) -> Costs {
         let instance = format!("{spec} {}", setting(job, |key| !RIVAL_KEYS.contains(&key)));
         let runs = costs.entry(rival).or_default();
         let Some(rows) = job.result.get("rows").and_then(Value::as_array) else {
+            let gave_up = job.result.get("solvable").is_some_and(Value::is_null);
             runs.insert(
                 instance,
-                field(job, key).filter(|_| is_finished(job)).and_then(value::number),
+                field(job, key).filter(|_| is_finished(job) && !gave_up).and_then(value::number),
             );
             continue;
         };
         // A stopped job still has rows that it finished.
         for (index, row) in rows.iter().enumerate() {
-            let is_settled = !row["length"].is_null() || row["solvable"] == false;
+            let is_settled =
+                row["stopped"].is_null() && (!row["length"].is_null() || row["solvable"] == false);
             let number = row["instance"].as_u64().unwrap_or(index as u64 + 1);
             runs.insert(
                 format!("{instance} #{number}"),
@@ -86,7 +101,9 @@ fn cactus(costs: &Costs, key: &str, notes: &[String]) -> Chart {
         sorted.sort_by(f64::total_cmp);
         let points: Vec<Point> =
             sorted.iter().zip(1..).map(|(&cost, rank)| (f64::from(rank), cost)).collect();
-        (format!("{rival} ({})", points.len()), points)
+        let of =
+            if points.len() < runs.len() { format!(" of {}", runs.len()) } else { String::new() };
+        (format!("{rival} ({}{of})", points.len()), points)
     });
     Chart {
         name: format!("cactus-{key}"),
@@ -104,7 +121,7 @@ fn scatter(costs: &Costs, rival: usize, key: &str, notes: &[String]) -> Option<C
     let ((first, base), (second, other)) = (costs.first()?, costs.get_index(rival)?);
     let points: Vec<Point> =
         base.iter().filter_map(|(instance, &x)| Some((x?, (*other.get(instance)?)?))).collect();
-    if points.is_empty() {
+    if points.iter().all(|(x, y)| x == y) {
         return None;
     }
     let mut notes = notes.to_vec();

@@ -7,11 +7,15 @@ use indexmap::IndexMap;
 use super::axis::Axis;
 use super::chart::{Chart, Style};
 use super::jobs::{field, is_finished, setting};
-use crate::svg::Point;
+use crate::svg::{Point, extent};
 use crate::{Job, value};
 
 /// Numbers that name an instance and say nothing of its size.
 const NAMES: [&str; 3] = ["random", "seed", "instance"];
+/// Times that are all below this are mostly noise.
+const LEAST_SECONDS: f64 = 0.02;
+/// A measure gets a log axis if its greatest value is more than ten to this power times its least.
+const LINEAR_DECADES: f64 = 1.5;
 
 const MEASURES: [(&str, &str); 10] = [
     ("states", "States"),
@@ -50,8 +54,10 @@ fn size_key(jobs: &[Job]) -> Option<&str> {
 }
 
 fn chart(jobs: &[Job], size: &str, key: &str, title: &str) -> Option<Chart> {
-    let is_log = jobs.iter().filter_map(|job| value::number(job.sweep.get(size)?)).all(|x| x > 0.0);
-    let place = if is_log { value::log10 } else { value::number };
+    let measured = || jobs.iter().filter(|job| is_finished(job)).filter_map(|job| field(job, key));
+    let (low, high) = extent(measured().filter_map(value::log10));
+    let is_log = high - low > LINEAR_DECADES || high > 15.0;
+    let height = if is_log { value::log10 } else { value::number };
     let mut series: IndexMap<String, Vec<Point>> = IndexMap::new();
     let (mut zeros, mut unfinished) = (0, 0);
     for job in jobs {
@@ -59,15 +65,17 @@ fn chart(jobs: &[Job], size: &str, key: &str, title: &str) -> Option<Chart> {
             unfinished += 1;
             continue;
         }
-        let (Some(x), Some(y)) = (job.sweep.get(size).and_then(place), field(job, key)) else {
+        let (Some(x), Some(y)) = (job.sweep.get(size).and_then(value::number), field(job, key))
+        else {
             continue;
         };
-        match value::log10(y) {
+        match height(y) {
             Some(y) => series.entry(setting(job, |other| other != size)).or_default().push((x, y)),
             None => zeros += usize::from(y.is_number()),
         }
     }
-    if series.values().all(|points| points.len() < 2) {
+    let varies = |points: &Vec<Point>| points.iter().any(|point| point.1 != points[0].1);
+    if !series.values().any(varies) || (key == "seconds" && high < LEAST_SECONDS.log10()) {
         return None;
     }
     for points in series.values_mut() {
@@ -80,8 +88,8 @@ fn chart(jobs: &[Job], size: &str, key: &str, title: &str) -> Option<Chart> {
     Some(Chart {
         name: format!("growth-{key}"),
         title: format!("{title} against {size}"),
-        x: Axis::new(size, is_log),
-        y: Axis::new(key, true),
+        x: Axis::new(size, false),
+        y: Axis::new(key, is_log),
         style: Style::Lines,
         series: series.into_iter().collect(),
         notes: notes.collect(),

@@ -31,6 +31,16 @@ pub fn plots(study: &Study) -> Vec<(String, String)> {
     files
 }
 
+/// Whether [`plots`] could give a file this name, so that a stale one may be removed.
+#[doc(hidden)]
+pub fn is_plot_name(name: &str) -> bool {
+    const KINDS: [&str; 6] = ["growth", "cactus", "scatter", "layers", "optimum", "excess"];
+    let words: Vec<_> = name.strip_suffix(".svg").unwrap_or_default().split('-').collect();
+    words[0].len() >= 2
+        && words[0].bytes().all(|byte| byte.is_ascii_digit())
+        && words.iter().rev().take(3).any(|word| KINDS.contains(word))
+}
+
 pub(crate) fn charts(section: &Section) -> Vec<Chart> {
     let kinds = [optimum::charts, growth::charts, comparison::charts, layers::charts];
     kinds.iter().flat_map(|kind| kind(&section.jobs)).collect()

@@ -15,7 +15,7 @@ pub fn charts(jobs: &[Job]) -> Vec<Chart> {
             series.entry(solver(job).to_owned()).or_default().push(means);
         }
     }
-    if series.is_empty() {
+    if series.values().flatten().all(|(optimum, length)| optimum == length) {
         return Vec::new();
     }
     let (low, high) = extent(series.values().flatten().flat_map(|&(x, y)| [x, y]));

@@ -7,10 +7,9 @@ mod masked;
 mod solvers;
 mod stages;
 
-use std::collections::HashSet;
-
 use antipode_cuboids::{Facelets, is_solved, lower_bound};
 use antipode_puzzles::cuboid::{Cuboid, Metric, StateGraph};
+use indexmap::IndexMap;
 
 pub(crate) use facelets::{is_facelet_file, spec};
 
@@ -81,21 +80,22 @@ pub(crate) fn definition(cuboid: Cuboid) -> Definition<Stickers> {
         .with_inverse_moves()
         .with_engines()
         .with_symmetry(|graph, states| {
-            let mut classes = HashSet::new();
-            (0..states.len() as u32)
-                .filter(|&node| classes.insert(graph.symmetry_class(&states[node as usize])))
-                .collect()
+            let mut classes = IndexMap::new();
+            for (state, node) in states.iter().zip(0..) {
+                classes.entry(graph.symmetry_class(state)).or_insert((node, 0)).1 += 1;
+            }
+            classes.into_values().collect()
         })
         .with_representatives(move |graph| {
-            graph.symmetry_class(&cuboid.solved()).is_empty().then(|| vec![cuboid.solved()])
+            graph.symmetry_class(&cuboid.solved()).is_empty().then(|| vec![(cuboid.solved(), 1)])
         })
-        .with_estimate(move |graph, state, goal| {
+        .with_estimate("misplaced stickers", move |graph, state, goal| {
             let by_cuts = (stickers > CUT_STICKERS && is_solved(cuboid, goal))
                 .then(|| lower_bound(cuboid, state));
             graph.estimate(state, goal).max(by_cuts.unwrap_or(0))
         })
         .with_tables(|graph, goals, tuning, budget| {
-            let serves = tuning.solver == "ida";
+            let serves = tables::are_wanted(tuning);
             let guided = tables::for_one_goal(serves, goals, tuning, |goal, how| {
                 graph.optimal(goal, how, budget)
             });

@@ -38,10 +38,10 @@ pub(super) fn obstacle(
 }
 
 /// Where a position tells which product of moves made it, all positions look alike.
-pub(super) fn representatives(puzzle: &FilePuzzle) -> Option<Vec<Arrangement>> {
+pub(super) fn representatives(puzzle: &FilePuzzle) -> Option<Vec<(Arrangement, u64)>> {
     let budget = Budget::unlimited().with_time_limit(Duration::from_secs(1));
     (puzzle.position_count(&budget).ok()?? == puzzle.group_order(&budget).ok()?)
-        .then(|| vec![puzzle.solved()])
+        .then(|| vec![(puzzle.solved(), 1)])
 }
 
 pub(super) fn facts(

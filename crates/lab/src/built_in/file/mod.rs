@@ -7,6 +7,7 @@ mod posed;
 use antipode_cuboids::Facelets;
 use antipode_puzzles::file::{self, FilePuzzle, Metric};
 use antipode_puzzles::{Arrangement, cuboid};
+use antipode_search::Puzzle;
 use antipode_search::bfs::Tiered;
 
 use super::cuboid::is_facelet_file;
@@ -35,6 +36,10 @@ fn read(spec: &Spec) -> Result<FilePuzzle, Error> {
         return Err(Error::bad_input(format!(
             "this is a position, not a puzzle; give it as `{own} --from FILE`"
         )));
+    } else if spec.option("abstraction").is_some() {
+        return Err(
+            Error::bad_input("it is for PSVN files; here, try --pattern").at("--abstraction")
+        );
     }
     let mut pieces = file::Definition::parse(spec.text())?;
     pieces.remarks().iter().for_each(|remark| spec.budget().warn(remark));
@@ -62,10 +67,11 @@ fn definition(solved: Arrangement, puzzle: FilePuzzle) -> Definition<Pieces> {
         .with_inverse_moves()
         .with_engines()
         .with_representatives(group::representatives)
-        .with_estimate(FilePuzzle::estimate)
+        .with_estimate("misplaced pieces", FilePuzzle::estimate)
         .with_tables(|puzzle, goals, tuning, budget| {
-            let built = (tuning.solver == "ida")
-                .then(|| Ok(puzzle.optimal(goals, tables::settings(tuning)?, budget)?));
+            let built = (tables::are_wanted(tuning)
+                && (!tuning.is_backward || puzzle.is_undirected()))
+            .then(|| Ok(puzzle.optimal(goals, tables::settings(tuning)?, budget)?));
             tables::or_without(
                 built.transpose().map(|own| own.map(|own| Box::new(own) as _)),
                 budget,

@@ -6,9 +6,10 @@ mod formulas;
 
 use antipode_puzzles::hanoi::{Hanoi, Position, Rules, Solver};
 use antipode_report::{Picture, sierpinski_place};
+use antipode_search::Puzzle;
 
 use super::tables;
-use crate::{Definition, Family, Stage};
+use crate::{Definition, Error, Family, Stage};
 use contest::NewHanoi;
 use domain::Towers;
 use formulas::Formula;
@@ -21,10 +22,22 @@ pub(super) fn family() -> Family {
         let rules =
             spec.choice("rules", &[Rules::Classic, Rules::Adjacent, Rules::Cyclic, Rules::Star])?;
         let [discs] = spec.sizes()?;
-        Ok(definition(Hanoi::new(discs, spec.number("pegs")?, rules)?))
+        let Some(arcs) = spec.option("arcs") else {
+            return Ok(definition(Hanoi::new(discs, spec.number("pegs")?, rules)?));
+        };
+        if spec.option("rules").is_some() {
+            return Err(Error::bad_input("give either `rules` or `arcs`"));
+        }
+        let named = arcs.bytes().filter(|letter| (b'a'..=b'h').contains(letter)).max();
+        let pegs = match spec.option("pegs") {
+            Some(_) => spec.number("pegs")?,
+            None => named.map_or(0, |last| usize::from(last - b'a') + 1).max(3),
+        };
+        Ok(definition(Hanoi::new(discs, pegs, rules)?.with_arcs(arcs)?))
     })
     .with_option("pegs", "3|4|5|6|7|8")
     .with_option("rules", "classic|adjacent|cyclic|star")
+    .with_option("arcs", "AB+BA+BC+CD+DB")
 }
 
 fn is_standard(hanoi: &Hanoi) -> bool {
@@ -48,12 +61,14 @@ pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
         .with_symmetry(|graph, states| {
             (0..states.len() as u32)
                 .filter(|&node| graph.is_representative(states[node as usize]))
+                .map(|node| (node, graph.class_size(states[node as usize])))
                 .collect()
         })
-        .with_estimate(|graph, &state, &goal| graph.estimate(state, goal))
+        .with_estimate("misplaced discs", |graph, &state, &goal| graph.estimate(state, goal))
         .with_tables(|graph, goals, tuning, _| {
-            tables::for_one_goal(true, goals, tuning, |&goal, how| {
-                graph.optimal(goal, tuning.solver == "astar", how)
+            let serves = !tuning.is_backward || graph.is_undirected();
+            tables::for_one_goal(serves, goals, tuning, |&goal, how| {
+                graph.optimal(goal, false, how)
             })
         })
         .with_solver("greedy", Formula(hanoi, Solver::Greedy))
@@ -61,7 +76,7 @@ pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
         .with_solver("frame-stewart", Formula(hanoi, Solver::FrameStewart))
         .with_solver("recursion", Formula(hanoi, Solver::Recursion))
         .with_best_solver(|Towers(hanoi)| match hanoi.pegs() {
-            3 => "exact",
+            3 if hanoi.rules() != Rules::Arcs => "exact",
             _ if is_small(hanoi) => "bidirectional",
             _ => "astar",
         })
@@ -75,8 +90,10 @@ pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
         })
         .with_wording(|_, line| domain::sentence_as_move(line))
         .with_random(|Towers(hanoi), seed, _| Ok(hanoi.random_position(seed)))
-        .with_all_pairs()
         .with_picture(|Towers(hanoi), position| Picture::pegs(hanoi.pegs(), &pegs(position)));
+    if hanoi.is_connected() {
+        definition = definition.with_all_pairs();
+    }
     if hanoi.pegs() == 3 {
         definition = definition.with_layout(|_, position| sierpinski_place(&pegs(position)));
     }

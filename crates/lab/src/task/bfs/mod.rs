@@ -1,11 +1,13 @@
-//! `bfs`: the layers around one state.
+//! `bfs`: the layers around some states.
 
+mod by_cost;
 mod outcome;
 mod plan;
 mod workers;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use antipode_search::Budget;
@@ -41,13 +43,17 @@ pub enum EngineChoice {
     Block,
 }
 
-/// `bfs`: the layers around one state.
+/// `bfs`: the layers around some states.
 #[derive(clap::Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct BfsRequest {
-    /// Start here [default: the puzzle's start, or else its solved state]
+    /// Start here; of several, from the nearest [default: the puzzle's start, or else its solved
+    /// state; for a PSVN file, count the moves to its goals]
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
-    pub from: Option<String>,
+    pub from: Vec<String>,
+    /// Count the states by their least cost, and not by their fewest moves
+    #[arg(long, conflicts_with_all = ["max_depth", "engine", "checkpoint", "scratch", "plan", "processes", "hosts"])]
+    pub by_cost: bool,
     /// Stop after this layer
     #[arg(long, value_name = "D")]
     pub max_depth: Option<u64>,
@@ -83,11 +89,11 @@ pub struct BfsRequest {
 /// Runs a search on the fastest engine, and words any refusal.
 pub(super) fn count_layers(
     space: &dyn Space,
-    start: &Position,
+    starts: &[Position],
     budget: &Budget,
     advice: &str,
 ) -> Result<Census<Position>, Error> {
-    let census = space.layers(start, Options::default(), &Facilities::default(), budget);
+    let census = space.layers(starts, Options::default(), &Facilities::default(), budget);
     census.map_err(|failure| explain(space, failure, Ability::Rank, budget, advice))
 }
 
@@ -125,10 +131,12 @@ impl Request for BfsRequest {
 
     fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
         let problem = self.puzzle.load(registry, budget)?;
-        let start = match &self.from {
-            Some(text) => endpoints::position(&problem, text, budget)?.position,
-            None => problem.origin().clone(),
-        };
+        let given =
+            self.from.iter().map(|text| Ok(endpoints::position(&problem, text, budget)?.position));
+        let given: Vec<_> = given.collect::<Result<_, Error>>()?;
+        let reverse = problem.offers.reversed.as_ref().filter(|_| given.is_empty());
+        reverse.map_or(Ok(()), |_| problem.check_goals())?;
+        let searched = reverse.map_or(Ok(problem.clone()), |reverse| reverse().map(Arc::new))?;
         let team = self.workers.team(budget)?;
         let is_other_engine = !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block);
         let is_saved_or_shared = team.is_some() || self.checkpoint.is_some();
@@ -149,26 +157,35 @@ impl Request for BfsRequest {
             .then(|| self.puzzle.identity(registry))
             .transpose()?
             .unwrap_or_default();
-        search
-            .extend(self.from.as_ref().map(|_| format!(" --from {}", problem.rules.write(&start))));
+        search.extend(given.iter().map(|start| format!(" --from {}", problem.rules.write(start))));
         search.extend(self.no_symmetry.then_some(" --no-symmetry"));
         job(problem.is_small(6.5) && team.is_none(), move |budget| {
-            let space = &*problem.space(budget)?;
-            if self.plan {
+            let space = &*searched.space(budget)?;
+            let origin = outcome::Origin::of(&problem, &given);
+            let starts = if given.is_empty() { problem.origins(budget)? } else { given };
+            if self.by_cost {
+                return by_cost::count(space, &starts, budget);
+            } else if starts.len() > 1
+                && (self.plan || team.is_some() || matches!(self.engine, EngineChoice::Block))
+            {
+                return Err(Error::bad_input(
+                    "the block engine, which plans and shares searches, takes only one start",
+                ));
+            } else if self.plan {
                 let machines = self.machines.map(usize::from).or(team.map(|team| team.count()));
                 let (needs, report) = plan::forecast(
                     space,
-                    &start,
+                    &starts[0],
                     !self.no_symmetry,
                     machines.unwrap_or(1),
                     budget,
                 )?;
                 return Ok(report.with(BfsAnswer { plan: Some(needs), ..Default::default() }));
             }
-            match self.search(space, &start, search, team, budget) {
-                Ok(census) => Ok(outcome::tell(&problem, &start, census, space.size().bytes)),
+            match self.search(space, &starts, search, team, budget) {
+                Ok(census) => Ok(outcome::tell(&problem, origin, census, space.size().bytes)),
                 Err(cause) if cause.status() == Status::Stopped => {
-                    Ok(outcome::refusal(space, &start, self.max_depth, cause, budget))
+                    Ok(outcome::refusal(space, &starts, self.max_depth, cause, budget))
                 }
                 Err(error) => Err(error),
             }
@@ -185,12 +202,12 @@ impl BfsRequest {
     /// The command line of the same search, without its workers and its limits.
     fn arguments(&self) -> Result<Vec<OsString>, Error> {
         let named = [
-            ("--from=", self.from.clone().map(OsString::from)),
             ("--max-depth=", self.max_depth.map(|depth| depth.to_string().into())),
             ("--no-symmetry", self.no_symmetry.then(OsString::new)),
             ("--checkpoint=", self.checkpoint.clone().map(OsString::from)),
         ];
-        let options = named.into_iter().filter_map(|(name, value)| {
+        let starts = self.from.iter().map(|start| ("--from=", Some(start.into())));
+        let options = starts.chain(named).filter_map(|(name, value)| {
             Some([name.into(), value?].into_iter().collect::<OsString>())
         });
         let folder = if self.puzzle.spec.starts_with('-') { "./" } else { "" };
@@ -205,7 +222,7 @@ impl BfsRequest {
     fn search(
         &self,
         space: &dyn Space,
-        start: &Position,
+        starts: &[Position],
         search: String,
         team: Option<Team>,
         budget: &Budget,
@@ -235,7 +252,7 @@ impl BfsRequest {
             } else {
                 Ability::Rank
             };
-            let census = space.layers(start, self.options(), &facilities, budget);
+            let census = space.layers(starts, self.options(), &facilities, budget);
             return census.map_err(|failure| explain(space, failure, wanted, budget, advice));
         };
         let depth = self.max_depth.map(|depth| format!(" --max-depth {depth}")).unwrap_or_default();
@@ -246,7 +263,7 @@ impl BfsRequest {
         let (cluster, mut followers) = team.join(&shared, &self.arguments()?, budget)?;
         facilities.peers = Some(&cluster);
         let own = budget.clone().with_second_cancel_flag(cluster.loss_flag());
-        let failure = match space.layers(start, self.options(), &facilities, &own) {
+        let failure = match space.layers(starts, self.options(), &facilities, &own) {
             Ok(census) => {
                 cluster.leave();
                 return Ok(census);
@@ -287,12 +304,17 @@ impl BfsRequest {
         space: &dyn Space,
         budget: &Budget,
     ) -> Option<f64> {
-        if self.max_depth.is_some() || matches!(self.engine, EngineChoice::Hash) {
+        if self.max_depth.is_some() || self.by_cost || matches!(self.engine, EngineChoice::Hash) {
             return None;
         }
         let mut options = self.options();
         (options.engine, options.max_depth) = (options.engine.or(Some(Engine::Block)), Some(0));
-        match space.layers(problem.origin(), options, &Facilities::default(), budget) {
+        match space.layers(
+            std::slice::from_ref(problem.origin()),
+            options,
+            &Facilities::default(),
+            budget,
+        ) {
             Ok(census) => {
                 census.estimated_memory.map(|own| ((own + space.size().bytes) as f64).log10())
             }

@@ -23,6 +23,9 @@ answer! {
     struct BfsAnswer {
         /// The states at each distance from the start.
         layers: Rc<Vec<u64>>,
+        /// With `by_cost`, in their place: each least cost that occurs, and its states.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        costs: Option<Rc<Vec<[u64; 2]>>>,
         /// Their sum.
         states: Option<u64>,
         /// Whether those are all that the start reaches.
@@ -55,23 +58,59 @@ answer! {
     }
 }
 
-/// An answer with only the layers, and a report that begins with their table.
-fn tabulate(counts: Vec<u64>, engine: Engine) -> (BfsAnswer, Report) {
-    let (layers, mut report) = (Rc::new(counts), Report::new(true));
-    let (states, counts, mut total) = (layers.iter().sum::<u64>(), layers.clone(), 0);
-    let depths = layers.len().to_string().len().max("depth".len());
-    let width = grouped(states).len().max("states".len());
-    let line = move |[depth, states, total]: [&str; 3]| {
-        format!("{depth:>depths$}  {states:>width$}  {total:>width$}\n")
+/// What a search counts from, which decides what its last depth is called.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Start,
+    Solved,
+    /// Against the moves.
+    Goals,
+}
+
+impl Origin {
+    pub(super) fn of(problem: &Problem, given: &[Position]) -> Self {
+        let is_solved = |start| problem.is_goal(start, &problem.own_goals());
+        match (&problem.offers.reversed, given) {
+            (Some(_), []) => Origin::Goals,
+            // A puzzle that has a start has no God's number.
+            (None, [] | [_]) if problem.offers.start.is_none() && given.iter().all(is_solved) => {
+                Origin::Solved
+            }
+            _ => Origin::Start,
+        }
+    }
+}
+
+/// A report that begins with a table of so many rows, each a depth or a cost and its states.
+pub(super) fn table(
+    heading: &str,
+    rows: usize,
+    row: impl Fn(usize) -> [u64; 2] + 'static,
+) -> Report {
+    let (mut report, mut total) = (Report::new(true), 0);
+    let last = rows.checked_sub(1).map_or(0, |last| row(last)[0]);
+    let keys = last.to_string().len().max(heading.len());
+    let width =
+        grouped((0..rows).map(|index| row(index)[1]).sum::<u64>()).len().max("states".len());
+    let line = move |[key, states, total]: [&str; 3]| {
+        format!("{key:>keys$}  {states:>width$}  {total:>width$}\n")
     };
-    let rows = (0..layers.len()).map(move |depth| {
-        total += counts[depth];
-        Ok(line([&depth.to_string(), &grouped(counts[depth]), &grouped(total)]))
+    let rows = (0..rows).map(row).map(move |[key, states]| {
+        total += states;
+        Ok(line([&key.to_string(), &grouped(states), &grouped(total)]))
     });
     let rows = report.stream(Some("layer"), rows).until_error();
     report.say_lazily(
-        [line(["depth", "states", "total"])].into_iter().chain(rows).chain(["\n".into()]),
+        [line([heading, "states", "total"])].into_iter().chain(rows).chain(["\n".into()]),
     );
+    report
+}
+
+/// An answer with only the layers, and a report that begins with their table.
+fn tabulate(counts: Vec<u64>, engine: Engine) -> (BfsAnswer, Report) {
+    let layers = Rc::new(counts);
+    let (states, counts) = (layers.iter().sum::<u64>(), layers.clone());
+    let report = table("depth", layers.len(), move |depth| [depth as u64, counts[depth]]);
     (
         BfsAnswer {
             layers,
@@ -99,7 +138,7 @@ fn say_incomplete(report: &mut Report, found: &BfsAnswer, engine: Engine) {
 /// The outcome of a search that was refused, with the few layers that cost nothing to count.
 pub(super) fn refusal(
     space: &dyn Space,
-    start: &Position,
+    starts: &[Position],
     max_depth: Option<u64>,
     cause: Error,
     budget: &Budget,
@@ -107,14 +146,14 @@ pub(super) fn refusal(
     let bytes = budget.less(space.size().bytes).memory().min(GLIMPSE_BYTES);
     let glimpse = budget.clone().with_memory(bytes).with_time_limit(GLIMPSE_TIME);
     let (found, mut report) =
-        tabulate(space.first_layers(start, max_depth, &glimpse), Engine::Hash);
+        tabulate(space.first_layers(starts, max_depth, &glimpse), Engine::Hash);
     say_incomplete(&mut report, &found, Engine::Hash);
     report.stopped(Some(cause)).with(found)
 }
 
 pub(super) fn tell(
     problem: &Problem,
-    start: &Position,
+    origin: Origin,
     census: Census<Position>,
     graph_bytes: u64,
 ) -> Outcome<BfsAnswer> {
@@ -147,13 +186,13 @@ pub(super) fn tell(
     }));
     if let Some((depth, count)) = eccentricity.zip(found.antipode_count) {
         report.say(format!("{} in all, by the {engine} engine.", states(&found)));
-        // A puzzle that has a start has no God's number.
-        report.say(
-            match problem.offers.start.is_none() && problem.is_goal(start, &problem.own_goals()) {
-                true => format!("God's number, the eccentricity of the solved state: {depth}"),
-                false => format!("Eccentricity of the start: {depth}"),
-            },
-        );
+        report.say(match origin {
+            Origin::Solved => {
+                format!("God's number, the eccentricity of the solved state: {depth}")
+            }
+            Origin::Goals => format!("The most moves that a state needs to reach a goal: {depth}"),
+            Origin::Start => format!("Eccentricity of the start: {depth}"),
+        });
         report.say(format!("States that far: {}, among them", grouped(count)));
         report.say_all(found.antipodes.iter().map(|state| format!("  {state}")));
     } else {

@@ -21,6 +21,10 @@ answer! {
         invalid: u64,
         /// The most by which an answer was too long.
         max_excess: u64,
+        /// The greatest ratio of a valid answer to its optimum.
+        max_ratio: Option<f64>,
+        /// The mean of those ratios. That of an optimum of nothing counts as 1.
+        mean_ratio: Option<f64>,
         /// The sum of the answers' lengths.
         total_length: Count,
         /// The sum of the optima.
@@ -80,7 +84,10 @@ impl CompareAnswer {
     pub(super) fn counting(tally: &Tally, oracle: &'static str) -> Self {
         let Tally { instances, suboptimal, invalid, max_excess, .. } = *tally;
         let (total_length, total_optimum) = (tally.total_length.into(), tally.total_optimum.into());
+        let (max_ratio, mean_ratio) = tally.ratios().unzip();
         CompareAnswer {
+            max_ratio,
+            mean_ratio,
             instances,
             suboptimal,
             invalid,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::tally::{Case, Tally};
 use crate::error::Error;
-use crate::family::{Answer, Goals, Moves, Position, Problem, Tuning};
+use crate::family::{Answer, Goals, Moves, Position, Problem, Tuning, is_informed};
 use crate::task::solver::NamedSolver;
 
 /// Neighbouring states share most of a sweep's work. These are five discs' worth of Hanoi's.
@@ -22,6 +22,8 @@ const MAX_REPLAYED_PAIRS: u64 = 1_000_000;
 const MAX_REPLAYED_LENGTH: u64 = 100_000;
 /// The largest puzzle on which a sample is checked by search when a proved formula would do.
 const LOG10_SEARCHED_STATES: f64 = 5.0;
+/// The same for a search with tables, where moves have costs and where they have none.
+const LOG10_BLIND_STATES: [f64; 2] = [6.0, 10.0];
 const ADVICE: &str = "try a smaller size, or --sample";
 
 /// The solver that gives single optima with which to check another.
@@ -31,9 +33,24 @@ pub(super) fn oracle(problem: &Problem, checked: &str, is_sample: bool) -> &'sta
         problem.own_solver(best).is_some() && !problem.is_small(LOG10_SEARCHED_STATES)
     };
     let formula = is_sample.then(|| problem.best_solver(&goals)).filter(is_formula);
+    let is_guided = is_sample
+        && problem.offers.has_tables
+        && !problem.offers.compares_all_pairs
+        && !problem.is_small(LOG10_BLIND_STATES[usize::from(!problem.has_costs)]);
+    let best = Some(problem.best_solver(&goals)).filter(|best| is_guided && is_informed(best));
+    let guided = best.into_iter().flat_map(|best| [best, "ida", "astar"]);
     let plain = (!problem.has_costs).then_some("bfs");
-    let others = formula.into_iter().chain([problem.blind_search(&goals)]).chain(plain);
+    let others =
+        formula.into_iter().chain(guided).chain([problem.blind_search(&goals)]).chain(plain);
     others.into_iter().find(|&name| name != checked).unwrap_or("dijkstra")
+}
+
+pub(super) fn oracle_solver(
+    problem: &Arc<Problem>,
+    name: &'static str,
+    budget: &Budget,
+) -> Result<NamedSolver, Error> {
+    NamedSolver::new(problem, name, Tuning::default(), budget)
 }
 
 /// Instance number `index` of a seeded sample.
@@ -71,13 +88,11 @@ pub(super) struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub(super) fn new(
         problem: &'a Arc<Problem>,
-        name: &'static str,
+        tuning: Tuning,
         always_replay: bool,
         budget: &'a Budget,
     ) -> Result<Self, Error> {
-        // Tables are for one goal.
-        let tuning = (!problem.offers.compares_all_pairs).then(Tuning::default);
-        let solver = NamedSolver::new(problem, name, tuning, budget)?;
+        let solver = NamedSolver::new(problem, tuning.solver, tuning, budget)?;
         Ok(Examiner {
             problem,
             solver,
@@ -96,7 +111,7 @@ impl<'a> Examiner<'a> {
     ) -> Result<Vec<Case>, Error> {
         let examiner = Examiner {
             listed: Some(Mutex::default()),
-            ..Examiner::new(problem, "bfs", false, budget)?
+            ..Examiner::new(problem, Tuning { solver: "bfs", ..Tuning::plain() }, false, budget)?
         };
         if problem.offers.compares_all_pairs {
             examiner.all_pairs()?
@@ -106,9 +121,13 @@ impl<'a> Examiner<'a> {
         Ok(examiner.listed.unwrap_or_default().into_inner().expect("no holder panics"))
     }
 
-    /// The counts, and the states that were left out.
-    pub(super) fn into_tally(self) -> (Tally, u64) {
-        (self.tally.into_inner().expect("no holder panics"), self.unsolvable.into_inner())
+    /// The counts, the states that were left out, and the solver.
+    pub(super) fn into_tally(self) -> (Tally, u64, NamedSolver) {
+        (
+            self.tally.into_inner().expect("no holder panics"),
+            self.unsolvable.into_inner(),
+            self.solver,
+        )
     }
 
     fn record(&self, part: Tally, total: u64) {
@@ -215,14 +234,8 @@ impl<'a> Examiner<'a> {
     pub(super) fn all_to_goal(&self) -> Result<(), Error> {
         let (whole, to) =
             (self.problem.explore(SWEEP_BYTES, self.budget, ADVICE)?, self.problem.own_goals());
-        let goals: Vec<u32> = match &to.positions[..] {
-            [] => (0..whole.len())
-                .filter(|&node| self.problem.is_goal(&whole.nodes.position(node), &to))
-                .collect(),
-            states => states.iter().filter_map(|state| whole.nodes.node(state)).collect(),
-        };
-        let optima = whole.costs_to(goals.into_iter(), self.budget)?;
-        self.each(optima.len() as u64, whole.graph.memory(), &|index, _| {
+        let optima = self.problem.optima(&whole, self.budget)?;
+        self.each(optima.len() as u64, whole.graph.memory(), None, &|index, _| {
             let (from, optimum) = (whole.nodes.position(index as u32), optima[index as usize]);
             Ok((optimum < u64::MAX).then(|| Case {
                 from,
@@ -258,8 +271,8 @@ impl<'a> Examiner<'a> {
         oracle: &'static str,
         pair: &(dyn Fn(u64) -> Result<(Position, Goals), Error> + Sync),
     ) -> Result<(), Error> {
-        let oracle = NamedSolver::new(self.problem, oracle, None, self.budget)?;
-        self.each(count, 0, &|index, budget| {
+        let oracle = oracle_solver(self.problem, oracle, self.budget)?;
+        self.each(count, 0, Some(&oracle), &|index, budget| {
             let (from, to) = pair(index)?;
             let best = solution(&oracle, &from, &to, budget)?;
             Ok(best.map(|(optimum, _)| Case { from, to, length: None, optimum, index }))
@@ -267,23 +280,30 @@ impl<'a> Examiner<'a> {
     }
 
     /// `case` gives `None` for a state that cannot reach the goal.
-    fn each(&self, count: u64, held: u64, case: &NumberedCase) -> Result<(), Error> {
-        let share = self.share(held);
+    fn each(
+        &self,
+        count: u64,
+        held: u64,
+        oracle: Option<&NamedSolver>,
+        case: &NumberedCase,
+    ) -> Result<(), Error> {
+        let is_exclusive =
+            self.solver.is_exclusive() || oracle.is_some_and(NamedSolver::is_exclusive);
+        let share = if is_exclusive { self.budget.less(held) } else { self.share(held) };
+        let beside = |other: Option<&NamedSolver>| {
+            share.less(other.filter(|_| is_exclusive).map_or(0, |other| other.tables().0))
+        };
         let examine = |index| {
             share.check()?;
             let mut tally = Tally::default();
-            match case(index, &share)? {
-                Some(case) => self.examine(case, &mut tally, &share)?,
+            match case(index, &beside(Some(&self.solver)))? {
+                Some(case) => self.examine(case, &mut tally, &beside(oracle))?,
                 None => _ = self.unsolvable.fetch_add(1, Relaxed),
             }
             self.record(tally, count);
             Ok(())
         };
-        if self.solver.is_exclusive() {
-            (0..count).try_for_each(examine)
-        } else {
-            in_parallel(count, &examine)
-        }
+        if is_exclusive { (0..count).try_for_each(examine) } else { in_parallel(count, &examine) }
     }
 }
 

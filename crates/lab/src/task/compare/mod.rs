@@ -30,15 +30,16 @@ impl Request for CompareRequest {
 
     fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
         let problem = self.puzzle.load(registry, budget)?;
+        problem.check_goals()?;
         self.counterexample_file
             .as_deref()
             .map_or(Ok(()), check_destination)
             .at("--counterexample-file")?;
         match (&self.solver, &self.command) {
             (Some(name), None) => {
-                let name = solver::checked(&self, &problem, name)?;
+                let tuning = solver::checked(&self, &problem, name, budget)?;
                 job(problem.is_small(2.5), move |budget| {
-                    solver::compare(&self, &problem, name, budget)
+                    solver::compare(&self, &problem, &tuning, budget)
                 })
             }
             (None, Some(command)) => {

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::task::guidance::Guidance;
 use crate::task::puzzle_options::PuzzleOptions;
 
 /// `compare`: a solver or a program against the optimum. Exactly one of the two must be set.
@@ -11,8 +12,11 @@ pub struct CompareRequest {
     /// The solver to check
     #[arg(long, group = "candidate", value_name = "NAME")]
     pub solver: Option<String>,
+    /// Its heuristic, weight and width.
+    #[command(flatten)]
+    pub guidance: Guidance,
     /// Your own program to check, which is run once for each instance
-    #[arg(long, group = "candidate", value_name = "CMD")]
+    #[arg(long, group = "candidate", value_name = "CMD", conflicts_with_all = ["heuristic", "weight", "width"])]
     pub command: Option<String>,
     /// How long the program may take over one instance
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = crate::limits::parse_duration)]

@@ -6,23 +6,24 @@ use std::time::Duration;
 use antipode_search::Budget;
 
 use super::answer::{CompareAnswer, Counterexample, MAX_LISTED_MOVES, amount};
-use super::instances::{Examiner, oracle};
+use super::instances::{Examiner, oracle, oracle_solver};
 use super::options::CompareRequest;
 use super::tally::Case;
 use crate::error::{Ability, At, Error, Status};
-use crate::family::{Answer, Problem};
+use crate::family::{Answer, Problem, Tuning, is_informed};
 use crate::files::write_atomically;
 use crate::outcome::grouped;
 use crate::report::{Outcome, Report};
 use crate::task::replay::Referee;
 use crate::task::solver::{self, NamedSolver};
 
-/// The solver's name, once it is known to suit the options.
+/// What to ask of the solver, once it is known to suit the options.
 pub(super) fn checked(
     request: &CompareRequest,
     problem: &Problem,
     name: &str,
-) -> Result<&'static str, Error> {
+    budget: &Budget,
+) -> Result<Tuning, Error> {
     let name = problem.solver_named(name)?;
     solver::check(problem, name, Some(problem.origin()), &problem.own_goals())?;
     if request.counterexample_file.is_some() && problem.offers.contest.is_none() {
@@ -33,17 +34,22 @@ pub(super) fn checked(
             Err(Error::bad_input(format!("`{name}` is checked on {pairs}, with no sample")))
                 .at("--sample")
         }
-        None => Ok(name),
+        None => {
+            let tuning = request.guidance.tuning(problem, name, &problem.own_goals(), budget)?;
+            // Tables are for one goal.
+            Ok(Tuning { is_plain: problem.offers.compares_all_pairs, ..tuning })
+        }
     }
 }
 
 pub(super) fn compare(
     request: &CompareRequest,
     problem: &Arc<Problem>,
-    name: &'static str,
+    tuning: &Tuning,
     budget: &Budget,
 ) -> Result<Outcome<CompareAnswer>, Error> {
-    let examiner = Examiner::new(problem, name, request.replay, budget)?;
+    let name = tuning.solver;
+    let examiner = Examiner::new(problem, tuning.clone(), request.replay, budget)?;
     let oracle = oracle(problem, name, request.sample.is_some());
     let (ending, scope) =
         match (request.sample, problem.own_solver(name).and_then(|own| own.only_pairs())) {
@@ -54,7 +60,7 @@ pub(super) fn compare(
             }
             _ => (examiner.all_to_goal(), "every state to the goal"),
         };
-    let (tally, unsolvable) = examiner.into_tally();
+    let (tally, unsolvable, solver) = examiner.into_tally();
     let stopped = match ending {
         Err(error) if tally.instances == 0 || error.status() != Status::Stopped => {
             return Err(error);
@@ -66,6 +72,7 @@ pub(super) fn compare(
     };
     let (oracle_name, truth) = match problem.own_solver(oracle) {
         Some(_) => (oracle, format!("the {oracle} solver")),
+        None if is_informed(oracle) => (oracle, format!("the {oracle} solver")),
         None if problem.has_costs => ("dijkstra", "Dijkstra's search".to_owned()),
         None => ("bfs", "breadth-first search".to_owned()),
     };
@@ -85,6 +92,9 @@ pub(super) fn compare(
         grouped(tally.suboptimal)
     ));
     report.say(format!("  largest excess  {}", grouped(tally.max_excess)));
+    report.say_all(found.max_ratio.zip(found.mean_ratio).map(|(worst, mean)| {
+        format!("  ratio           {worst:.4} at worst, {mean:.4} on average")
+    }));
     report.say(format!("  invalid         {}", grouped(tally.invalid)));
     report.say_all(
         (unsolvable > 0).then(|| {
@@ -101,8 +111,10 @@ pub(super) fn compare(
     if let Some(case) = &tally.smallest {
         let mut shown = Counterexample::of(problem, case);
         // The solver's moves are shown even if they are wrong, but the optimal ones must be right.
-        shown.moves = words(problem, name, case, false, budget)?;
-        shown.optimal_moves = words(problem, oracle, case, true, budget)?;
+        shown.moves = words(&solver, case, false, budget)?;
+        if let Ok(oracle) = oracle_solver(problem, oracle, budget) {
+            shown.optimal_moves = words(&oracle, case, true, budget)?;
+        }
         let listed = |moves: &Option<Vec<String>>| {
             moves.as_ref().map_or("not listed".to_owned(), |moves| moves.join(" "))
         };
@@ -113,7 +125,7 @@ pub(super) fn compare(
             }
             None => format!(
                 "  {name}, no solution{}",
-                reason(problem, name, case, budget).unwrap_or_default()
+                reason(&solver, case, budget).unwrap_or_default()
             ),
         });
         report.say(format!(
@@ -135,25 +147,9 @@ pub(super) fn compare(
     Ok(report.stopped(stopped).with(found))
 }
 
-fn ask_again(
-    problem: &Arc<Problem>,
-    name: &'static str,
-    case: &Case,
-    budget: &Budget,
-) -> Option<(NamedSolver, Answer)> {
-    let solver = NamedSolver::new(problem, name, None, budget).ok()?;
-    let answer = solver.solve(&case.from, &case.to, budget).ok()?.0;
-    Some((solver, answer))
-}
-
 /// Why a solver has no solution, after a colon.
-fn reason(
-    problem: &Arc<Problem>,
-    name: &'static str,
-    case: &Case,
-    budget: &Budget,
-) -> Option<String> {
-    match ask_again(problem, name, case, budget)?.1 {
+fn reason(solver: &NamedSolver, case: &Case, budget: &Budget) -> Option<String> {
+    match solver.solve(&case.from, &case.to, budget).ok()?.0 {
         Answer::Failed(reason) | Answer::Unsolvable(reason) => Some(format!(": {reason}")),
         _ => None,
     }
@@ -161,20 +157,19 @@ fn reason(
 
 /// A solver's moves for an instance, if it has any and they are few enough to list.
 fn words(
-    problem: &Arc<Problem>,
-    name: &'static str,
+    solver: &NamedSolver,
     case: &Case,
     must_solve: bool,
     budget: &Budget,
 ) -> Result<Option<Vec<String>>, Error> {
-    let Some((solver, Answer::Solved(solved))) = ask_again(problem, name, case, budget) else {
+    let Ok((Answer::Solved(solved), _)) = solver.solve(&case.from, &case.to, budget) else {
         return Ok(None);
     };
     if solved.moves.held.map_or(solved.cost.clone(), Into::into) > MAX_LISTED_MOVES.into() {
         return Ok(None);
     } else if must_solve {
         let untimed = budget.with_grace(Duration::MAX);
-        Referee::new(&solver, &case.from, &case.to).check(&solved, MAX_LISTED_MOVES, &untimed)?;
+        Referee::new(solver, &case.from, &case.to).check(&solved, MAX_LISTED_MOVES, &untimed)?;
     }
-    Ok(Some(problem.rules.words(solved.moves).collect()))
+    Ok(Some(solver.problem.rules.words(solved.moves).collect()))
 }

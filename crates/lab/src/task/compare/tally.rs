@@ -27,13 +27,36 @@ pub(super) struct Tally {
     pub(super) suboptimal: u64,
     pub(super) invalid: u64,
     pub(super) max_excess: u64,
+    /// The most that an answer has exceeded its optimum by, in optima.
+    max_share: f64,
+    /// The sum of those shares, in fixed point so that their order does not matter.
+    total_share: u128,
     pub(super) total_length: u128,
     pub(super) total_optimum: u128,
     /// The counterexample with the shortest optimum, and then the shortest wrong answer.
     pub(super) smallest: Option<Case>,
 }
 
+const SHARE_UNIT: f64 = (1_u64 << 32) as f64;
+
 impl Tally {
+    /// An optimum of nothing has no multiples, so it adds no share.
+    #[inline]
+    fn add_share(&mut self, excess: u64, optimum: u64) {
+        if optimum > 0 {
+            let share = excess as f64 / optimum as f64;
+            self.max_share = self.max_share.max(share);
+            self.total_share += u128::from((share * SHARE_UNIT) as u64);
+        }
+    }
+
+    /// The worst and the mean ratio of a valid answer to its optimum, to six places.
+    pub(super) fn ratios(&self) -> Option<(f64, f64)> {
+        let valid = Some(self.instances - self.invalid).filter(|&valid| valid > 0)?;
+        let ratio = |share: f64| ((1.0 + share) * 1e6).round() / 1e6;
+        Some((ratio(self.max_share), ratio(self.total_share as f64 / SHARE_UNIT / valid as f64)))
+    }
+
     /// Counts one instance. A length below the optimum cannot be that of a solution.
     pub(super) fn add(&mut self, case: Case, is_legal: bool) {
         self.instances += 1;
@@ -43,6 +66,7 @@ impl Tally {
             Some(0) => return,
             Some(excess) => {
                 self.suboptimal += 1;
+                self.add_share(excess, case.optimum);
                 self.max_excess = self.max_excess.max(excess);
             }
             None => self.invalid += 1,
@@ -71,6 +95,10 @@ impl Tally {
             least_wrong = least_wrong.min(if excess == 0 { i32::MAX } else { optimum as i32 });
         }
 
+        let wrong = lengths.iter().zip(optima).filter(|(length, optimum)| length > optimum);
+        for (&length, &optimum) in wrong.take(longer as usize) {
+            self.add_share((length - optimum).into(), optimum.into());
+        }
         self.suboptimal += u64::from(longer);
         self.invalid += u64::from(shorter);
         self.max_excess = self.max_excess.max(max_excess as u64);
@@ -89,6 +117,8 @@ impl Tally {
         self.suboptimal += other.suboptimal;
         self.invalid += other.invalid;
         self.max_excess = self.max_excess.max(other.max_excess);
+        self.max_share = self.max_share.max(other.max_share);
+        self.total_share += other.total_share;
         self.total_length += other.total_length;
         self.total_optimum += other.total_optimum;
         other.smallest.into_iter().for_each(|case| self.offer(case));
@@ -123,6 +153,7 @@ mod tests {
             (tally.instances, tally.suboptimal, tally.invalid, tally.max_excess),
             (5, 1, 3, 3)
         );
+        assert_eq!(tally.ratios(), Some((1.6, 1.3)));
 
         let mut tally = Tally::default();
         assert!(!tally.add_lengths(&[5, 6], &[5, 6]) && tally.add_lengths(&[5, 8, 4], &[5, 5, 5]));
@@ -130,5 +161,6 @@ mod tests {
             (tally.instances, tally.suboptimal, tally.invalid, tally.max_excess),
             (5, 1, 1, 3)
         );
+        assert_eq!(tally.ratios(), Some((1.6, 1.15)));
     }
 }

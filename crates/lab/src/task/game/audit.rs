@@ -11,15 +11,16 @@ use crate::files::narrow;
 use crate::limits::parse_duration;
 use crate::outcome::{answer, grouped};
 use crate::report::{Outcome, Report};
+use crate::task::heuristic_audit::{self, Misjudged};
+use crate::task::puzzle_options::PuzzleOptions;
 use crate::task::request::{Prepared, Request, job};
 
-/// `audit`: a claim about a game, against every reply. Exactly one claim must be set.
+/// `audit`: a claim about a game against every reply, or a puzzle's heuristic against every state.
+/// Exactly one claim must be set.
 #[derive(clap::Args, Clone, Debug)]
 #[command(group = clap::ArgGroup::new("claim").required(true))]
 #[non_exhaustive]
 pub struct AuditRequest {
-    /// The game, such as coprime-cards:99; see `antipode list`
-    pub spec: String,
     /// One of the game's strategies that `antipode list` shows
     #[arg(long, group = "claim", value_name = "NAME")]
     pub strategy: Option<String>,
@@ -29,9 +30,15 @@ pub struct AuditRequest {
     /// A program that plays the side that can win, a line for each question
     #[arg(long, group = "claim", value_name = "CMD")]
     pub command: Option<String>,
+    /// For a puzzle: one of its heuristics, to test whether it is admissible and consistent
+    #[arg(long, group = "claim", value_name = "NAME")]
+    pub heuristic: Option<String>,
     /// How long the program may take over one answer
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = parse_duration)]
     pub timeout: Duration,
+    /// The game or the puzzle.
+    #[command(flatten)]
+    pub puzzle: PuzzleOptions,
 }
 
 answer! {
@@ -59,6 +66,8 @@ answer! {
         some_choice_wins: Option<bool>,
         /// The smallest like game in which it fails.
         smallest_failing: Option<String>,
+        /// For a program, the line in which it fails there.
+        shrunk: Option<LineOfPlay>,
         /// The positions on which a rule was tested.
         positions: Option<u64>,
         /// The smallest that it calls lost, but is won.
@@ -71,6 +80,12 @@ answer! {
         false_negatives: Option<u64>,
         /// What must be said of every result about this game.
         caveat: Option<&'static str>,
+        /// For a heuristic, what it is.
+        heuristic: Option<String>,
+        /// Whether it never overestimates, if that is known.
+        admissible: Option<bool>,
+        /// Whether no move lowers it by more than the move costs, if that is known.
+        consistent: Option<bool>,
     }
 
     /// A line of play in which a strategy fails.
@@ -112,13 +127,19 @@ pub enum Refutation {
         /// The smallest that is lost, but it misses.
         false_negative: Option<GamePosition>,
     },
+    /// For a heuristic.
+    Estimate(Misjudged),
 }
 
 impl Request for AuditRequest {
     type Outcome = Outcome<AuditAnswer>;
 
     fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
-        let game = registry.game(&self.spec, budget)?;
+        if let Some(name) = &self.heuristic {
+            return heuristic_audit::prepare(self.puzzle.load(registry, budget)?, name, budget);
+        }
+        let (family, spec) = self.puzzle.read(registry, None, budget)?;
+        let game = family.build_game(&spec)?;
         let strategy = self.strategy.map(|name| named("strategy", &name, game.strategies()));
         let strategy = strategy.transpose().at("--strategy")?;
         job(false, move |budget| {
@@ -208,6 +229,7 @@ fn on_strategy(audit: Audit) -> Outcome<AuditAnswer> {
         losing_move: audit
             .losing_move
             .map(|found| line(&mut report, "A move that throws the win away", found)),
+        shrunk: audit.shrunk.map(|found| line(&mut report, "In the smallest game", found)),
         some_choice_wins,
         smallest_failing: audit.smallest_failing,
         ..AuditAnswer::default()

@@ -6,7 +6,7 @@ use antipode_search::Budget;
 use antipode_search::wording::counted;
 
 use super::numbers::Numbers;
-use super::one::{Work, length};
+use super::one::{Work, length, seconds};
 use super::rows::{Row, Rows};
 use super::session::{Found, Session};
 use crate::error::{Error, Status};
@@ -36,6 +36,18 @@ answer! {
         mismatched: usize,
         /// The moves of all the solutions.
         total_length: Count,
+        /// How many were ended by a limit.
+        unfinished: usize,
+        /// The cost of all the solutions.
+        total_cost: Count,
+        /// The states that the searches expanded.
+        expanded: Option<u64>,
+        /// Those that they generated.
+        generated: Option<u64>,
+        /// Their time.
+        search_seconds: Option<f64>,
+        /// The time that building or loading tables took.
+        table_seconds: Option<f64>,
         /// The heuristic that an informed search ended with.
         heuristic: Option<String>,
         /// The bytes of its tables.
@@ -63,6 +75,15 @@ impl Totals {
         self.stopped = self.stopped.take().or(cause.map(Into::into));
     }
 
+    /// Marks the row of a position whose search has met a limit.
+    fn cut_short(&mut self, cause: Option<impl Into<Error>>, row: &mut Row) {
+        if let Some(cause) = cause.map(Into::into) {
+            (row.stopped, row.seconds) = (Some(cause.to_string()), None);
+            self.found.unfinished += 1;
+            self.stop(Some(cause));
+        }
+    }
+
     /// Counts what was found for a position, and fills in its row.
     fn add(
         &mut self,
@@ -81,7 +102,8 @@ impl Totals {
         };
         match answer {
             Answer::Solved(solved) => {
-                self.stop(solved.stopped);
+                self.cut_short(solved.stopped, row);
+                self.found.total_cost.0 += &solved.cost;
                 (row.length, row.optimal) =
                     (length(problem, &solved), solved.cost == solved.lower_bound);
                 (self.found.solved, self.optimal) =
@@ -100,7 +122,7 @@ impl Totals {
             }
             Answer::Failed(_) | Answer::OverLimit => self.failed += 1,
             Answer::Stopped { cause, lower_bound } => {
-                self.stop(Some(cause));
+                self.cut_short(Some(cause), row);
                 row.lower_bound = Some(lower_bound.into());
             }
         }
@@ -111,8 +133,13 @@ impl Totals {
             row.solutions = is_listed(self, moves).then(|| paths.into_iter().map(words).collect());
             self.stop(stop);
         }
-        row.nodes = Some(Work::default().with(&effort.iterations).nodes);
-        (self.work, self.last_effort) = (self.work.with(&effort.iterations), Some(effort));
+        let work = Some(Work::default().with(&effort)).filter(|_| row.stopped.is_none());
+        (row.expanded, row.generated) = work.map(|work| (work.expanded, work.generated)).unzip();
+        (row.search_seconds, row.table_seconds) =
+            work.map(|work| (seconds(work.search_time), seconds(work.table_time))).unzip();
+        (row.nodes, row.heuristic) =
+            (effort.heuristic.as_ref().and(work).map(|work| work.nodes), effort.heuristic.clone());
+        (self.work, self.last_effort) = (self.work.with(&effort), Some(effort));
     }
 }
 
@@ -125,6 +152,12 @@ pub(super) fn solve(
 ) -> Result<Outcome<ListAnswer>, Error> {
     let (problem, count) = (session.problem.clone(), session.tuning.positions);
     let (mut rows, mut totals, mut has_expected) = (Rows::new(), Totals::default(), false);
+    match session.build_tables(budget) {
+        Ok(time) => totals.work.table_time = time,
+        // Each row tells of it.
+        Err(error) if error.status() == Status::Stopped => {}
+        Err(error) => return Err(error),
+    }
     // After a limit, the positions that are left get their empty rows for as long as that is quick.
     let (untimed, mut overtime) = (budget.with_grace(Duration::MAX), Overtime::default());
     for (start, instance) in instances::each(&problem, &mut file, options, &untimed)?.zip(1..) {
@@ -148,10 +181,12 @@ pub(super) fn solve(
         let mut row = Row { instance, name: start.name, line, expected, ..Row::default() };
         has_expected |= expected.is_some();
         match found {
-            Err(error) if error.status() == Status::Stopped => totals.stop(Some(error)),
+            Err(error) if error.status() == Status::Stopped => {
+                totals.cut_short(Some(error), &mut row)
+            }
             Err(error) => return Err(error.at(format!("the position on line {line}"))),
             Ok(found) => {
-                row.seconds = Some(started.elapsed().as_micros() as f64 / 1e6);
+                row.seconds = Some(seconds(started.elapsed()));
                 totals.add(
                     (&session.problem, length_only),
                     found,
@@ -172,13 +207,22 @@ pub(super) fn solve(
     report
         .say_all((failed > 0).then(|| format!("Positions on which the solver gave up: {failed}.")));
     report.say_all(
+        (found.unfinished > 0)
+            .then(|| format!("Positions that a limit cut short: {}.", found.unfinished)),
+    );
+    report.say_all(
         has_expected.then(|| format!("Lengths in the file that are wrong: {mismatched}.")),
     );
     report.say_all(problem.offers.goal_note.iter().filter(|_| session.goals.is_own));
     if let Some(effort) = last_effort {
         report.say_all(work.lines(&effort));
-        (found.heuristic, found.table_memory) = (Some(effort.heuristic), Some(effort.table_bytes));
-        (found.nodes, found.nodes_per_second) = (Some(work.nodes), Some(work.rate()));
+        (found.expanded, found.generated) = (Some(work.expanded), Some(work.generated));
+        (found.search_seconds, found.table_seconds) =
+            (Some(seconds(work.search_time)), Some(seconds(work.table_time)));
+        if effort.heuristic.is_some() {
+            (found.heuristic, found.table_memory) = (effort.heuristic, Some(effort.table_bytes));
+            (found.nodes, found.nodes_per_second) = (Some(work.nodes), Some(work.rate()));
+        }
     }
     Ok(report.stopped(stopped).with(found))
 }

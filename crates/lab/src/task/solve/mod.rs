@@ -9,6 +9,7 @@ mod session;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use antipode_search::Budget;
 
@@ -18,12 +19,14 @@ pub use rows::Row;
 
 use super::bfs::count_layers;
 use super::endpoints::{Endpoints, Start};
+use super::guidance::Guidance;
 use super::instances::{self, LeadingNumbers, ListOptions};
 use super::puzzle_options::PuzzleOptions;
 use super::request::{Prepared, Request, job};
 use super::{replay, solver};
 use crate::error::{Ability, At, Error};
 use crate::family::{Position, Problem, Registry, Tuning};
+use crate::limits::parse_duration;
 use crate::outcome::Fields;
 use crate::report::Outcome;
 use crate::text::ListFile;
@@ -43,16 +46,18 @@ pub struct SolveRequest {
     /// Solve only this one of the instances, counting from 1
     #[arg(long, value_name = "N", requires = "instances")]
     pub instance: Option<usize>,
+    /// Give up on a position after this long, and go on to the next
+    #[arg(long, value_name = "TIME", requires = "instances", value_parser = parse_duration)]
+    pub instance_time_limit: Option<Duration>,
     /// How to read the file of instances.
     #[command(flatten)]
     pub list: ListOptions,
     /// One of the solvers that `antipode list` shows [default: the best for the position]
     #[arg(long, value_name = "NAME")]
     pub solver: Option<String>,
-    /// The estimate that guides the search: auto, tables (the largest that fit, from the start), or
-    /// one of the puzzle's, such as manhattan, linear-conflict or gap
-    #[arg(long, value_name = "NAME")]
-    pub heuristic: Option<String>,
+    /// The heuristic, the weight and the width.
+    #[command(flatten)]
+    pub guidance: Guidance,
     /// List every shortest solution
     #[arg(long)]
     pub all: bool,
@@ -98,25 +103,15 @@ impl SolveRequest {
         first: Option<&Position>,
         budget: &Budget,
     ) -> Result<Session, Error> {
-        let heuristic = self.heuristic.as_ref().map(|name| name.trim().to_lowercase());
-        let heuristic = heuristic.filter(|name| name != "auto");
-        let mut tuning = Tuning { heuristic, all: self.all, ..Tuning::default() };
         let goals = self.endpoints.goals(problem, budget)?;
-        let mut named =
-            self.solver.as_deref().map(|name| problem.solver_named(name)).transpose()?;
-        if self.all || tuning.heuristic.is_some() {
-            let option = if tuning.heuristic.is_some() { "--heuristic" } else { "--all" };
-            tuning.solver = *named.get_or_insert("ida");
-            let may_serve = tuning.solver == "ida" || (tuning.solver == "astar" && !self.all);
-            if !may_serve
-                || !problem.space(budget)?.is_guided(&goals, &tuning, budget).at(option)?
-            {
-                let (option, solver) = (if self.all { "--all" } else { option }, tuning.solver);
-                return Err(Error::bad_input(format!(
-                    "{option} needs `--solver ida`, not `{solver}`"
-                )));
-            }
+        let named = self.solver.as_deref().map(|name| problem.solver_named(name)).transpose()?;
+        let named =
+            named.or(self.all.then_some("ida")).or(self.guidance.implied_solver(problem, &goals));
+        if let Some(solver) = named.filter(|&solver| self.all && solver != "ida") {
+            return Err(Error::bad_input(format!("--all needs `--solver ida`, not `{solver}`")));
         }
+        let tuning = named.map(|solver| self.guidance.tuning(problem, solver, &goals, budget));
+        let tuning = Tuning { all: self.all, ..tuning.transpose()?.unwrap_or_default() };
         named.map_or(Ok(()), |name| solver::check(problem, name, first, &goals))?;
         let is_listed = !self.length_only && (self.instances.is_none() || self.instance.is_some());
         let replayed_moves = if is_listed { replay::LISTED_MOVES } else { replay::UNLISTED_MOVES };
@@ -126,6 +121,7 @@ impl SolveRequest {
             replayed_moves,
             named,
             tuning,
+            time_limit: self.instance_time_limit,
             solvers: HashMap::new(),
         })
     }
@@ -204,9 +200,13 @@ impl Request for SolveRequest {
                 outcome.report.say(format!("From: {from}"));
             }
             if let Some(solved) = solved {
+                let (problem, starts) = match &problem.offers.reversed {
+                    Some(reverse) => (Arc::new(reverse()?), problem.origins(budget)?),
+                    None => (problem.clone(), vec![solved]),
+                };
                 let census = count_layers(
                     &*problem.space(budget)?,
-                    &solved,
+                    &starts,
                     budget,
                     "leave out --gods-number",
                 )?;

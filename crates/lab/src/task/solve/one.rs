@@ -1,5 +1,7 @@
 //! The answer for one position.
 
+use std::time::Duration;
+
 use antipode_search::deepening::Iteration;
 use antipode_search::wording::counted;
 use indexmap::IndexMap;
@@ -41,6 +43,14 @@ answer! {
         figures: IndexMap<&'static str, Value>,
         /// Why there is no solution.
         reason: Option<String>,
+        /// How many times a search listed the moves of a state.
+        expanded: Option<u64>,
+        /// The states that those moves led to, but for a step straight back and pruned moves.
+        generated: Option<u64>,
+        /// The time of the search itself.
+        search_seconds: Option<f64>,
+        /// The time that building or loading tables took.
+        table_seconds: Option<f64>,
         /// The heuristic of an informed search.
         heuristic: Option<String>,
         /// The bytes of its tables.
@@ -78,30 +88,50 @@ answer! {
     }
 }
 
-/// The work of some passes.
+/// The work of some searches.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Work {
     pub(super) nodes: u64,
-    seconds: f64,
+    pub(super) expanded: u64,
+    pub(super) generated: u64,
+    pub(super) search_time: Duration,
+    pub(super) table_time: Duration,
+}
+
+pub(super) fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
 }
 
 impl Work {
-    pub(super) fn with(self, passes: &[Iteration]) -> Self {
-        passes.iter().fold(self, |Work { nodes, seconds }, pass| Work {
-            nodes: nodes + pass.nodes,
-            seconds: seconds + pass.time.as_secs_f64(),
-        })
+    pub(super) fn with(mut self, effort: &Effort) -> Self {
+        self.table_time += effort.table_time;
+        for pass in &effort.iterations {
+            (self.nodes, self.search_time) =
+                (self.nodes + pass.nodes, self.search_time + pass.time);
+            (self.expanded, self.generated) =
+                (self.expanded + pass.expanded, self.generated + pass.generated);
+        }
+        self
     }
 
     pub(super) fn rate(self) -> u64 {
-        (self.nodes as f64 / self.seconds.max(1e-9)) as u64
+        (self.nodes as f64 / self.search_time.as_secs_f64().max(1e-9)) as u64
     }
 
-    pub(super) fn lines(self, Effort { heuristic, table_bytes, .. }: &Effort) -> [String; 2] {
-        let size =
-            (*table_bytes > 0).then(|| format!(", in {}", format_bytes(*table_bytes as f64)));
-        [
+    pub(super) fn lines(self, Effort { heuristic, table_bytes, .. }: &Effort) -> Vec<String> {
+        let counts =
+            format!("Expanded: {}. Generated: {}", grouped(self.expanded), grouped(self.generated));
+        let Some(heuristic) = heuristic else { return vec![counts] };
+        let size = (*table_bytes > 0).then(|| {
+            format!(
+                ", in {}, ready in {:.3} s",
+                format_bytes(*table_bytes as f64),
+                self.table_time.as_secs_f64()
+            )
+        });
+        vec![
             format!("Heuristic: {heuristic}{}", size.unwrap_or_default()),
+            counts,
             format!("Nodes: {}, at {} a second", grouped(self.nodes), grouped(self.rate())),
         ]
     }
@@ -202,19 +232,22 @@ pub(super) fn tell(
     report.say_all(problem.offers.goal_note.iter().filter(|_| goals.is_own));
     let Some(effort) = effort else { return report.stopped(stopped).with(found) };
 
-    let (work, passes) = (Work::default().with(&effort.iterations), &effort.iterations);
+    let (work, passes) = (Work::default().with(&effort), &effort.iterations);
     report.say_all(work.lines(&effort));
+    (found.expanded, found.generated) = (Some(work.expanded), Some(work.generated));
+    (found.search_seconds, found.table_seconds) =
+        (Some(seconds(work.search_time)), Some(seconds(work.table_time)));
+    if effort.heuristic.is_none() {
+        return report.stopped(stopped).with(found);
+    }
     report.say_all(passes[passes.len().saturating_sub(SHOWN_ITERATIONS)..].iter().map(|pass| {
         let nodes = counted(grouped(pass.nodes), "node");
         format!("  bound {:>3}: {nodes:>21} in {:.3} s", pass.bound, pass.time.as_secs_f64())
     }));
-    let pass = |&Iteration { bound, nodes, time, .. }: &_| Pass {
-        bound,
-        nodes,
-        seconds: time.as_micros() as f64 / 1e6,
-    };
+    let pass =
+        |&Iteration { bound, nodes, time, .. }: &_| Pass { bound, nodes, seconds: seconds(time) };
     found.iterations = Some(passes.iter().map(pass).collect());
-    (found.heuristic, found.table_memory) = (Some(effort.heuristic), Some(effort.table_bytes));
+    (found.heuristic, found.table_memory) = (effort.heuristic, Some(effort.table_bytes));
     (found.nodes, found.nodes_per_second) = (Some(work.nodes), Some(work.rate()));
     if let Some((paths, stop)) = effort.all.filter(|_| found.solvable == Some(true)) {
         let hedge = if stop.is_some() { "at least " } else { "" };

@@ -42,10 +42,22 @@ answer! {
         checked: Option<String>,
         /// With `all`, the number of cheapest solutions.
         solution_count: Option<usize>,
+        /// The limit that ended its search. Such a row has no counts and no times.
+        stopped: Option<String>,
+        /// The heuristic of an informed search.
+        heuristic: Option<String>,
+        /// How many times a search listed the moves of a state.
+        expanded: Option<u64>,
+        /// The states that those moves led to.
+        generated: Option<u64>,
         /// The nodes of an informed search.
         nodes: Option<u64>,
         /// The time that it took.
         seconds: Option<f64>,
+        /// The part of that which the search itself took.
+        search_seconds: Option<f64>,
+        /// The part that went on tables.
+        table_seconds: Option<f64>,
         /// With `all`, every cheapest solution.
         solutions: Option<Vec<Vec<String>>>,
         /// The moves, if they are at most 100,000.
@@ -90,6 +102,8 @@ fn tells(row: &Value, name: &str) -> bool {
         "lower_bound" => row["lower_bound"] != row["cost"],
         "solvable" => row["solvable"] == false,
         "checked" => row["checked"] == Replayed::Beginning.name(),
+        "heuristic" | "nodes" | "search_seconds" => false,
+        "table_seconds" => row[name].as_f64() > Some(0.0),
         _ => !row[name].is_null(),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
+use std::time::Duration;
 
 use antipode_search::{Budget, Stop};
 
@@ -21,6 +22,8 @@ pub(super) struct Session {
     pub(super) replayed_moves: u64,
     pub(super) named: Option<&'static str>,
     pub(super) tuning: Tuning,
+    /// The time for each position.
+    pub(super) time_limit: Option<Duration>,
     /// Those that have been used, with their tables.
     pub(super) solvers: HashMap<&'static str, NamedSolver>,
 }
@@ -42,6 +45,7 @@ impl Found {
             (Answer::Solved(old), Answer::Solved(new)) => {
                 new.cost < old.cost || new.cost == new.lower_bound
             }
+            (Answer::Stopped { .. }, Answer::Failed(_)) => false,
             (old, _) => !matches!(old, Answer::Solved(_)),
         };
         let mut best = if is_better { other } else { self };
@@ -78,14 +82,38 @@ impl Session {
     }
 
     pub(super) fn table_bytes(&self) -> u64 {
-        self.solvers.values().map(NamedSolver::table_bytes).sum()
+        self.solvers.values().map(|solver| solver.tables().0).sum()
+    }
+
+    /// Builds the tables that were asked for by name, so that no position's time goes on them, and
+    /// returns the time that they took.
+    pub(super) fn build_tables(&mut self, budget: &Budget) -> Result<Duration, Error> {
+        let Some(name) = self.named else { return Ok(Duration::ZERO) };
+        let goals = self.goals.clone();
+        let solver = self.solver(&Stage::new(name), budget)?;
+        solver.build_tables(&goals, budget).map(|()| solver.tables().1)
+    }
+
+    fn solver(&mut self, stage: &Stage, budget: &Budget) -> Result<&NamedSolver, Error> {
+        Ok(match self.solvers.entry(stage.solver) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let tuning = Tuning { patience: stage.nodes, ..self.tuning.clone() };
+                entry.insert(NamedSolver::new(&self.problem, stage.solver, tuning, budget)?)
+            }
+        })
     }
 
     pub(super) fn solve(&mut self, start: &Instance, budget: &Budget) -> Result<Found, Error> {
         let (problem, from) = (&self.problem, &start.position);
-        let stages = self
-            .named
-            .map_or_else(|| problem.stages(from, &self.goals), |name| vec![Stage::new(name)]);
+        let budget =
+            &self.time_limit.map_or(budget.clone(), |time| budget.clone().with_time_limit(time));
+        // The positions of a list repay large tables, which a stage would not have the time for.
+        let waits = self.tuning.positions > 1 && self.time_limit.is_none();
+        let stages = self.named.map_or_else(
+            || problem.stages(from, &self.goals, waits, budget),
+            |name| vec![Stage::new(name)],
+        );
         let (mut open, mut reason) = (Vec::new(), None);
         for goal in self.goals.positions.iter() {
             let is_known = start.is_scrambled && problem.rules.is_same(goal, problem.origin());
@@ -155,22 +183,16 @@ impl Session {
         goals: &Goals,
         budget: &Budget,
     ) -> Result<Found, Error> {
-        let own_bytes = self.solvers.get(stage.solver).map_or(0, NamedSolver::table_bytes);
+        let own_bytes = self.solvers.get(stage.solver).map_or(0, |solver| solver.tables().0);
         let budget = budget.less(self.table_bytes() - own_bytes);
         let own = stage.time.map_or(budget.clone(), |time| budget.clone().with_time_limit(time));
-        let solver = match self.solvers.entry(stage.solver) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let tuning = Tuning { patience: stage.nodes, ..self.tuning.clone() };
-                entry.insert(NamedSolver::new(&self.problem, stage.solver, Some(tuning), &own)?)
-            }
-        };
+        let solver = self.solver(stage, &own)?;
         let (answer, effort) = solver.solve(from, goals, &own)?;
         let mut replayed = None;
         if let Answer::Solved(solution) = &answer {
             let referee = Referee::new(solver, from, goals);
             replayed = Some(referee.check(solution, self.replayed_moves, &budget)?);
-            let untimed = budget.with_grace(std::time::Duration::MAX);
+            let untimed = budget.with_grace(Duration::MAX);
             for moves in effort.iter().flat_map(|effort| &effort.all).flat_map(|all| &all.0) {
                 referee.check_moves(moves, &solution.cost, u64::MAX, &untimed)?;
             }

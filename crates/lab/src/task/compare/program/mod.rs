@@ -77,12 +77,7 @@ pub(super) fn checked(
 
 /// The solver that gives optima one at a time.
 fn oracle(problem: &Arc<Problem>, budget: &Budget) -> Result<NamedSolver, Error> {
-    NamedSolver::new(
-        problem,
-        problem.best_solver(&problem.own_goals()),
-        Some(Tuning::default()),
-        budget,
-    )
+    NamedSolver::new(problem, problem.best_solver(&problem.own_goals()), Tuning::default(), budget)
 }
 
 /// The instances, and the name of what found their optima.

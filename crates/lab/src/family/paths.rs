@@ -1,0 +1,183 @@
+//! Runs the search of some name on one type of graph.
+
+use std::time::{Duration, Instant};
+
+use antipode_search::deepening::Deepening;
+use antipode_search::path::{Estimate, Outcome, Query, Search};
+use antipode_search::{Budget, Puzzle, Stop};
+
+use super::heuristics::ZERO;
+use super::searches::Searches;
+use super::solution::{Answer, Effort};
+use super::solver::Tuning;
+use super::state::{Goals, Position};
+use crate::error::{Ability, At, Error};
+
+/// The solvers that need nothing of a puzzle's own. The first three take no heuristic.
+pub(super) const SEARCHES: [&str; 9] = [
+    "bfs",
+    "bidirectional",
+    "dijkstra",
+    "astar",
+    "ida",
+    "bae",
+    "weighted-astar",
+    "greedy-best-first",
+    "beam",
+];
+/// Those that also go against the moves.
+pub(super) const FROM_BOTH_ENDS: [&str; 2] = ["bidirectional", "bae"];
+
+/// Whether a solver is a search that takes a heuristic.
+pub(crate) fn is_informed(solver: &str) -> bool {
+    SEARCHES[3..].contains(&solver)
+}
+
+/// What every search of one position is given.
+struct Question<'a, G: Puzzle> {
+    tuning: &'a Tuning,
+    starts: [G::State; 1],
+    ends: Vec<G::State>,
+    is_goal: &'a dyn Fn(&G::State) -> bool,
+}
+
+impl<G: Puzzle<Move: 'static>> Searches<G> {
+    /// Any search but `ida`. Only `bae` takes the second heuristic, which is from the start.
+    fn search_once(
+        &self,
+        question: &Question<'_, G>,
+        [ahead, behind]: [&Estimate<'_, G::State>; 2],
+        patience: u64,
+        budget: &Budget,
+    ) -> Search<G::Move> {
+        let Question { tuning, starts, ends, is_goal } = question;
+        let query = Query::new(&self.graph, starts, *is_goal).with_patience(patience);
+        let between = Query::new(&self.graph, starts, &ends[..]).with_patience(patience);
+        let cost: &dyn Fn(&G::State) -> u64 = &*ahead.cost;
+        match (tuning.solver, &self.offers.backward, tuning.width) {
+            ("bfs", ..) => query.bfs(budget),
+            ("bidirectional", Some(backward), _) => (backward.bidirectional)(&between, budget),
+            ("dijkstra", ..) => query.dijkstra(budget),
+            ("weighted-astar", ..) => query.weighted_astar(cost, tuning.weight, budget),
+            ("greedy-best-first", ..) => query.greedy_best_first(cost, budget),
+            ("beam", _, Some(width)) => query.beam(cost, width, budget),
+            ("beam", _, None) => query.widening_beam(cost, budget),
+            ("bae", Some(backward), _) => {
+                let first = (backward.bae)(&between, [cost, &*behind.cost], budget);
+                if ahead.is_consistent && behind.is_consistent {
+                    return first;
+                }
+                // Its bounds hold only for consistent heuristics, and those of A* for any.
+                let mut second = query.astar(cost, budget);
+                second.expanded += first.expanded;
+                second.generated += first.generated;
+                second
+            }
+            _ => query.astar(cost, budget),
+        }
+    }
+
+    pub(super) fn find_path(
+        &self,
+        tuning: &Tuning,
+        from: &Position,
+        goals: &Goals,
+        budget: &Budget,
+    ) -> Result<(Answer, Effort), Error> {
+        let (graph, name, ends) = (&self.graph, tuning.solver, self.pack_all(&goals.positions));
+        if FROM_BOTH_ENDS.contains(&name) && ends.is_empty() {
+            return Err(Ability::GoalState).at(format!("--solver {name}"));
+        } else if FROM_BOTH_ENDS.contains(&name) && self.offers.backward.is_none() {
+            return Err(Ability::InverseMoves.into());
+        }
+        let test = self.offers.goal_test.as_ref().filter(|_| goals.is_own);
+        let is_goal =
+            |state: &G::State| test.map_or_else(|| ends.contains(state), |t| t(graph, state));
+        let question =
+            Question { tuning, starts: [self.pack(from)], ends: ends.clone(), is_goal: &is_goal };
+
+        let (mut search, mut at_start) = (Deepening::new(tuning.all), 0);
+        let (mut heuristic, mut table_time) = ((String::new(), 0), Duration::ZERO);
+        self.guided(goals, tuning, budget, &mut |guide, plain| {
+            (at_start, heuristic.0) = ((plain.cost)(&question.starts[0]), plain.name.clone());
+            let mut once = |estimates: [&Estimate<'_, G::State>; 2], budget: &Budget| {
+                let started = Instant::now();
+                search.record(
+                    self.search_once(&question, estimates, u64::MAX, budget),
+                    started.elapsed(),
+                );
+            };
+            let zero = Estimate::consistent(ZERO, |_| 0);
+            let Some(guide) = guide else {
+                match name {
+                    "ida" => {
+                        _ = Query::new(graph, &question.starts, question.is_goal).deepen(
+                            &mut search,
+                            &*plain.cost,
+                            u64::MAX,
+                            budget,
+                        )
+                    }
+                    _ => once([plain, &zero], budget),
+                }
+                return Ok(());
+            };
+            let before = guide.table_time();
+            if name == "ida" {
+                search = guide.solve(&question.starts[0], budget);
+            } else if name == "beam" && tuning.width.is_none() {
+                guide.estimate(budget)?;
+                let left = budget.less(guide.heuristic().1);
+                once([&guide.estimate(budget)?, &zero], &left);
+            } else {
+                let backward = Tuning { is_backward: true, ..tuning.clone() };
+                let tables = self.offers.tables.filter(|_| name == "bae");
+                // The tables from the start have half of the room that is for tables.
+                let half =
+                    budget.less(guide.heuristic().1).with_table_memory(budget.table_memory() / 2);
+                let mut other = tables
+                    .map(|tables| tables(graph, &question.starts, &backward, &half))
+                    .transpose()?
+                    .flatten();
+                other.as_mut().map(|other| other.estimate(&half).map(drop)).transpose()?;
+                (heuristic.1, table_time) = other.as_ref().map_or_else(Default::default, |other| {
+                    (other.heuristic().1, other.table_time())
+                });
+                let behind = other.as_mut().map(|other| other.estimate(&half)).transpose()?;
+                let behind = behind.as_ref().unwrap_or(&zero);
+                search = guide.solve_by(
+                    &mut |ahead, patience, budget| {
+                        self.search_once(&question, [ahead, behind], patience, budget)
+                    },
+                    &budget.less(heuristic.1),
+                );
+            }
+            let (name, bytes) = guide.heuristic();
+            (heuristic, table_time) =
+                ((name, heuristic.1 + bytes), table_time + guide.table_time() - before);
+            Ok(())
+        })?;
+
+        let along = |path| self.packing.moves_along(from, path);
+        // The fewest moves prove nothing about their cost.
+        let proves = graph.costs().is_none() || !["bfs", "bidirectional"].contains(&name);
+        let bound = at_start.max(if proves { search.lower_bound } else { 0 });
+        let answer = match search.outcome() {
+            Outcome::Solved(path) => {
+                let cost = search.costs.first().copied().unwrap_or(path.len() as u64);
+                Answer::solved(cost.into(), bound.min(cost).into(), along(path))
+            }
+            Outcome::Unsolvable => Answer::Unsolvable("the search ran out of states".into()),
+            Outcome::Stopped { stop: Stop::DeadEnd, .. } => {
+                Answer::Failed("its beam came to a dead end; try a greater --width".into())
+            }
+            Outcome::Stopped { stop, .. } => {
+                Answer::Stopped { cause: stop.into(), lower_bound: bound }
+            }
+        };
+        let Deepening { solutions, stopped, iterations, .. } = search;
+        let all = tuning.all.then(|| (solutions.into_iter().map(along).collect(), stopped));
+        let (heuristic, table_bytes) = (is_informed(name).then_some(heuristic.0), heuristic.1);
+        Ok((answer, Effort { iterations, heuristic, table_bytes, table_time, all }))
+    }
+}

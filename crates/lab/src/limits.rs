@@ -8,9 +8,11 @@ use crate::machine;
 
 const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 /// What the program holds before any search: its code, its buffers, and each thread's stack.
-const BASE_BYTES: u64 = 13 << 20;
+const BASE_BYTES: u64 = (13 << 20) + DEBUG_BYTES;
+/// The code is larger with its debug checks.
+const DEBUG_BYTES: u64 = if cfg!(debug_assertions) { 2 << 20 } else { 0 };
 /// The part of that which is code that may never be paged in. A tiny search is not refused for it.
-const IDLE_BYTES: u64 = 7 << 20;
+const IDLE_BYTES: u64 = (7 << 20) + DEBUG_BYTES;
 const TINY_SEARCH_BYTES: u64 = 2 << 20;
 const DEFAULT_TABLE_BYTES: u64 = 1 << 30;
 /// The memory that is taken to be available where the system does not say.

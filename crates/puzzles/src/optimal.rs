@@ -98,6 +98,8 @@ pub struct Optimal<State, Move> {
     /// The levels above the one in use, short of any that has turned out not to fit.
     untried: Range<usize>,
     nodes_on_level: u64,
+    /// The positions that it has finished: on this level, and in all.
+    finished: [usize; 2],
     table_time: Duration,
 }
 
@@ -110,7 +112,14 @@ impl<State, Move: Copy> Optimal<State, Move> {
         settings: Settings,
     ) -> Self {
         let (series, table_time) = (Box::new(series), Duration::ZERO);
-        Optimal { series, settings, untried: 0..usize::MAX, nodes_on_level: 0, table_time }
+        Optimal {
+            series,
+            settings,
+            untried: 0..usize::MAX,
+            nodes_on_level: 0,
+            finished: [0; 2],
+            table_time,
+        }
     }
 
     /// The heuristic that the last search ended with, in a few words.
@@ -139,7 +148,10 @@ impl<State, Move: Copy> Optimal<State, Move> {
         let least = fitting.clone().map(|(_, cost)| cost.seconds()).min_by(f64::total_cmp)?;
         let at_once = self.settings.heuristic == Heuristic::Tables;
         let (level, _) = fitting.rfind(|(_, cost)| at_once || cost.seconds() <= 2.0 * least)?;
-        let nodes = least / seconds_per_node / self.settings.positions.max(1) as f64;
+        // The tables repay themselves if the positions to come are like those on this level so far.
+        let to_come = self.settings.positions.saturating_sub(self.finished[1]).max(1);
+        let nodes =
+            least / seconds_per_node * ((self.finished[0] + 1) as f64 / to_come as f64).min(1.0);
         Some((level, if at_once { 0 } else { (nodes as u64).saturating_sub(self.nodes_on_level) }))
     }
 
@@ -148,6 +160,7 @@ impl<State, Move: Copy> Optimal<State, Move> {
         let started = Instant::now();
         let loaded = self.series.load(level, &self.settings.cache, budget);
         (self.table_time, self.nodes_on_level) = (self.table_time + started.elapsed(), 0);
+        self.finished[0] = 0;
         match loaded {
             Ok(()) => self.untried.start = level + 1,
             Err(Stop::Memory { .. }) => self.untried = 0..level,
@@ -209,6 +222,7 @@ impl<State, Move: Copy> Optimal<State, Move> {
             search.lower_bound = search.lower_bound.max(proved);
             self.nodes_on_level += search.nodes() - before;
             let Some((level, _)) = next.filter(|_| !is_over) else {
+                self.finished = self.finished.map(|count| count + 1);
                 search.stopped = search.stopped.or((!is_over).then_some(Stop::Time));
                 return search;
             };

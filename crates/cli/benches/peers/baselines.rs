@@ -200,45 +200,48 @@ fn greedy_comparison(discs: u32) -> Value {
     json!({ "suboptimal": suboptimal, "total_optimum": total_optimum })
 }
 
-/// Runs the baseline that the words name. Its fields must equal Antipode's.
 /// The fifteen puzzle by `pathfinding`, with the Manhattan distance from a table.
-fn tiles_idastar(board: &str) -> Value {
+/// Tiles are heavy unless the solver is IDA*.
+fn tiles_pathfinding(solver: &str, board: &str) -> Value {
     type State = ([u8; 16], u8);
     let tiles: Vec<u8> = board.split(',').map(|tile| tile.parse().expect("a tile")).collect();
     let blank = tiles.iter().position(|&tile| tile == 0).expect("a blank") as u8;
+    let is_heavy = solver != "idastar";
+    let weight = move |tile: usize| if is_heavy { tile } else { tile.min(1) } as u32;
     let steps = |tile: usize, cell: usize| {
-        if tile == 0 {
-            0
-        } else {
-            ((tile / 4).abs_diff(cell / 4) + (tile % 4).abs_diff(cell % 4)) as u8
-        }
+        weight(tile) * ((tile / 4).abs_diff(cell / 4) + (tile % 4).abs_diff(cell % 4)) as u32
     };
-    let steps: [[u8; 16]; 16] =
+    let steps: [[u32; 16]; 16] =
         std::array::from_fn(|tile| std::array::from_fn(|cell| steps(tile, cell)));
     let manhattan = |(tiles, _): &State| {
-        (0..16).map(|cell| steps[usize::from(tiles[cell] % 16)][cell]).sum::<u8>()
+        (0..16).map(|cell| steps[usize::from(tiles[cell] % 16)][cell]).sum::<u32>()
     };
     let successors = |&(tiles, blank): &State| {
         let ways = [(blank >= 4, -4), (blank < 12, 4), (blank % 4 > 0, -1), (blank % 4 < 3, 1)];
         ways.into_iter().filter(|way| way.0).map(move |(_, offset)| {
             let (mut next, cell) = (tiles, blank.wrapping_add_signed(offset));
             next.swap(blank.into(), cell.into());
-            ((next, cell), 1)
+            ((next, cell), weight(tiles[usize::from(cell)].into()))
         })
     };
     let start = (tiles.try_into().expect("sixteen tiles"), blank);
-    let found =
-        pathfinding::prelude::idastar(&start, successors, manhattan, |state| manhattan(state) == 0);
-    json!({ "length": found.map(|(_, length)| length) })
+    let is_goal = |state: &State| state.0.is_sorted();
+    let found = match solver {
+        "idastar" => pathfinding::prelude::idastar(&start, successors, manhattan, is_goal),
+        "astar" => pathfinding::prelude::astar(&start, successors, manhattan, is_goal),
+        _ => pathfinding::prelude::dijkstra(&start, successors, is_goal),
+    };
+    json!({ "cost": found.map(|(_, cost)| cost) })
 }
 
+/// Runs the baseline that the words name. Its fields must equal Antipode's.
 pub fn run(words: &[&str]) -> Value {
     let discs = || words[1].parse().expect("a number of discs");
     match words[0] {
         "hanoi-bitmap" => hanoi_bitmap(discs()),
         "hanoi-pathfinding" => hanoi_pathfinding(discs()),
         "tiles-bitmap" => tiles_bitmap(),
-        "tiles-idastar" => tiles_idastar(words[1]),
+        "tiles-pathfinding" => tiles_pathfinding(words[1], words[2]),
         "greedy-comparison" => greedy_comparison(discs()),
         other => panic!("there is no baseline called {other}"),
     }

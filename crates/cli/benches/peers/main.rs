@@ -4,6 +4,7 @@
 
 mod baselines;
 mod measure;
+mod rules;
 mod runner;
 mod scaling;
 mod solving;
@@ -244,9 +245,10 @@ fn main() {
         return;
     }
     type Section = fn(&dyn Fn(&str) -> bool);
-    let sections: [(&str, Section); 9] = [
+    let sections: [(&str, Section); 10] = [
         ("peers", races),
         ("optimal", solving::optimal),
+        ("rules", rules::rules),
         ("cuboids", solving::cuboids),
         ("games", solving::games),
         ("runner", runner::overhead),

@@ -15,23 +15,23 @@ const KORF: &str = "solve tiles:4x4 --instances $ANTIPODE_SAMPLES/korf100.txt --
 /// The first of Korf's hundred.
 const BOARD: &str = "14,13,15,7,11,12,9,5,6,0,2,1,4,8,10,3";
 
-fn with_cache(work: &str, cache: &Path) -> Command {
+pub fn with_cache(work: &str, cache: &Path) -> Command {
     let mut command = antipode(work, THREADS);
     command.env("ANTIPODE_CACHE", cache);
     command
 }
 
-fn folder() -> TempDir {
+pub fn folder() -> TempDir {
     TempDir::new().expect("there is a folder for temporary files")
 }
 
-fn once(mut command: Command) -> Runs {
+pub fn once(mut command: Command) -> Runs {
     let mut runs = Runs::default();
     runs.add(&mut command);
     runs
 }
 
-fn row(work: &str, ours: &Runs, peer: &str, theirs: &Runs) {
+pub fn row(work: &str, ours: &Runs, peer: &str, theirs: &Runs) {
     let [our_memory, their_memory] = [ours, theirs].map(|runs| mebibytes(runs.peak_bytes));
     let ratio = theirs.median() / ours.median();
     println!(
@@ -103,18 +103,24 @@ fn hundred_boards() -> Result<(), String> {
 
 fn one_board() -> Result<(), String> {
     let ours = antipode(&format!("solve tiles:4x4 --from {BOARD} --heuristic manhattan"), 1);
-    let [ours, theirs] = by_turns([ours, baseline(&format!("tiles-idastar {BOARD}"))]);
-    assert_eq!(ours.json()["length"], theirs.json()["length"]);
+    let [ours, theirs] = by_turns([ours, baseline(&format!("tiles-pathfinding idastar {BOARD}"))]);
+    assert_eq!(ours.json()["length"], theirs.json()["cost"]);
     row("The first of them, Manhattan distance, one thread", &ours, "`pathfinding` IDA*", &theirs);
     Ok(())
 }
 
 pub fn optimal(is_wanted: &dyn Fn(&str) -> bool) {
-    heading("Optimal solving", &["Work", "Seconds", "MiB", "Against", "Seconds", "MiB", "Ratio"]);
-    type Race = fn() -> Result<(), String>;
-    let races: [(&str, Race); 3] =
+    let all: [(&str, Race); 3] =
         [("cubes", five_cubes), ("korf", hundred_boards), ("idastar", one_board)];
-    for (name, race) in races.into_iter().filter(|(name, _)| is_wanted(name)) {
+    races("Optimal solving", &all, is_wanted);
+}
+
+/// Prints its rows, or gives the reason why it cannot run.
+pub type Race = fn() -> Result<(), String>;
+
+pub fn races(title: &str, all: &[(&str, Race)], is_wanted: &dyn Fn(&str) -> bool) {
+    heading(title, &["Work", "Seconds", "MiB", "Against", "Seconds", "MiB", "Ratio"]);
+    for (name, race) in all.iter().filter(|(name, _)| is_wanted(name)) {
         race().unwrap_or_else(|reason| println!("| {name} | {reason} | | | | | |"));
     }
 }

@@ -37,6 +37,13 @@ fn specs(family: &Value) -> Vec<String> {
     for option in family["options"].as_array().unwrap() {
         let key = option["name"].as_str().unwrap();
         let given = options.iter().find_map(|item| item.strip_prefix(&format!("{key}=")));
+        if given.is_none() && option["default"].is_null() {
+            // Such an option takes the place of those that have defaults.
+            specs.extend(SIZES.map(|size| {
+                format!("{name}:{size},{key}={}", option["values"][0].as_str().unwrap())
+            }));
+            continue;
+        }
         let choices: Vec<&str> = match given.filter(|_| option["default"].is_null()) {
             Some(value) => vec![value],
             None => texts(&option["values"]).collect(),

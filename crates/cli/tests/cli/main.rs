@@ -9,12 +9,14 @@ mod cuboids;
 mod door;
 mod experiments;
 mod exports;
+mod fair_tables;
 mod games;
 #[cfg(unix)]
 mod judging;
 mod limits;
 mod messages;
 mod program;
+mod psvn;
 mod puzzle_files;
 mod reference;
 mod released;
@@ -22,5 +24,6 @@ mod results;
 mod running;
 #[cfg(unix)]
 mod signals;
+mod solvers;
 mod solving;
 mod workers;

@@ -12,9 +12,8 @@ use crate::error::{Error, Status, printable};
 use crate::table::{Format, Table, markdown_text};
 
 /// Columns that say how a result was reached, which the tables for reading leave out.
-const DETAIL: [&str; 14] = [
+const DETAIL: [&str; 13] = [
     "search_seconds",
-    "nodes_per_second",
     "task",
     "estimated_memory",
     "block_traffic",
@@ -193,7 +192,7 @@ impl Row {
             _ if self.entry.sweep.contains_key(name) => true,
             "cost" => cell("cost") != cell("length") && !cell("cost").is_null(),
             "table_seconds" => cell(name).as_f64() > Some(0.0),
-            "nodes" => cell("expanded").is_null() && !cell(name).is_null(),
+            "nodes" | "nodes_per_second" => cell("expanded").is_null() && !cell(name).is_null(),
             "draw" => cell("draw") == true,
             _ => !cell(name).is_null(),
         }

@@ -36,6 +36,8 @@ pub mod requests {
     pub use super::game::*;
     pub use super::graph::{GraphFormat, GraphRequest};
     pub use super::group::{GroupAnswer, GroupRequest};
+    pub use super::guidance::Guidance;
+    pub use super::heuristic_audit::Misjudged;
     pub use super::instances::{LeadingNumbers, ListOptions};
     pub use super::position::{PositionFormat, PositionRequest};
     pub use super::puzzle_options::{MetricChoice, PuzzleOptions};

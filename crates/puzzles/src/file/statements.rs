@@ -286,8 +286,12 @@ impl<'a> Parser<'a> {
                 }
                 word if self.eat("(") => self.call(word, line, depth)?,
                 word => {
-                    let unknown =
-                        || Error::Invalid(format!("line {line}: {} has no value", quoted(word)));
+                    let unknown = || {
+                        Error::Invalid(format!(
+                            "line {line}: {} is not a point, and has no value",
+                            quoted(word)
+                        ))
+                    };
                     let item = self.known.get(word).ok_or_else(unknown)?.clone()?;
                     return Ok(Item {
                         name: Some(word.to_owned()),

@@ -21,6 +21,7 @@ mod by_hand;
 mod matcher;
 mod notation;
 mod numbering;
+mod orders;
 mod pruning;
 mod reader;
 mod rule;

@@ -120,10 +120,15 @@ impl Shuffles {
         is_uniform.then_some(Shuffles { generators, rules, is_undirected, pieces })
     }
 
+    /// What each move does, unless they need a blank.
+    pub(super) fn moves(&self) -> Option<Vec<Permutation>> {
+        let free = |step: &Generator| step.needs.is_none().then(|| step.permutation.clone());
+        self.generators.iter().map(free).collect()
+    }
+
     /// Unless moves need a blank: the model of the states like this one, and its pieces.
     pub(super) fn model(&self, state: &Arrangement) -> Option<(Model, Vec<Vec<u16>>)> {
-        let free = |step: &Generator| step.needs.is_none().then(|| step.permutation.clone());
-        let moves: Vec<_> = self.generators.iter().map(free).collect::<Option<_>>()?;
+        let moves = self.moves()?;
         // A model needs to tell each facet of a piece from the others, and from those of its mirror image.
         let mut all = colours(&self.pieces, state);
         all.sort_unstable();

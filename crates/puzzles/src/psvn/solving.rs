@@ -98,11 +98,21 @@ impl Psvn {
         budget: &Budget,
     ) -> Result<Optimal<Arrangement, Move>, Error> {
         // Those know no costs, and of rules with one effect only the first.
-        if let ([goal], true) = (goals, self.costs().is_none() && self.1.is_empty())
-            && let Some((model, pieces)) = self.model(goal)
+        if let Some((first, others)) = goals.split_first()
+            && self.costs().is_none()
+            && self.1.is_empty()
+            && let Some((model, pieces)) = self.model(first)
             && (!settings.all || pieces.moves.len() == self.0.system.rules.len())
         {
-            return translated::optimal((model, pieces), &[], settings, budget);
+            let reach = (!others.is_empty())
+                .then(|| Reachability::new(model.clone(), budget))
+                .transpose()?;
+            let is_connected = |goal| {
+                reach.iter().all(|reach| reach.connects(&pieces.colours(goal)) == Some(true))
+            };
+            if others.iter().all(is_connected) {
+                return translated::optimal((model, pieces), others, settings, budget);
+            }
         }
         self.optimal_by_rules(goals, settings)
     }

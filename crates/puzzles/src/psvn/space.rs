@@ -9,6 +9,7 @@ use antipode_search::{Budget, Puzzle, Reversible};
 use super::abstraction::Abstraction;
 use super::notation::Labels;
 use super::numbering::Numbering;
+use super::orders::Orders;
 use super::reader::{self, Names};
 use super::shuffles::Shuffles;
 use super::system::{Actions, MAX_FAN_OUT, System, fan_out};
@@ -197,6 +198,9 @@ impl Tiered for Psvn {
     }
 
     fn bitmap_plan_from(&self, starts: &[Arrangement], budget: &Budget) -> Planned<'_> {
+        if let Some(orders) = Orders::new(self, starts) {
+            return Ok(Plan::bitmap_from(orders, starts, 0));
+        }
         let numbering = Numbering::new(self, starts, budget).ok_or(Refusal::Unsupported)?;
         let bytes = numbering.memory();
         Ok(Plan::bitmap_from(numbering, starts, bytes))

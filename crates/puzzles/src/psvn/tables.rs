@@ -163,8 +163,13 @@ impl RuleTables {
                     Vec::from_iter(scheme.runs(width).iter().map(|run| run.len().to_string()));
                 let units = if scheme.is_by_places { "groups of places" } else { "values" };
                 match is_additive {
+                    false if width == scheme.units() => "a table of whole states".to_owned(),
                     true => format!("additive tables of {} {units}", widths.join("+")),
-                    false => format!("{} of {width} {units}", counted(widths.len(), "table")),
+                    false => format!(
+                        "{}, of {width} of the {} {units}",
+                        counted(widths.len(), "table"),
+                        scheme.units()
+                    ),
                 }
             }
             None => format!("{} as named", counted(patterns.len(), "table")),

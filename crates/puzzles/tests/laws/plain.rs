@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fmt::Debug;
 
+use antipode_puzzles::optimal::Optimal;
 use antipode_search::bfs::{self, Engine, Options, Tiered};
 use antipode_search::{Budget, Puzzle, Reversible};
 
@@ -77,5 +78,66 @@ where
             assert!(leads_here, "{state:?}");
         });
         assert!(estimate(state) <= distances(puzzle, state)[goal], "{state:?}");
+    }
+}
+
+/// The least cost from each state to any of the goals, by relaxing edges until nothing changes.
+pub fn costs_to<S: Clone + Eq + std::hash::Hash>(
+    edges: &[(S, S, u64)],
+    goals: &[S],
+) -> HashMap<S, u64> {
+    let mut least: HashMap<S, u64> = goals.iter().map(|goal| (goal.clone(), 0)).collect();
+    loop {
+        let mut has_changed = false;
+        for (from, to, cost) in edges {
+            let through = least.get(to).map(|rest| rest + cost);
+            if let Some(total) =
+                through.filter(|total| least.get(from).is_none_or(|old| total < old))
+            {
+                least.insert(from.clone(), total);
+                has_changed = true;
+            }
+        }
+        if !has_changed {
+            return least;
+        }
+    }
+}
+
+/// Each move from some states, with its cost.
+pub fn edges<'a, P: Puzzle<State: 'a>>(
+    puzzle: &P,
+    states: impl Iterator<Item = &'a P::State>,
+) -> Vec<(P::State, P::State, u64)> {
+    let mut edges = Vec::new();
+    for state in states {
+        puzzle.successors(state, |step, next| {
+            edges.push((state.clone(), next, puzzle.costs().map_or(1, |cost| cost(state, step))));
+        });
+    }
+    edges
+}
+
+/// A heuristic is nothing at the goals and consistent, and its solver finds the least costs.
+pub fn check_heuristic<P: Puzzle<State: Debug>>(
+    puzzle: &P,
+    states: &[P::State],
+    goals: &[P::State],
+    mut solver: Optimal<P::State, P::Move>,
+) {
+    let (edges, budget) = (edges(puzzle, states.iter()), Budget::unlimited().with_memory(1 << 26));
+    let (least, estimate) = (costs_to(&edges, goals), solver.estimate(&budget).unwrap());
+    assert!(goals.iter().all(|goal| (estimate.cost)(goal) == 0), "{}", estimate.name);
+    for (from, to, cost) in &edges {
+        let after = (estimate.cost)(to).saturating_add(*cost);
+        assert!((estimate.cost)(from) <= after, "{}: {from:?} to {to:?}", estimate.name);
+    }
+    drop(estimate);
+    for start in
+        states.iter().step_by(states.len() / 4 + 1).filter(|start| least.contains_key(start))
+    {
+        let search = solver.solve(start, &budget);
+        let cost = search.costs.first().copied().unwrap_or(search.solutions[0].len() as u64);
+        assert_eq!(cost, least[start], "{start:?}");
     }
 }

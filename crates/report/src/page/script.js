@@ -3,8 +3,8 @@
   const words = new Intl.Collator("en", { numeric: true });
 
   // BigInt keeps integers of any length exact, and compares exactly with floats.
-  function sortKey(shown) {
-    const text = /^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(shown) ? shown.replaceAll(",", "") : shown;
+  function sortKey(cell) {
+    const text = cell.dataset.value ?? cell.textContent;
     if (/^-?\d+$/.test(text)) return BigInt(text);
     return /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(text) ? Number(text) : text;
   }
@@ -22,7 +22,7 @@
     const body = table.tBodies[0];
     const rows = Array.from(body.rows, (row) => ({
       row,
-      key: sortKey(row.cells[heading.cellIndex].textContent),
+      key: sortKey(row.cells[heading.cellIndex]),
     }));
     const visible = rows.filter(({ row }) => !row.hidden).length;
     // Empty cells go last in both directions.

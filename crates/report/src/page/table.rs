@@ -51,14 +51,14 @@ pub fn table(section: &Section, setups: &mut Setups) -> Markup {
 
 /// What a sweep has set stands as it was typed.
 fn cell(cell: &Value, is_numeric: bool, is_swept: bool) -> Markup {
-    let text = value::text(cell);
+    let plain = value::text(cell);
     let text = match value::is_number(cell) {
-        true if is_swept => text,
-        true => value::grouped(&text),
-        false => value::clip(&text, MAX_TEXT),
+        true if is_swept => plain.clone(),
+        true => value::grouped(&plain),
+        false => value::clip(&plain, MAX_TEXT),
     };
     html! {
-        td class=[is_numeric.then_some("n")] {
+        td class=[is_numeric.then_some("n")] data-value=[(value::is_number(cell) && text != plain).then_some(&plain)] {
             @if text.len() > 40 { .long { (text) } } @else { (text) }
         }
     }

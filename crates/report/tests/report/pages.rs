@@ -21,8 +21,8 @@ fn hostile_names_stay_text_and_nothing_is_loaded() {
 #[test]
 fn big_integers_keep_every_digit() {
     let html = page(&everything());
-    assert!(html.contains(">9007199254740993<"));
-    assert!(html.contains(&format!(">{}<", "9".repeat(400))));
+    assert!(html.contains("\"9007199254740993\">9,007,199,254,740,993<"));
+    assert!(html.contains(&format!(">9{}<", ",999".repeat(133))));
 }
 
 #[test]

@@ -35,13 +35,19 @@ fn files_are_well_formed_with_safe_distinct_names() {
 
 #[test]
 fn growth_reaches_beyond_floats() {
-    assert_says(&plot(&everything(), "growth-states"), &["10⁴⁰⁰", "n (log scale)"]);
+    assert_says(&plot(&everything(), "growth-states"), &["10⁴⁰⁰", "n", "states (log scale)"]);
 }
 
 #[test]
 fn growth_has_a_series_for_each_other_value_and_no_stopped_jobs() {
     let mut jobs: Vec<_> = (0..6)
-        .map(|i| job("bfs x", json!({"pegs": 3 + i / 3, "n": 1 + i % 3}), json!({"states": i})))
+        .map(|i| {
+            job(
+                "bfs x",
+                json!({"pegs": 3 + i / 3, "n": 1 + i % 3}),
+                json!({"states": i * i * i * i}),
+            )
+        })
         .collect();
     jobs[5].cells["status"] = json!("stopped");
     let notes = ["Not shown: 1 job with the value 0.", "Not shown: 1 job that did not finish."];
@@ -69,7 +75,7 @@ fn deep_searches_are_binned() {
         plot(&study([job("bfs x", json!({}), json!({"layers": vec![7; 260_000]}))]), "layers-1");
     assert_says(
         &svg,
-        &["Each bar is the mean of up to 1858 layers, of 260000 in all.", "7", "250000"],
+        &["Each bar is the mean of up to 1858 layers, of 260000 in all.", "7", "250,000"],
     );
     assert!(svg.len() < 12_000);
 }
@@ -93,15 +99,22 @@ fn a_small_excess_gets_its_own_plot() {
         )])
     };
     assert_says(&plot(&compared(1030), "excess"), &["extra moves, %", "3"]);
-    assert_eq!(plots(&compared(1000)).len(), 1);
+    assert!(plots(&compared(1000)).is_empty());
 }
 
 #[test]
 fn rivals_are_compared_row_by_row() {
     let study = Study { sections: vec![contest()], ..Study::default() };
-    assert_says(&plot(&study, "cactus-nodes"), &["tables (9)", "manhattan (8)"]);
+    assert_says(&plot(&study, "cactus-nodes"), &["tables (9)", "manhattan (8 of 9)"]);
     assert_says(
         &plot(&study, "scatter-seconds-2"),
         &["Not shown: 1 instance that only one of the two finished."],
     );
+}
+
+#[test]
+fn a_constant_or_a_time_that_is_all_noise_gets_no_plot() {
+    let sized =
+        |n: u32| job("bfs x", json!({"n": n}), json!({"states": 7, "seconds": f64::from(n) / 1e3}));
+    assert!(plots(&study((1..5).map(sized))).is_empty());
 }

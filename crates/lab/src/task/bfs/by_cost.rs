@@ -1,10 +1,12 @@
-//! `bfs --by-cost`: the states at each least cost, by Dijkstra's algorithm.
+//! `bfs --by-cost`: the states at each least cost.
 
 use std::rc::Rc;
 
-use antipode_search::Budget;
+use antipode_search::bfs::End;
 use antipode_search::wording::counted;
+use antipode_search::{Budget, Stop};
 
+use super::count_layers;
 use super::outcome::{BfsAnswer, table};
 use crate::error::Error;
 use crate::family::{Position, Space};
@@ -15,11 +17,16 @@ use crate::report::Outcome;
 /// The least that the search holds for a state.
 const BYTES_PER_STATE: f64 = 16.0;
 
-pub(super) fn count(
-    space: &dyn Space,
-    starts: &[Position],
-    budget: &Budget,
-) -> Result<Outcome<BfsAnswer>, Error> {
+/// Each least cost with its states, and the limit that ended the list.
+type Costs = (Vec<[u64; 2]>, Option<Stop>);
+
+fn by_layers(space: &dyn Space, starts: &[Position], budget: &Budget) -> Result<Costs, Error> {
+    let layers = count_layers(space, starts, budget, "try a smaller size")?.layers;
+    let stopped = if let End::Stopped(stop) = layers.end { Some(stop) } else { None };
+    Ok((layers.counts.into_iter().zip(0..).map(|(states, cost)| [cost, states]).collect(), stopped))
+}
+
+fn by_dijkstra(space: &dyn Space, starts: &[Position], budget: &Budget) -> Result<Costs, Error> {
     let size = space.size();
     let needed =
         size.log10_states.filter(|_| !size.is_loose).map(|states| states + BYTES_PER_STATE.log10());
@@ -48,7 +55,16 @@ pub(super) fn count(
     let stopped = space.each_cost(starts, &mut count, &budget.less(for_costs)).and(is_full).err();
     // More states may have the last cost.
     costs.truncate(costs.len().saturating_sub(usize::from(stopped.is_some())));
+    Ok((costs, stopped))
+}
 
+pub(super) fn count(
+    space: &dyn Space,
+    starts: &[Position],
+    has_costs: bool,
+    budget: &Budget,
+) -> Result<Outcome<BfsAnswer>, Error> {
+    let (costs, stopped) = if has_costs { by_dijkstra } else { by_layers }(space, starts, budget)?;
     let (states, dearest) =
         (costs.iter().map(|pair| pair[1]).sum::<u64>(), costs.last().map_or(0, |pair| pair[0]));
     let costs = Rc::new(costs);

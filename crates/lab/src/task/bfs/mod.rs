@@ -164,7 +164,7 @@ impl Request for BfsRequest {
             let origin = outcome::Origin::of(&problem, &given);
             let starts = if given.is_empty() { problem.origins(budget)? } else { given };
             if self.by_cost {
-                return by_cost::count(space, &starts, budget);
+                return by_cost::count(space, &starts, problem.has_costs, budget);
             } else if starts.len() > 1
                 && (self.plan || team.is_some() || matches!(self.engine, EngineChoice::Block))
             {

@@ -28,7 +28,7 @@ use antipode_search::{Budget, Stop};
 use crate::{Error, invalid};
 
 /// About what a search that stores its states takes to expand one.
-const SECONDS_PER_EXPANSION: f64 = 1e-6;
+const SECONDS_PER_EXPANSION: f64 = 2e-6;
 
 /// Where estimates come from. No choice changes the length of a solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -149,9 +149,10 @@ impl<State, Move: Copy> Optimal<State, Move> {
         let at_once = self.settings.heuristic == Heuristic::Tables;
         let (level, _) = fitting.rfind(|(_, cost)| at_once || cost.seconds() <= 2.0 * least)?;
         // The tables repay themselves if the positions to come are like those on this level so far.
+        // A few easy ones are assumed, since a level begins on a position that was too hard for the last.
         let to_come = self.settings.positions.saturating_sub(self.finished[1]).max(1);
         let nodes =
-            least / seconds_per_node * ((self.finished[0] + 1) as f64 / to_come as f64).min(1.0);
+            least / seconds_per_node * ((self.finished[0] + 8) as f64 / to_come as f64).min(1.0);
         Some((level, if at_once { 0 } else { (nodes as u64).saturating_sub(self.nodes_on_level) }))
     }
 

@@ -6,6 +6,7 @@ use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
 use crate::optimal::{Heuristic, Optimal, Settings};
+use crate::pancake::Disguised;
 use crate::rubik::CubeSeries;
 use crate::{Arrangement, Error};
 
@@ -67,9 +68,12 @@ pub(crate) fn optimal<T: Translation>(
     settings.require(&[Heuristic::Tables], "tables")?;
     let others = others.iter().filter_map(|goal| model.state(&translation.colours(goal)));
     let goals: Vec<Labels> = [model.reference.clone()].into_iter().chain(others).collect();
-    let inner: Box<dyn HeuristicSeries<_, _>> = match CubeSeries::of(&model, &goals, budget) {
-        Some(cube) => Box::new(cube),
-        None => Box::new(PatternSeries::new(model.clone(), goals)),
-    };
+    let stack = Disguised::of(&model, &goals).filter(|_| settings.heuristic == Heuristic::Auto);
+    let inner: Box<dyn HeuristicSeries<_, _>> =
+        match (stack, CubeSeries::of(&model, &goals, budget)) {
+            (Some(stack), _) => Box::new(stack),
+            (_, Some(cube)) => Box::new(cube),
+            _ => Box::new(PatternSeries::new(model.clone(), goals)),
+        };
     Ok(Optimal::new(Translated { translation, model, inner }, settings))
 }

@@ -17,7 +17,7 @@ const PATIENCE: f64 = 12.0;
 const LEAST_SECONDS: f64 = 20.0;
 /// Scrambled far enough that each search holds some millions of states.
 const HEAVY_BOARDS: [(&str, &str); 2] = [
-    ("astar", "12,1,9,2,0,11,7,3,4,15,8,5,14,13,10,6"),
+    ("astar", "14,12,9,6,1,0,5,2,8,10,15,11,4,3,7,13"),
     ("dijkstra", "4,8,2,3,1,0,6,5,9,13,10,7,12,14,15,11"),
 ];
 

@@ -83,7 +83,8 @@ fn attempts(results: &Results, row: &Row, key: &str) -> Result<Vec<Attempt>, Err
 /// To six significant digits, or whole if that is more.
 fn rounded(value: f64) -> Value {
     let decimals = (5.0 - value.abs().log10().floor()).clamp(0.0, 12.0) as usize;
-    format!("{value:.decimals$}").parse::<f64>().ok().into()
+    let text = format!("{value:.decimals$}");
+    text.parse::<u32>().map_or_else(|_| text.parse::<f64>().ok().into(), Value::from)
 }
 
 /// The mean, the median and the geometric mean.

@@ -326,8 +326,9 @@ impl Problem {
         // The best one goes on with any time that is left, and without a limit only for want of a solution.
         let again = if limit.is_some() { best } else { best.up_to_cost(0) };
         vec![
-            best.lasting(share(PROOF_TIME, 0.5)),
-            Stage::new("beam").lasting(share(BEAM_TIME, 0.4)),
+            best.lasting(share(PROOF_TIME, 0.4)),
+            Stage::new("beam").lasting(share(BEAM_TIME, 0.3)),
+            Stage::new("greedy-best-first").lasting(share(PROOF_TIME, 0.3)).up_to_cost(0),
             again,
         ]
     }

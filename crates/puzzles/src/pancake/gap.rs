@@ -77,6 +77,12 @@ impl Gaps {
         u32::from((a.abs_diff(b) != 1) & (a.min(b) >= self.ignored))
     }
 
+    pub(super) fn root(&self, start: &Arrangement) -> (Node, u32) {
+        let (mut depths, gaps) = (gathered(&self.depths, &start.0), self.cost(start) as u32);
+        depths.push(depths.len() as u16);
+        (Node { depths, gaps, last_flip: 0 }, gaps)
+    }
+
     pub(super) fn cost(&self, state: &Arrangement) -> u64 {
         let (mut gaps, mut deepest, mut below) = (0, 0, state.0.len() as u16);
         for (slot, &face) in state.0.iter().enumerate().rev() {
@@ -137,9 +143,6 @@ impl HeuristicSeries<Arrangement, u8> for Gaps {
     }
 
     fn run(&self, start: &Arrangement, part: SearchPart<'_, u8>) -> bool {
-        let mut depths = gathered(&self.depths, &start.0);
-        depths.push(depths.len() as u16);
-        let gaps = self.cost(start) as u32;
-        part.run(self, &[(Node { depths, gaps, last_flip: 0 }, gaps)], |flip| flip as u8)
+        part.run(self, &[self.root(start)], |flip| flip as u8)
     }
 }

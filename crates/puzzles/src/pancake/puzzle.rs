@@ -44,6 +44,12 @@ impl Pancakes {
         3 - self.sides..=self.count
     }
 
+    pub(super) fn permutation(&self, flip: usize) -> Permutation {
+        let mut permutation = Permutation::identity(self.count * self.sides);
+        permutation[..flip * self.sides].reverse();
+        permutation
+    }
+
     /// The stack with these pancakes from the top down, each with whether it is upside down.
     fn stack(&self, pancakes: impl Iterator<Item = (u8, bool)>) -> Arrangement {
         let sides = self.sides as u8;
@@ -103,11 +109,7 @@ impl Pancakes {
 
     fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
         let (slots, sides) = (self.count * self.sides, self.sides);
-        let generator = |flip: usize| {
-            let mut permutation = Permutation::identity(slots);
-            permutation[..flip * sides].reverse();
-            Generator::unconditional(permutation)
-        };
+        let generator = |flip| Generator::unconditional(self.permutation(flip));
         let label =
             |face| Label { orbit: 0, kind: face / sides, facet: face % sides, period: sides };
         let description = Description {

@@ -178,6 +178,11 @@ impl Action {
         self.free.iter().enumerate().rev().fold(0, digit)
     }
 
+    /// The only choice whose result may be this state.
+    pub(super) fn choice_in(&self, state: &[u8]) -> u64 {
+        self.choice(|variable| state[self.free[variable].1[0]])
+    }
+
     #[inline]
     pub(super) fn result(&self, state: &[u8], choice: u64) -> Arrangement {
         let mut next = Arrangement::from_slice(state);

@@ -130,7 +130,11 @@ impl Shuffles {
     pub(super) fn model(&self, state: &Arrangement) -> Option<(Model, Vec<Vec<u16>>)> {
         let moves = self.moves()?;
         // A model needs to tell each facet of a piece from the others, and from those of its mirror image.
-        let mut all = colours(&self.pieces, state);
+        let colour_of = colours(&self.pieces, state);
+        let facets = self.pieces.iter().flat_map(|piece| {
+            piece.iter().map(|&place| (piece.len(), colour_of[usize::from(place)]))
+        });
+        let mut all = Vec::from_iter(facets);
         all.sort_unstable();
         let is_told_apart = all.windows(2).all(|pair| pair[0] != pair[1]);
         let pieces = if is_told_apart { self.pieces.clone() } else { singly(state.0.len()) };

@@ -164,9 +164,7 @@ impl Puzzle for Psvn {
 impl Reversible for Psvn {
     fn predecessors(&self, state: &Arrangement, mut visit: impl FnMut(Move, Arrangement)) {
         self.0.backward.results(&state.0, |rule, _, earlier| {
-            let action = &self.0.forward.list[rule];
-            let choice = action.choice(|variable| state.0[action.free[variable].1[0]]);
-            visit(Move::new(rule, choice), earlier);
+            visit(Move::new(rule, self.0.forward.list[rule].choice_in(&state.0)), earlier);
         });
     }
 }

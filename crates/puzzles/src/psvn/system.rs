@@ -1,6 +1,9 @@
 //! A whole set of rules, without its names.
 
+use antipode_groups::seeded;
 use hashbrown::HashSet;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
 
 use super::matcher::Matcher;
 use super::rule::{Action, Rule};
@@ -100,17 +103,26 @@ impl Actions {
         });
     }
 
-    /// Where a walk of random moves ends. It is shorter if it comes to a state with no moves.
+    fn random_step(&self, state: &Arrangement, rng: &mut impl Rng) -> Option<Arrangement> {
+        let mut actions = Vec::new();
+        self.each(&state.0, |rule| actions.push(&self.list[rule]));
+        let action = actions.choose(rng)?;
+        Some(action.result(&state.0, rng.random_range(0..action.choices)))
+    }
+
+    /// Where a walk of random moves ends. It avoids the states that have no moves, as most of those
+    /// are that a rule leads back to if it overwrites a value untested.
     pub(super) fn walk(&self, mut state: Arrangement, steps: usize, seed: u64) -> Arrangement {
-        use rand::RngExt;
-        use rand::seq::IndexedRandom;
-        let (mut rng, mut rules) = (antipode_groups::seeded(seed), Vec::new());
+        let mut rng = seeded(seed);
+        let mut next = self.random_step(&state, &mut rng);
         for _ in 0..steps {
-            rules.clear();
-            self.each(&state.0, |rule| rules.push(&self.list[rule]));
-            let Some(action) = rules.choose(&mut rng) else { break };
-            state = action.result(&state.0, rng.random_range(0..action.choices));
+            let Some(candidate) = next else { break };
+            next = self.random_step(&candidate, &mut rng);
+            match next {
+                Some(_) => state = candidate,
+                None => next = self.random_step(&state, &mut rng),
+            }
         }
-        state
+        next.unwrap_or(state)
     }
 }

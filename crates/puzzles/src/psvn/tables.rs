@@ -12,7 +12,7 @@ use antipode_search::{Budget, Stop};
 use rayon::prelude::*;
 
 use super::abstraction::{Abstraction, Pattern};
-use super::rule::Rule;
+use super::rule::{Action, Rule};
 use super::schemes::{self, Scheme};
 use super::sparse::{Builder, Filled, Layout};
 use super::system::{Actions, System};
@@ -185,7 +185,7 @@ impl RuleTables {
     fn samples(&self) -> Vec<Arrangement> {
         let backward = Actions::new(&self.system.reversed().rules, &self.system.sizes);
         let goals: Vec<_> = self.system.goals.iter().map(Rule::action).collect();
-        let sample = |(seed, goal): (u64, &super::rule::Action)| {
+        let sample = |(seed, goal): (u64, &Action)| {
             let goal =
                 goal.result(&vec![0; self.system.sizes.len()], fingerprint(seed) % goal.choices);
             backward.walk(goal, SAMPLE_STEPS + seed as usize, seed)

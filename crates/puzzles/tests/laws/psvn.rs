@@ -357,3 +357,39 @@ fn no_mangled_file_panics() {
     }
     assert!(accepted > 50);
 }
+
+#[test]
+fn a_stack_under_other_names_gets_the_gap_heuristic() {
+    for (seed, sides) in [(0, 1), (1, 1), (2, 2), (3, 2)] {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let [mut places, mut goal] = [(); 2].map(|()| Vec::from_iter(0..6));
+        let mut flips = Vec::from_iter((2..=6).step_by(sides));
+        [&mut places, &mut goal, &mut flips].into_iter().for_each(|list| list.shuffle(&mut rng));
+        let mut text = format!(
+            "6 6 6 6 6 6 6 GOAL {}",
+            goal.iter().map(|value| format!("{value} ")).collect::<String>()
+        );
+        for flip in flips {
+            let side = |name: &dyn Fn(usize) -> usize| {
+                places.iter().map(|&depth| format!("v{} ", name(depth))).collect::<String>()
+            };
+            text += &format!(
+                "{} => {}",
+                side(&|depth| depth),
+                side(&|depth| if depth < flip { flip - 1 - depth } else { depth })
+            );
+        }
+        let space = Psvn::parse(&text).unwrap();
+        let goals = [space.first_state()];
+        let mut solver = space.optimal(&goals, Settings::default(), &Budget::unlimited()).unwrap();
+        assert_eq!(solver.heuristic(), "gap");
+        for (mut state, distance) in distances(&space, &goals[0]) {
+            let moves = solver.solve(&state, &Budget::unlimited()).solutions.remove(0);
+            assert_eq!(
+                moves.into_iter().map(|step| space.play(&mut state, step).unwrap()).sum::<u64>(),
+                distance
+            );
+            assert_eq!(state, goals[0]);
+        }
+    }
+}

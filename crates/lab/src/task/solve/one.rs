@@ -240,7 +240,8 @@ pub(super) fn tell(
     if effort.heuristic.is_none() {
         return report.stopped(stopped).with(found);
     }
-    report.say_all(passes[passes.len().saturating_sub(SHOWN_ITERATIONS)..].iter().map(|pass| {
+    let shown = if solver == "ida" { SHOWN_ITERATIONS } else { 0 };
+    report.say_all(passes[passes.len().saturating_sub(shown)..].iter().map(|pass| {
         let nodes = counted(grouped(pass.nodes), "node");
         format!("  bound {:>3}: {nodes:>21} in {:.3} s", pass.bound, pass.time.as_secs_f64())
     }));

@@ -80,20 +80,21 @@ fn lists() -> Result<(), String> {
         let costs = Vec::from_iter(
             String::from_utf8_lossy(&ran.stdout)
                 .lines()
-                .filter_map(|line| line.trim().parse::<u64>().ok()),
+                .map(|line| line.trim().parse::<u64>().ok()),
         );
         let rows = ours.json()["rows"].as_array().expect("there is a row for each").clone();
         assert!(
-            rows.iter().zip(&costs).all(|(row, &cost)| row["cost"] == cost),
+            rows.iter().zip(&costs).all(|(row, cost)| cost.is_none_or(|cost| row["cost"] == cost)),
             "{name}: the costs differ"
         );
-        let bound = if costs.len() < rows.len() { "over " } else { "" };
+        let solved = costs.iter().flatten().count();
+        let bound = if solved < rows.len() { "over " } else { "" };
         println!(
             "| The {} positions of `{name}` | {} | {} | The toolkit, which solved {} | {bound}{seconds:.2} | | {bound}{:.1}× |",
             rows.len(),
             ours.time(),
             mebibytes(ours.peak_bytes),
-            costs.len(),
+            solved,
             seconds / ours.median()
         );
     }

@@ -76,8 +76,11 @@ mod your_puzzle {}
 mod arguments;
 mod commands;
 mod controls;
+#[doc(hidden)]
+pub mod embedded;
 mod output;
 mod progress;
+mod reply;
 mod shipped;
 mod signals;
 mod slurm;

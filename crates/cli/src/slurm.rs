@@ -34,11 +34,9 @@ impl Submission {
             format!("--array=1-{shards}"),
             format!("--output={logs}/%A_%a.log"),
         ];
-        let mut words = vec![
-            program.display().to_string(),
-            "run".to_owned(),
-            format!("--out={}", folder.display()),
-        ];
+        let mut words = vec![program.display().to_string()];
+        words.extend_from_slice(antipode_system::leading_words(program));
+        words.extend(["run".to_owned(), format!("--out={}", folder.display())]);
         words.extend(run.filter.iter().map(|filter| format!("--filter={filter}")));
         words.extend(run.force.then(|| "--force".to_owned()));
         for (name, value) in limits.given() {

@@ -142,8 +142,12 @@ impl<T: Serialize> Serialize for Stream<T> {
 
 /// The names of the JSON fields of a command's answer.
 pub trait Fields {
-    /// None, for a command that has a format of its own.
-    fn names() -> Vec<&'static str>;
+    /// Each with its type as Rust writes it. There are none for a command that has a format of its own.
+    fn declared() -> Vec<(&'static str, &'static str)>;
+
+    fn names() -> Vec<&'static str> {
+        Self::declared().into_iter().map(|field| field.0).collect()
+    }
 }
 
 /// Declares an answer once, for Rust, for JSON, and for what an experiment may `expect`.
@@ -159,8 +163,8 @@ macro_rules! answer {
         }
 
         impl $crate::outcome::Fields for $name {
-            fn names() -> Vec<&'static str> {
-                vec![$(stringify!($field)),*]
+            fn declared() -> Vec<(&'static str, &'static str)> {
+                vec![$((stringify!($field), stringify!($kind))),*]
             }
         }
     )*};

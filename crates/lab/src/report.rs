@@ -206,8 +206,8 @@ impl<T> DerefMut for Outcome<T> {
 }
 
 impl<T: Fields> Fields for Outcome<T> {
-    fn names() -> Vec<&'static str> {
-        [T::names(), vec!["stopped"]].concat()
+    fn declared() -> Vec<(&'static str, &'static str)> {
+        [T::declared(), vec![("stopped", "Option<String>")]].concat()
     }
 }
 

@@ -7,6 +7,8 @@
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod platform;
 mod process;
+mod program;
 
 pub use platform::*;
 pub use process::{OnDrop, Process};
+pub use program::{leading_words, name_this_program, this_program};

@@ -109,3 +109,8 @@ fn the_advice_for_a_truncated_index_keeps_the_records() {
     std::fs::remove_file(desk.path("here/experiment.json")).unwrap();
     assert_eq!(desk.json("run e.toml --out here", 0)["reused"], 3);
 }
+
+#[test]
+fn a_python_spec_says_what_to_install() {
+    crate::program::Desk::new().run("bfs coins.py:Coins,most=5").assert_fails(2, &["pip install"]);
+}

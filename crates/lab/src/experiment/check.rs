@@ -41,7 +41,7 @@ pub struct Check {
     /// Skip the jobs that took longer than this many seconds
     #[arg(long, value_name = "N", value_parser = crate::limits::parse_duration)]
     max_seconds: Option<Duration>,
-    /// Also run the programs that stored jobs name with --command; only for a folder that you trust
+    /// Also run the programs that stored jobs name with --command, and their Python files; only for a folder that you trust
     #[arg(long)]
     run_programs: bool,
 }
@@ -138,7 +138,9 @@ impl Check {
                 job.command.push("--no-save".into());
             }
             job.fields.retain(|name, _| !["facelets", "saved"].contains(&&name[..]));
-            jobs.extend((self.run_programs || !job.has("--command")).then_some(job));
+            let runs_code =
+                job.has("--command") || crate::family::script_of(&job.command[1]).is_some();
+            jobs.extend((self.run_programs || !runs_code).then_some(job));
         }
         let skipped = chosen.len() - jobs.len() - missing.len();
         Ok((jobs, skipped, missing))

@@ -316,7 +316,8 @@ impl<'a> JobTable<'a> {
         for LongOption { name, takes_value, is_limit } in &self.options {
             let Some(value) = self.value(name, point)? else { continue };
             let words = if *is_limit { &mut limits } else { &mut command };
-            let may_be_path = ["from", "to", "pattern"].contains(&&name[..]) && is_here(&value);
+            let may_be_path =
+                ["from", "to", "pattern", "abstraction"].contains(&&name[..]) && is_here(&value);
             let is_path = name.ends_with("-file")
                 || ["instances", "out", "checkpoint", "scratch", "hosts"].contains(&&name[..])
                 || may_be_path;

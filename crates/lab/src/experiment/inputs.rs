@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::Error;
+use crate::family::script_of;
 use crate::files::{MAX_BYTES, PARTIAL, SAMPLES, resolved, write_error};
 
 /// The options that may name a file whose content is part of the job.
@@ -36,7 +37,7 @@ fn candidates(command: &[String]) -> impl Iterator<Item = String> {
     let named = command.iter().filter_map(|word| OPTIONS.iter().find_map(|o| word.strip_prefix(o)));
     let program = command.iter().filter_map(|word| program_words(word)).flatten();
     named
-        .chain([&command[1][..]])
+        .chain([script_of(&command[1]).map_or(&command[1][..], |script| script.0)])
         .map(str::to_owned)
         .chain(program.filter(|word| Path::new(word).is_file()))
 }
@@ -121,7 +122,9 @@ pub(super) fn relocated(command: &[String], hashes: &Hashes, folder: &Path) -> V
     let word = |(place, word): (usize, &String)| {
         let option = OPTIONS.iter().find_map(|option| Some((option, word.strip_prefix(option)?)));
         match (option, program_words(word)) {
-            _ if place == 1 => find(word),
+            _ if place == 1 => {
+                script_of(word).map_or_else(|| find(word), |(file, rest)| find(file) + rest)
+            }
             (Some((option, value)), _) => format!("{option}{}", find(value)),
             (_, Some(words)) => {
                 format!("{PROGRAM}{}", shell_words::join(words.iter().map(|w| find(w))))

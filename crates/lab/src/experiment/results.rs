@@ -191,6 +191,7 @@ impl Row {
         match name {
             _ if self.entry.sweep.contains_key(name) => true,
             "cost" => cell("cost") != cell("length") && !cell("cost").is_null(),
+            "unsolvable" if self.entry.command[0] == "compare" => cell(name).as_u64() > Some(0),
             "table_seconds" => cell(name).as_f64() > Some(0.0),
             "nodes" | "nodes_per_second" => cell("expanded").is_null() && !cell(name).is_null(),
             "draw" => cell("draw") == true,

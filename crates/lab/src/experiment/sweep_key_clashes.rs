@@ -22,7 +22,8 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
         ]
         .contains(&name),
         "compare" => {
-            ["complete", "verdicts", "shrunk", "saved", "max_ratio", "mean_ratio"].contains(&name)
+            ["complete", "verdicts", "shrunk", "saved", "unsolvable", "max_ratio", "mean_ratio"]
+                .contains(&name)
         }
         "game" => ["length", "proof", "caveat", "draw"].contains(&name),
         "audit" => ["draw", "shrunk", "heuristic", "admissible", "consistent"].contains(&name),

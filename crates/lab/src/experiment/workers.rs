@@ -112,6 +112,7 @@ impl Work<'_> {
 
     fn start(&self, program: &Path, share: Share, budget: &Budget) -> Result<Running, Error> {
         let (mut command, limit) = (Command::new(program), self.limits.time_limit);
+        command.args(antipode_system::leading_words(program));
         let tables = self.limits.table_memory().unwrap_or(budget.table_memory()).max(1);
         command.args(self.command).arg("--worker").arg(format!("--table-memory={tables}"));
         command

@@ -102,12 +102,47 @@ impl<D: Domain> Definition<D> {
     /// state if there is one, and must depend on nothing else. Picking none, an illegal move or a
     /// circle of moves is a failure, which `compare` counts as invalid.
     pub fn with_greedy_rule(
+        mut self,
+        name: &'static str,
+        pick: impl Fn(&D, &D::Position, Option<&D::Position>) -> Option<D::Move> + Send + Sync + 'static,
+    ) -> Self {
+        let (domain, goal_test, pick) = (self.domain.clone(), self.goal_test, Arc::new(pick));
+        let (own, same) = (domain.clone(), pick.clone());
+        let step = move |from: &Position, to: Option<&Position>| {
+            let mut position: D::Position = from.get::<D::Position>().clone();
+            let step = same(&own, &position, to.map(Position::get))?;
+            let cost = own.play(&mut position, step).ok()?;
+            Some((Position::new(position), cost))
+        };
+        self.offers.steps.push((name, Box::new(step)));
+        self.with_solver(name, Greedy { domain, pick, goal_test })
+    }
+
+    /// A heuristic that may overestimate, as a learned one does, for some states at once. `beam`
+    /// hands it whole layers. A solution is optimal only if a short search without it agrees.
+    pub fn with_unproved_heuristic(
         self,
         name: &'static str,
-        pick: fn(&D, &D::Position, Option<&D::Position>) -> Option<D::Move>,
+        estimate: impl Fn(&D, &mut dyn ExactSizeIterator<Item = &D::Position>) -> Vec<u64>
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
-        let (domain, goal_test) = (self.domain.clone(), self.goal_test);
-        self.with_solver(name, Greedy { domain, pick, goal_test })
+        self.offering(|offers, own| {
+            let erased =
+                move |states: &[Position]| estimate(&own, &mut states.iter().map(Position::get));
+            offers.unproved.push((name, Arc::new(erased)));
+            offers.has_heuristic = true;
+        })
+    }
+
+    /// The starts on which `compare` judges a solver, of which there must be one. The puzzle's states
+    /// are then all that they reach.
+    pub fn with_instances(self, list: fn(&D) -> Vec<D::Position>) -> Self {
+        self.offering(|offers, own| {
+            offers.instances =
+                Some(Box::new(move || list(&own).into_iter().map(Position::new).collect()))
+        })
     }
 
     /// A solver of its own, for `--solver NAME`.
@@ -306,7 +341,7 @@ impl<D: Domain> Definition<D> {
 
 impl<D: Domain> From<Definition<D>> for Problem {
     fn from(Definition { domain, offers, graph, solved, simulator, .. }: Definition<D>) -> Self {
-        let (rules, graph_offers) = (Box::new(RulesOf(domain.clone(), simulator)), Arc::new(graph));
+        let (rules, graph_offers) = (Arc::new(RulesOf(domain.clone(), simulator)), Arc::new(graph));
         Problem {
             rules,
             offers,
@@ -315,10 +350,17 @@ impl<D: Domain> From<Definition<D>> for Problem {
             solved: Position::new(solved),
             reachable: OnceLock::new(),
             own_goals: OnceLock::new(),
-            space: Box::new(move |budget| {
+            space: Box::new(move |unproved, budget| {
                 let ((graph, bytes), offers) = (domain.graph(budget)?, graph_offers.clone());
                 let packing = Arc::new(RulesOf(domain.clone(), None));
-                Ok(Arc::new(Searches { graph, bytes, packing, offers, guide: None.into() }))
+                Ok(Arc::new(Searches {
+                    graph,
+                    bytes,
+                    packing,
+                    offers,
+                    unproved: unproved.to_vec(),
+                    guide: None.into(),
+                }))
             }),
         }
     }

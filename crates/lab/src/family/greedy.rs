@@ -14,7 +14,8 @@ pub(super) type GoalTest<D> = fn(&D, &<D as Domain>::Position) -> bool;
 pub(super) struct Greedy<D: Domain> {
     pub(super) domain: Arc<D>,
     #[allow(clippy::type_complexity)]
-    pub(super) pick: fn(&D, &D::Position, Option<&D::Position>) -> Option<D::Move>,
+    pub(super) pick:
+        Arc<dyn Fn(&D, &D::Position, Option<&D::Position>) -> Option<D::Move> + Send + Sync>,
     pub(super) goal_test: Option<GoalTest<D>>,
 }
 

@@ -3,6 +3,7 @@
 use antipode_search::path::Estimate;
 use antipode_search::{Budget, Puzzle, Stop};
 
+use super::foreign::Unproved;
 use super::paths::is_informed;
 use super::searches::{Heuristic, Searches};
 use super::solver::{Informed, Tuning};
@@ -58,7 +59,8 @@ impl<G: Puzzle> Searches<G> {
                 "the puzzle has no such heuristic at this size, or towards these goals",
             )),
             None => {
-                let names = all.iter().map(|heuristic| heuristic.0).chain([ZERO]);
+                let names = all.iter().map(|heuristic| heuristic.0);
+                let names = names.chain(self.unproved.iter().map(|other| other.0)).chain([ZERO]);
                 Err(Error::unknown("heuristic", name, &Vec::from_iter(names)))
             }
             found => Ok(found),
@@ -85,6 +87,27 @@ impl<G: Puzzle> Searches<G> {
         })
     }
 
+    /// The unproved heuristic that a search is to use: the one named, or the first if there is no other.
+    pub(super) fn unproved(&self, goals: &Goals, tuning: &Tuning) -> Option<&Unproved> {
+        let is_alone =
+            self.offers.heuristics.is_empty() && self.offers.tables.is_none() && goals.is_own;
+        let is_meant = |own: &&Unproved| {
+            tuning.heuristic.as_ref().map_or(is_alone, |name| own.0.eq_ignore_ascii_case(name))
+        };
+        self.unproved.iter().find(is_meant).filter(|_| is_informed(tuning.solver))
+    }
+
+    pub(super) fn estimates(&self, (_, estimate): &Unproved, states: &[G::State]) -> Vec<u64> {
+        estimate(&Vec::from_iter(
+            states.iter().map(|state| self.packing.unpack(&self.graph, state)),
+        ))
+    }
+
+    /// The puzzle's own estimate that needs no tables.
+    pub(super) fn trusted<'a>(&'a self, ends: &'a [G::State]) -> Estimate<'a, G::State> {
+        self.plain(ends, None, false)
+    }
+
     /// Does some work with the heuristics that a tuning asks for, and keeps their tables afterwards.
     pub(super) fn guided(
         &self,
@@ -93,6 +116,10 @@ impl<G: Puzzle> Searches<G> {
         budget: &Budget,
         work: &mut Work<'_, G>,
     ) -> Result<(), Error> {
+        if let Some(own) = self.unproved(goals, tuning) {
+            let cost = |state: &G::State| self.estimates(own, std::slice::from_ref(state))[0];
+            return work(None, &Estimate::admissible(own.0, cost));
+        }
         let (ends, named) = (self.pack_all(&goals.positions), tuning.heuristic.as_deref());
         let is_listed =
             |name| self.offers.heuristics.iter().any(|own| own.0.eq_ignore_ascii_case(name));

@@ -6,6 +6,7 @@ use antipode_search::deepening::Deepening;
 use antipode_search::path::{Estimate, Outcome, Query, Search};
 use antipode_search::{Budget, Puzzle, Stop};
 
+use super::foreign::Unproved;
 use super::heuristics::ZERO;
 use super::searches::Searches;
 use super::solution::{Answer, Effort};
@@ -28,6 +29,9 @@ pub(super) const SEARCHES: [&str; 9] = [
 /// Those that also go against the moves.
 pub(super) const FROM_BOTH_ENDS: [&str; 2] = ["bidirectional", "bae"];
 
+/// The expansions that are spent on confirming what an unproved heuristic has led to.
+const PROOF_PATIENCE: u64 = 500_000;
+
 /// Whether a solver is a search that takes a heuristic.
 pub(crate) fn is_informed(solver: &str) -> bool {
     SEARCHES[3..].contains(&solver)
@@ -39,6 +43,7 @@ struct Question<'a, G: Puzzle> {
     starts: [G::State; 1],
     ends: Vec<G::State>,
     is_goal: &'a dyn Fn(&G::State) -> bool,
+    unproved: Option<&'a Unproved>,
 }
 
 impl<G: Puzzle<Move: 'static>> Searches<G> {
@@ -50,7 +55,7 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
         patience: u64,
         budget: &Budget,
     ) -> Search<G::Move> {
-        let Question { tuning, starts, ends, is_goal } = question;
+        let Question { tuning, starts, ends, is_goal, unproved } = question;
         let query = Query::new(&self.graph, starts, *is_goal).with_patience(patience);
         let between = Query::new(&self.graph, starts, &ends[..]).with_patience(patience);
         let cost: &dyn Fn(&G::State) -> u64 = &*ahead.cost;
@@ -60,7 +65,13 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
             ("dijkstra", ..) => query.dijkstra(budget),
             ("weighted-astar", ..) => query.weighted_astar(cost, tuning.weight, budget),
             ("greedy-best-first", ..) => query.greedy_best_first(cost, budget),
-            ("beam", _, Some(width)) => query.beam(cost, width, budget),
+            ("beam", _, Some(width)) => {
+                let each = |states: &[G::State]| match unproved {
+                    Some(own) => self.estimates(own, states),
+                    None => states.iter().map(cost).collect(),
+                };
+                query.beam_in_batches(&each, width, budget)
+            }
             ("beam", _, None) => query.widening_beam(cost, budget),
             ("bae", Some(backward), _) => {
                 let first = (backward.bae)(&between, [cost, &*behind.cost], budget);
@@ -93,8 +104,13 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
         let test = self.offers.goal_test.as_ref().filter(|_| goals.is_own);
         let is_goal =
             |state: &G::State| test.map_or_else(|| ends.contains(state), |t| t(graph, state));
-        let question =
-            Question { tuning, starts: [self.pack(from)], ends: ends.clone(), is_goal: &is_goal };
+        let question = Question {
+            tuning,
+            starts: [self.pack(from)],
+            ends: ends.clone(),
+            is_goal: &is_goal,
+            unproved: self.unproved(goals, tuning),
+        };
 
         let (mut search, mut at_start) = (Deepening::new(tuning.all), 0);
         let (mut heuristic, mut table_time) = ((String::new(), 0), Duration::ZERO);
@@ -161,11 +177,27 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
         let along = |path| self.packing.moves_along(from, path);
         // The fewest moves prove nothing about their cost.
         let proves = graph.costs().is_none() || !["bfs", "bidirectional"].contains(&name);
-        let bound = at_start.max(if proves { search.lower_bound } else { 0 });
+        let mut bound = at_start.max(if proves { search.lower_bound } else { 0 });
+        let mut is_shut_in = true;
+        if question.unproved.is_some() {
+            let is_claimed = search.stopped.is_none()
+                && (search.solutions.is_empty() || SEARCHES[3..6].contains(&name));
+            let patience = if tuning.wants_proof && is_claimed { PROOF_PATIENCE } else { 0 };
+            let (query, trusted) =
+                (Query::new(graph, &question.starts, question.is_goal), self.trusted(&ends));
+            let cost: &dyn Fn(&G::State) -> u64 = &*trusted.cost;
+            let proof = (patience > 0).then(|| query.with_patience(patience).astar(cost, budget));
+            bound =
+                cost(&question.starts[0]).max(proof.as_ref().map_or(0, |proof| proof.lower_bound));
+            is_shut_in = proof.is_some_and(|proof| matches!(proof.outcome, Outcome::Unsolvable));
+        }
         let answer = match search.outcome() {
             Outcome::Solved(path) => {
                 let cost = search.costs.first().copied().unwrap_or(path.len() as u64);
                 Answer::solved(cost.into(), bound.min(cost).into(), along(path))
+            }
+            Outcome::Unsolvable if !is_shut_in => {
+                Answer::Failed("the heuristic left it no way".into())
             }
             Outcome::Unsolvable => Answer::Unsolvable("the search ran out of states".into()),
             Outcome::Stopped { stop: Stop::DeadEnd, .. } => {

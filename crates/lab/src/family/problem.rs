@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::contest::Contest;
 use super::explored::Explored;
+use super::foreign::Unproved;
 use super::paths::{FROM_BOTH_ENDS, SEARCHES};
 use super::rules::Rules;
 use super::solution::Answer;
@@ -102,6 +103,14 @@ pub(crate) struct Abilities {
     pub(crate) group: hook!(Option<&Position>, &[Position], &Budget => Result<GroupFacts, Error>),
 
     pub(super) solvers: Vec<(&'static str, Arc<dyn OwnSolver>)>,
+    /// For each greedy rule, the position after its move and what that costs.
+    #[allow(clippy::type_complexity)]
+    pub(crate) steps: Vec<(
+        &'static str,
+        Box<dyn Fn(&Position, Option<&Position>) -> Option<(Position, u64)> + Send + Sync>,
+    )>,
+    pub(super) unproved: Vec<Unproved>,
+    pub(crate) instances: hook!(=> Vec<Position>),
     pub(super) best_solver: hook!(=> &'static str),
     pub(super) stages: hook!(&Position, &Position => Vec<Stage>),
     pub(crate) has_inverses: bool,
@@ -125,11 +134,11 @@ pub(crate) struct Abilities {
     pub(crate) layout: hook!(&Position => (f64, f64)),
 }
 
-type BuildSpace = dyn Fn(&Budget) -> Result<Arc<dyn Space>, Error> + Send + Sync;
+type BuildSpace = dyn Fn(&[Unproved], &Budget) -> Result<Arc<dyn Space>, Error> + Send + Sync;
 
 /// A puzzle with its types erased. It is made from a [`Definition`](crate::Definition).
 pub struct Problem {
-    pub(crate) rules: Box<dyn Rules>,
+    pub(crate) rules: Arc<dyn Rules>,
     pub(crate) offers: Abilities,
     pub(crate) has_costs: bool,
     pub(crate) position_bytes: u64,
@@ -174,10 +183,14 @@ impl Problem {
         }
     }
 
-    /// Every goal of a puzzle that lists its goals, and else its origin.
+    /// Every goal of a puzzle that lists its goals, and else its instances or its origin.
     pub(crate) fn origins(&self, budget: &Budget) -> Result<Vec<Position>, Error> {
         let Some((goals, count)) = self.offers.goal_list.as_ref().map(|list| list()) else {
-            return Ok(vec![self.origin().clone()]);
+            return Ok(self
+                .offers
+                .instances
+                .as_ref()
+                .map_or_else(|| vec![self.origin().clone()], |list| list()));
         };
         self.check_goals()?;
         let bytes = count.saturating_mul(256 + 4 * self.position_bytes);
@@ -193,7 +206,7 @@ impl Problem {
     }
 
     pub(crate) fn space(&self, budget: &Budget) -> Result<Arc<dyn Space>, Error> {
-        (self.space)(budget)
+        (self.space)(&self.offers.unproved, budget)
     }
 
     /// Whether it is known to have at most `10^log10_states` states.

@@ -19,9 +19,22 @@ type Build<T> = Box<dyn Fn(&Spec) -> Result<T, Error> + Send + Sync>;
 
 type CountStates = fn(&Spec) -> Result<Bounds, Error>;
 
+/// What is added to every puzzle that a registry builds.
+pub(super) type Extras = Arc<dyn Fn(Problem) -> Problem + Send + Sync>;
+
+const PYTHON: &str = "python";
+
+/// The file that a spec such as `coins.py:Coins,most=50` names, and all that follows that.
+pub(crate) fn script_of(spec: &str) -> Option<(&str, &str)> {
+    let end = spec.find(".py:").or(spec.strip_suffix(".py").map(str::len))?;
+    Some(spec.split_at(end + ".py".len()))
+}
+
 enum Kind {
     Puzzle(Build<Problem>),
     Game(Build<AnyGame>),
+    /// Whichever the class in a script turns out to be.
+    Script(Build<Problem>, Build<AnyGame>),
 }
 
 /// How many states a puzzle has, and the moves that some of them must therefore need.
@@ -88,6 +101,16 @@ impl Family {
         Family::new(example, summary, Kind::Game(Box::new(build)))
     }
 
+    /// The family of the specs `FILE.py:Class` and `python:NAME`, which reads [`Spec::text`] by itself.
+    #[doc(hidden)]
+    pub fn python(puzzle: Build<Problem>, game: Build<AnyGame>) -> Self {
+        Family::new(PYTHON, "A Python class", Kind::Script(puzzle, game))
+    }
+
+    pub(crate) fn is_script(&self) -> bool {
+        matches!(self.kind, Kind::Script(..))
+    }
+
     /// Declares an option of its specs. `values` is a list such as `false|true`, whose first is the
     /// default, or else one example of an option that has no default.
     pub fn with_option(mut self, key: &'static str, values: &'static str) -> Self {
@@ -133,7 +156,10 @@ impl Family {
 
     pub(crate) fn build_problem(&self, spec: &Spec) -> Result<Arc<Problem>, Error> {
         match &self.kind {
-            Kind::Puzzle(build) => build(spec).map(Arc::new).map_err(|error| placed(error, spec)),
+            Kind::Puzzle(build) | Kind::Script(build, _) => {
+                let problem = build(spec).map_err(|error| placed(error, spec))?;
+                Ok(Arc::new(spec.extras.iter().fold(problem, |problem, add| add(problem))))
+            }
             Kind::Game(_) => {
                 Err(Error::bad_input("this is a two-player game; use `antipode game`"))
             }
@@ -142,7 +168,9 @@ impl Family {
 
     pub(crate) fn build_game(&self, spec: &Spec) -> Result<AnyGame, Error> {
         match &self.kind {
-            Kind::Game(build) => build(spec).map_err(|error| placed(error, spec)),
+            Kind::Game(build) | Kind::Script(_, build) => {
+                build(spec).map_err(|error| placed(error, spec))
+            }
             Kind::Puzzle(_) => Err(Error::bad_input(
                 "this is a puzzle for one player; use `antipode solve` or `antipode bfs`",
             )),
@@ -166,7 +194,7 @@ fn placed(error: Error, spec: &Spec) -> Error {
 /// The families that commands and experiments can name. The default has none, and
 /// [`Registry::built_in`] has Antipode's own.
 #[derive(Clone, Default)]
-pub struct Registry(Vec<Arc<Family>>);
+pub struct Registry(Vec<Arc<Family>>, Option<Extras>);
 
 // A registry never changes once it is made, and an `Experiment`, which holds one, may cross a panic.
 impl UnwindSafe for Registry {}
@@ -181,8 +209,15 @@ impl Registry {
         self
     }
 
+    /// Passes every puzzle that it builds through `add`, which may give it a solver or a heuristic.
+    #[must_use]
+    pub fn with_extras(self, add: impl Fn(Problem) -> Problem + Send + Sync + 'static) -> Self {
+        Registry(self.0, Some(Arc::new(add)))
+    }
+
+    /// Those that run no script.
     pub(crate) fn families(&self) -> impl DoubleEndedIterator<Item = &Arc<Family>> {
-        self.0.iter()
+        self.0.iter().filter(|family| !family.is_script())
     }
 
     /// The family whose name a spec begins with.
@@ -194,6 +229,7 @@ impl Registry {
     /// Whether a spec is the path of a file, which need not exist.
     pub(crate) fn names_file(&self, spec: &str) -> bool {
         let looks_like_path = spec == "-"
+            || script_of(spec).is_some()
             || spec.contains(['/', '\\'])
             || (spec.contains('.') && !spec.contains(':'));
         self.family(spec).is_none()
@@ -202,7 +238,25 @@ impl Registry {
 
     /// The family that a spec or a file is of, and what is said to it.
     pub(crate) fn read(&self, spec: &str, budget: &Budget) -> Result<(Arc<Family>, Spec), Error> {
-        if self.names_file(spec) {
+        let (family, mut spec) = self.find(spec, budget)?;
+        spec.extras.clone_from(&self.1);
+        Ok((family, spec))
+    }
+
+    fn find(&self, spec: &str, budget: &Budget) -> Result<(Arc<Family>, Spec), Error> {
+        if self.family(spec).is_none()
+            && (script_of(spec).is_some() || spec::split(spec).0 == PYTHON)
+        {
+            let origin = Place::Spec(spec.to_owned());
+            let advice = "this program cannot run Python; install the package with `pip install .` in Antipode's folder, and use its `antipode` or `python -m antipode`";
+            let family = self.0.iter().find(|family| family.is_script());
+            let family = family.ok_or_else(|| Error::bad_input(advice).at(&origin))?;
+            let text = match script_of(spec) {
+                Some((file, rest)) => format!("{}{rest}", resolved(Path::new(file))?.display()),
+                None => spec.to_owned(),
+            };
+            return Ok((family.clone(), Spec::unparsed(Text { text, origin }, budget)));
+        } else if self.names_file(spec) {
             let (path, file) = (Path::new(spec), Text::read(Path::new(spec), budget)?);
             // A later family may claim some of the files that an earlier one would.
             let family = self.families().rfind(|family| (family.claims)(path, &file.text));

@@ -9,6 +9,7 @@ use antipode_search::path::{self, Query, Search};
 use antipode_search::{Budget, Graph, Puzzle, Stop};
 
 use super::explored::{Explored, Nodes};
+use super::foreign::Unproved;
 use super::heuristics::Findings;
 use super::solution::{Answer, Effort};
 use super::solver::{Informed, Tuning};
@@ -70,6 +71,7 @@ pub(super) struct Searches<G: Puzzle> {
     pub(super) bytes: u64,
     pub(super) packing: Arc<dyn Packing<G>>,
     pub(super) offers: Arc<GraphAbilities<G>>,
+    pub(super) unproved: Vec<Unproved>,
     pub(super) guide: Mutex<KeptGuide<G>>,
 }
 

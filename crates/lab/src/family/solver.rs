@@ -93,6 +93,8 @@ pub struct Tuning {
     pub(crate) weight: f64,
     /// Whether to do without the puzzle's own heuristics unless one is named.
     pub(crate) is_plain: bool,
+    /// Whether to try to prove what an unproved heuristic has led to.
+    pub(crate) wants_proof: bool,
 }
 
 impl Default for Tuning {
@@ -108,6 +110,7 @@ impl Default for Tuning {
             width: None,
             weight: 1.0,
             is_plain: false,
+            wants_proof: false,
         }
     }
 }

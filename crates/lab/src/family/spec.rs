@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use antipode_search::Budget;
 
+use super::registry::Extras;
 use crate::error::{Error, Place, named, printable};
 use crate::files::narrow;
 use crate::text::Text;
@@ -22,6 +23,7 @@ pub struct Spec {
     declared: Vec<(&'static str, &'static str)>,
     pub(crate) pattern: Option<Text>,
     pub(crate) goal: Option<Text>,
+    pub(super) extras: Option<Extras>,
     pub(crate) budget: Budget,
 }
 
@@ -48,7 +50,17 @@ impl Spec {
     /// One whose text is the family's to read.
     pub(super) fn unparsed(source: Text, budget: &Budget) -> Self {
         let (values, options, declared, budget) = (vec![], vec![], vec![], budget.clone());
-        Spec { source, values, options, example: "", declared, pattern: None, goal: None, budget }
+        Spec {
+            source,
+            values,
+            options,
+            example: "",
+            declared,
+            pattern: None,
+            goal: None,
+            extras: None,
+            budget,
+        }
     }
 
     pub(super) fn parsed(

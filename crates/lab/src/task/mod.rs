@@ -181,8 +181,8 @@ macro_rules! dispatch {
                 }
             }
 
-            fn all_fields() -> Vec<(&'static str, Vec<&'static str>)> {
-                vec![$((stringify!($task), <$request as Request>::Outcome::names())),*]
+            fn all_fields() -> Vec<(&'static str, Vec<(&'static str, &'static str)>)> {
+                vec![$((stringify!($task), <$request as Request>::Outcome::declared())),*]
             }
         }
     };
@@ -206,8 +206,21 @@ fn with_figures(mut fields: Vec<&'static str>, registry: &Registry) -> Vec<&'sta
 impl Task {
     /// The tasks that an experiment can run, with the JSON fields of each.
     pub(crate) fn recorded(registry: &Registry) -> Vec<(String, Vec<&'static str>)> {
-        let all = Task::all_fields().into_iter().filter(|(_, fields)| !fields.is_empty());
-        all.map(|(name, fields)| (name.to_lowercase(), with_figures(fields, registry))).collect()
+        let names = |fields: Vec<(_, _)>| fields.into_iter().map(|field| field.0).collect();
+        Task::declared(registry).into_iter().map(|(task, fields)| (task, names(fields))).collect()
+    }
+
+    /// The same, with the type of each field as Rust writes it.
+    #[doc(hidden)]
+    pub fn declared(registry: &Registry) -> Vec<(String, Vec<(&'static str, &'static str)>)> {
+        let typed = |(task, fields): (&str, Vec<(_, _)>)| {
+            let names = with_figures(fields.iter().map(|field| field.0).collect(), registry);
+            let field = |name| {
+                fields.iter().copied().find(|field| field.0 == name).unwrap_or((name, "Value"))
+            };
+            (task.to_lowercase(), names.into_iter().map(field).collect())
+        };
+        Task::all_fields().into_iter().filter(|(_, fields)| !fields.is_empty()).map(typed).collect()
     }
 
     /// The report that says that a limit left it with nothing: all the usual fields, with no claim

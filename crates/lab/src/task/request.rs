@@ -29,7 +29,7 @@ impl Output {
 }
 
 impl Fields for Output {
-    fn names() -> Vec<&'static str> {
+    fn declared() -> Vec<(&'static str, &'static str)> {
         Vec::new()
     }
 }

@@ -11,8 +11,13 @@ const FIRST_WIDTH: usize = 16;
 /// near, gives way to a wider one.
 const IDLE_LAYERS: u64 = 100;
 
+/// The most states that are estimated at once.
+const BATCH: usize = 1 << 14;
+
+type Batched<'a, State> = &'a dyn Fn(&[State]) -> Vec<u64>;
+
 struct Beam<'a, P: Puzzle> {
-    heuristic: &'a dyn Fn(&P::State) -> u64,
+    heuristic: Batched<'a, P::State>,
     width: usize,
     /// Only a path that costs less is wanted.
     ceiling: u64,
@@ -29,7 +34,17 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
         width: usize,
         budget: &Budget,
     ) -> Search<P::Move> {
-        let (heuristic, [ceiling, idle_layers]) = (&heuristic, [u64::MAX; 2]);
+        self.beam_in_batches(&|states| states.iter().map(&heuristic).collect(), width, budget)
+    }
+
+    /// The same with a heuristic that is given many states at once, as a learned one likes.
+    pub fn beam_in_batches(
+        &self,
+        heuristic: Batched<'_, P::State>,
+        width: usize,
+        budget: &Budget,
+    ) -> Search<P::Move> {
+        let [ceiling, idle_layers] = [u64::MAX; 2];
         let mut beam = Beam { heuristic, width, ceiling, idle_layers, has_dropped: false };
         self.run(budget, &mut |counters, budget| self.sweep(&mut beam, counters, budget))
     }
@@ -40,7 +55,8 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
         heuristic: impl Fn(&P::State) -> u64,
         budget: &Budget,
     ) -> Search<P::Move> {
-        let (heuristic, width, ceiling) = (&heuristic, FIRST_WIDTH, u64::MAX);
+        let each = |states: &[P::State]| states.iter().map(&heuristic).collect();
+        let (heuristic, width, ceiling) = (&each, FIRST_WIDTH, u64::MAX);
         let mut beam =
             Beam { heuristic, width, ceiling, idle_layers: IDLE_LAYERS, has_dropped: true };
         self.run(budget, &mut |counters, budget| {
@@ -59,7 +75,7 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
 
     /// Runs one beam, and lowers its ceiling to the cost of the path that it finds.
     fn sweep(&self, beam: &mut Beam<'_, P>, counters: &mut Counters, budget: &Budget) -> Ending<P> {
-        counters.lower_bound = self.starts.iter().map(beam.heuristic).min().unwrap_or(0);
+        counters.lower_bound = (beam.heuristic)(self.starts).into_iter().min().unwrap_or(0);
         let mut reached = Reached::new(self.puzzle, self.starts, budget)?;
         let (mut layer, mut neighbours) = (0..reached.len(), Vec::new());
         let (mut states, mut ranks) = (Vec::new(), Vec::new());
@@ -80,17 +96,22 @@ impl<P: Puzzle, G: Goal<P::State> + ?Sized> Query<'_, P, G> {
                         continue;
                     }
                     counters.generated += 1;
-                    let estimate = (beam.heuristic)(&state);
-                    if cost.saturating_add(estimate) < beam.ceiling {
-                        ranks.push((estimate, cost, states.len() as u32, parent));
-                        states.push(state);
-                    }
+                    ranks.push((0, cost, states.len() as u32, parent));
+                    states.push(state);
                     beam.has_dropped |= cost == u64::MAX;
                 }
                 let waiting =
                     2 * (state_bytes(self.puzzle, states.len()) + size_of_val(&ranks[..]) as u64);
                 budget.check_memory(reached.bytes() + waiting)?;
             }
+            for (ranks, states) in ranks.chunks_mut(BATCH).zip(states.chunks(BATCH)) {
+                budget.check()?;
+                ranks
+                    .iter_mut()
+                    .zip((beam.heuristic)(states))
+                    .for_each(|(rank, estimate)| rank.0 = estimate);
+            }
+            ranks.retain(|&(estimate, cost, ..)| cost.saturating_add(estimate) < beam.ceiling);
             ranks.sort_unstable();
             layer = reached.len()..reached.len();
             for &(estimate, cost, place, parent) in &ranks {

@@ -162,7 +162,11 @@ impl Request for BfsRequest {
         job(problem.is_small(6.5) && team.is_none(), move |budget| {
             let space = &*searched.space(budget)?;
             let origin = outcome::Origin::of(&problem, &given);
-            let starts = if given.is_empty() { problem.origins(budget)? } else { given };
+            let starts = match (given.is_empty(), &problem.offers.reversed) {
+                (true, Some(_)) => problem.origins(budget)?,
+                (true, None) => vec![problem.origin().clone()],
+                _ => given,
+            };
             if self.by_cost {
                 return by_cost::count(space, &starts, problem.has_costs, budget);
             } else if starts.len() > 1

@@ -219,12 +219,13 @@ impl Followers {
         arguments: &[std::ffi::OsString],
         budget: &Budget,
     ) -> Result<Vec<String>, Error> {
-        let program =
-            std::env::current_exe().map_err(|error| Error::machine("find this program", error))?;
+        let program = antipode_system::this_program()
+            .map_err(|error| Error::machine("find this program", error))?;
         for rank in 1..count {
             let mut command = Command::new(&program);
             let (threads, memory) = (rayon::current_num_threads(), resident(budget.memory()));
             command
+                .args(antipode_system::leading_words(&program))
                 .args(arguments)
                 .args([format!("--processes={count}"), format!("--rank={rank}")]);
             command.args([format!("--threads={threads}"), format!("--memory={memory}")]);

@@ -19,6 +19,8 @@ answer! {
         suboptimal: u64,
         /// Those with no legal way to the goal for an answer.
         invalid: u64,
+        /// For a solver, the starts that cannot reach a goal. They are no instances.
+        unsolvable: Option<u64>,
         /// The most by which an answer was too long.
         max_excess: u64,
         /// The greatest ratio of a valid answer to its optimum.
@@ -65,7 +67,7 @@ answer! {
         /// How a program failed, in a word.
         #[serde(skip_serializing_if = "Option::is_none")]
         verdict: Option<&'static str>,
-        /// The same in a sentence.
+        /// The same in a sentence, or why a solver gave no solution.
         #[serde(skip_serializing_if = "Option::is_none")]
         detail: Option<String>,
         /// How its output began.

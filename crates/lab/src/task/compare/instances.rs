@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::tally::{Case, Tally};
+use super::walks::Walks;
 use crate::error::Error;
 use crate::family::{Answer, Goals, Moves, Position, Problem, Tuning, is_informed};
 use crate::task::solver::NamedSolver;
@@ -235,16 +236,54 @@ impl<'a> Examiner<'a> {
         let (whole, to) =
             (self.problem.explore(SWEEP_BYTES, self.budget, ADVICE)?, self.problem.own_goals());
         let optima = self.problem.optima(&whole, self.budget)?;
-        self.each(optima.len() as u64, whole.graph.memory(), None, &|index, _| {
-            let (from, optimum) = (whole.nodes.position(index as u32), optima[index as usize]);
-            Ok((optimum < u64::MAX).then(|| Case {
-                from,
-                to: to.clone(),
-                length: None,
+        let listed = self.problem.offers.instances.as_ref().map(|list| list());
+        let nodes: Vec<u32> = match listed {
+            Some(starts) => starts.iter().filter_map(|start| whole.nodes.node(start)).collect(),
+            None => (0..whole.len()).collect(),
+        };
+        let case = |index: u64, length| {
+            let (node, to) = (nodes[index as usize], to.clone());
+            let optimum = optima[node as usize];
+            (optimum < u64::MAX).then(|| Case {
+                from: whole.nodes.position(node),
+                to,
+                length,
                 optimum,
                 index,
-            }))
-        })
+            })
+        };
+        let Some((_, step)) =
+            self.problem.offers.steps.iter().find(|rule| rule.0 == self.solver.name)
+        else {
+            return self.each(nodes.len() as u64, whole.graph.memory(), None, &|index, _| {
+                Ok(case(index, None))
+            });
+        };
+        let next = |node: u32| {
+            let (position, cost) = step(&whole.nodes.position(node), to.positions.first())?;
+            Some((whole.nodes.node(&position)?, cost))
+        };
+        let is_goal = |node: u32| {
+            optima[node as usize] == 0 && self.problem.is_goal(&whole.nodes.position(node), &to)
+        };
+        let mut walks = Walks::new(whole.len());
+        for (chunk, first) in nodes.chunks(1024).zip((0..).step_by(1024)) {
+            let mut tally = Tally::default();
+            for (&node, index) in chunk.iter().zip(first..) {
+                let is_solvable = optima[node as usize] < u64::MAX;
+                let length = is_solvable
+                    .then(|| walks.cost(node, &next, &is_goal, self.budget))
+                    .transpose()?;
+                match case(index, length.flatten()) {
+                    Some(case) => tally.add(case, true),
+                    None => _ = self.unsolvable.fetch_add(1, Relaxed),
+                }
+            }
+            tally.replayed = tally.instances;
+            self.record(tally, nodes.len() as u64);
+            self.budget.check()?;
+        }
+        Ok(())
     }
 
     pub(super) fn listed(

@@ -6,6 +6,7 @@ mod options;
 mod program;
 mod solver;
 mod tally;
+mod walks;
 
 use antipode_search::Budget;
 

@@ -58,15 +58,13 @@ pub(super) fn compare(
             _ if problem.offers.compares_all_pairs => {
                 (examiner.all_pairs(), "every ordered pair of states")
             }
+            _ if problem.offers.instances.is_some() => (examiner.all_to_goal(), "every start"),
             _ => (examiner.all_to_goal(), "every state to the goal"),
         };
     let (tally, unsolvable, solver) = examiner.into_tally();
     let stopped = match ending {
         Err(error) if tally.instances == 0 || error.status() != Status::Stopped => {
             return Err(error);
-        }
-        Ok(()) if tally.instances == 0 => {
-            return Err(Error::new(Status::No, "no instance has a solution"));
         }
         ending => ending.err(),
     };
@@ -77,10 +75,10 @@ pub(super) fn compare(
         None => ("bfs", "breadth-first search".to_owned()),
     };
     let mut found = CompareAnswer::counting(&tally, oracle_name);
-    found.replayed = tally.replayed == tally.instances;
+    (found.replayed, found.unsolvable) = (tally.replayed == tally.instances, Some(unsolvable));
 
-    let mut report = Report::new(tally.smallest.is_none());
-    let share = 100.0 * tally.suboptimal as f64 / tally.instances as f64;
+    let mut report = Report::new(tally.smallest.is_none() && tally.instances > 0);
+    let share = 100.0 * tally.suboptimal as f64 / tally.instances.max(1) as f64;
     report.say(format!(
         "{name} against {truth}, on {}{scope}",
         if stopped.is_some() { "part of " } else { "" }
@@ -115,6 +113,7 @@ pub(super) fn compare(
         if let Ok(oracle) = oracle_solver(problem, oracle, budget) {
             shown.optimal_moves = words(&oracle, case, true, budget)?;
         }
+        shown.detail = case.length.map_or_else(|| reason(&solver, case, budget), |_| None);
         let listed = |moves: &Option<Vec<String>>| {
             moves.as_ref().map_or("not listed".to_owned(), |moves| moves.join(" "))
         };
@@ -125,7 +124,7 @@ pub(super) fn compare(
             }
             None => format!(
                 "  {name}, no solution{}",
-                reason(&solver, case, budget).unwrap_or_default()
+                shown.detail.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default()
             ),
         });
         report.say(format!(
@@ -147,10 +146,10 @@ pub(super) fn compare(
     Ok(report.stopped(stopped).with(found))
 }
 
-/// Why a solver has no solution, after a colon.
+/// Why a solver has no solution.
 fn reason(solver: &NamedSolver, case: &Case, budget: &Budget) -> Option<String> {
     match solver.solve(&case.from, &case.to, budget).ok()?.0 {
-        Answer::Failed(reason) | Answer::Unsolvable(reason) => Some(format!(": {reason}")),
+        Answer::Failed(reason) | Answer::Unsolvable(reason) => Some(reason),
         _ => None,
     }
 }

@@ -90,8 +90,8 @@ impl SolveAnswer {
 }
 
 impl Fields for SolveAnswer {
-    fn names() -> Vec<&'static str> {
-        [SolvedAnswer::names(), ListAnswer::names()].concat()
+    fn declared() -> Vec<(&'static str, &'static str)> {
+        [SolvedAnswer::declared(), ListAnswer::declared()].concat()
     }
 }
 

@@ -98,7 +98,8 @@ impl Session {
         Ok(match self.solvers.entry(stage.solver) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let tuning = Tuning { patience: stage.nodes, ..self.tuning.clone() };
+                let tuning =
+                    Tuning { patience: stage.nodes, wants_proof: true, ..self.tuning.clone() };
                 entry.insert(NamedSolver::new(&self.problem, stage.solver, tuning, budget)?)
             }
         })

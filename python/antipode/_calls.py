@@ -70,7 +70,9 @@ class Call:
             if misere is not None:
                 self.model.misere = bool(misere)
         elif subject is not None and not isinstance(subject, str | os.PathLike):
-            raise InputError(f"a spec is a string, a path, a Problem or a Game, not {subject!r:.200}")
+            raise InputError(
+                f"a spec is a string, a path, a Problem or a Game, not {subject!r:.200}"
+            )
         elif misere:
             self.keywords["spec"] = f"{subject},misere=true"
 

@@ -929,7 +929,7 @@ def completions(
 ) -> Text:
     r"""Print a script that completes commands and options in a shell.
 
-    shell: 
+    shell: The shell
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
     memory: Most resident memory, such as 512M or 4G [default: three quarters of what is available]

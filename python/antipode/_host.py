@@ -17,7 +17,7 @@ from ._model import Function, Model, add_note
 from ._yours import Game, Problem
 
 MISTAKES = {
-    "unhashable": "the state {!r:.200} is unhashable; use a tuple for a list, a frozenset for a set",
+    "unhashable": "the state {!r:.200} is unhashable; use a tuple or a frozenset",
     "shape": "a successor must be (move, state) or (move, state, cost), not {!r:.200}",
     "cost": "a cost must be an integer from 0 and below 2**64, not negative or a float: {!r:.200}",
     "iterable": "the successors must be a list or another iterable, not {!r:.200}",
@@ -86,7 +86,9 @@ class Host:
             raise InputError("a key is given twice")
         signature = inspect.signature(classes[name])
         is_game = issubclass(classes[name], Game)
-        misere = keys.pop("misere", None) if is_game and "misere" not in signature.parameters else None
+        misere = (
+            keys.pop("misere", None) if is_game and "misere" not in signature.parameters else None
+        )
         try:
             signature.bind(*values, **keys)
         except TypeError as error:
@@ -129,7 +131,9 @@ class Host:
         try:
             estimates = numpy.asarray(heuristic(rows), dtype=numpy.float64)
             if estimates.size != count:
-                raise InputError(f"the heuristic gave {estimates.size} estimates for {count} states")
+                raise InputError(
+                    f"the heuristic gave {estimates.size} estimates for {count} states"
+                )
         except Exception as error:
             add_note(error, "heuristic", rows)
             raise

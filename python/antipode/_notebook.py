@@ -50,7 +50,9 @@ def _layers(counts: list[int]) -> str:
         for depth, count in enumerate(counts[:2000])
     )
     box = f'viewBox="0 0 {min(len(counts), 2000)} 1" preserveAspectRatio="none"'
-    return f'{escape(brief(counts))}<br><svg width="320" height="80" {box} fill="#0072b2">{bars}</svg>'
+    return (
+        f'{escape(brief(counts))}<br><svg width="320" height="80" {box} fill="#0072b2">{bars}</svg>'
+    )
 
 
 def _cell(value: Any) -> str:

@@ -91,7 +91,9 @@ class Result:
         return html_of(self)
 
 
-def _restored(kind: type[Result], fields: dict[str, Any], spec: str, values: dict[str, Any]) -> Result:
+def _restored(
+    kind: type[Result], fields: dict[str, Any], spec: str, values: dict[str, Any]
+) -> Result:
     result = kind({}, None, spec)
     result._json = fields
     vars(result).update(values)
@@ -111,7 +113,7 @@ class Text(str):
 
 
 class Graph(Text):
-    """A state graph in GraphML, with its `nodes` and its `edges` as `(state, state, {"move": …})`."""
+    """GraphML, with its `nodes`, and its `edges` as `(state, state, {"move": …})`."""
 
     nodes: list[Any]
     edges: list[tuple[Any, Any, dict[str, Any]]]

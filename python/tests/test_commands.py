@@ -22,7 +22,10 @@ def test_options_are_keywords_and_fields_are_attributes():
     assert (found.length, found.start, found.to_dict()["from"]) == (5, "ACC", "ACC")
     assert antipode.verify("hanoi:3", start="ACC", goal="CAA", solution=found.moves).valid
     assert antipode.game("nim:1,1", misere=True).winner == "first"
-    assert [row.length for row in antipode.solve("pancake:3", instances=[(2, 1, 3)] * 2).rows] == [1, 1]
+    assert [row.length for row in antipode.solve("pancake:3", instances=[(2, 1, 3)] * 2).rows] == [
+        1,
+        1,
+    ]
 
 
 def test_generators_are_images():
@@ -38,7 +41,9 @@ def test_every_integer_is_an_int_at_any_size():
     found = antipode.solve("hanoi:20000", length_only=True)
     assert found.length == found.to_dict()["length"] == 2**20000 - 1
     assert "e+6020" in repr(found)
-    assert antipode.group("cycles:(1 2),(" + " ".join(map(str, range(1, 31))) + ")").order == math.factorial(30)
+    assert antipode.group(
+        "cycles:(1 2),(" + " ".join(map(str, range(1, 31))) + ")"
+    ).order == math.factorial(30)
 
 
 def test_bad_input_raises_but_a_no_or_a_limit_is_a_result():
@@ -69,12 +74,18 @@ def gaps(stack):
 def test_a_python_heuristic_is_audited_and_never_taken_on_trust():
     assert antipode.audit("pancake:6", heuristic=gaps).consistent
     wrong = antipode.audit("pancake:6", heuristic=lambda stack: 2 * gaps(stack))
-    assert (wrong.admissible, wrong.counterexample.estimate, wrong.counterexample.optimum) == (False, 2, 1)
+    assert (wrong.admissible, wrong.counterexample.estimate, wrong.counterexample.optimum) == (
+        False,
+        2,
+        1,
+    )
     honest = set()
     for seed in range(30):
         optimum = antipode.solve("pancake:9", random=seed).length
         assert antipode.solve("pancake:9", random=seed, solver="astar", heuristic=gaps).optimal
-        found = antipode.solve("pancake:9", random=seed, solver="astar", heuristic=lambda s: 9 * gaps(s))
+        found = antipode.solve(
+            "pancake:9", random=seed, solver="astar", heuristic=lambda s: 9 * gaps(s)
+        )
         assert found.optimal == (found.length == optimum) and found.lower_bound == optimum
         honest.add(found.optimal)
     assert honest == {True, False}
@@ -96,7 +107,11 @@ def test_a_batched_heuristic_gets_whole_layers_and_its_fractions_count():
 
 
 def test_results_pickle_and_show_as_text_that_stays_text():
-    results = [antipode.compare("hanoi:3", solver="greedy"), antipode.bfs("hanoi:3"), antipode.list()]
+    results = [
+        antipode.compare("hanoi:3", solver="greedy"),
+        antipode.bfs("hanoi:3"),
+        antipode.list(),
+    ]
     assert pickle.loads(pickle.dumps(results)) == results
     assert "<img" in results[0]._repr_html_() and "<rect" in results[1]._repr_html_()
     assert "<b>" not in antipode.Result({"name": "<b>"})._repr_html_()

@@ -76,7 +76,10 @@ def test_a_class_in_a_file_is_a_spec_on_the_command_line():
     ran = python("-m", "antipode", "compare", spec, "--solver", "greedy", "--json")
     assert (ran.returncode, json.loads(ran.stdout)["counterexample"]["from"]) == (1, "11")
     Path("moves.txt").write_text(python("-m", "antipode", "solve", spec, "--from", "11").stdout)
-    assert python("-m", "antipode", "verify", spec, "--from=11", "--moves-file=moves.txt").returncode == 0
+    assert (
+        python("-m", "antipode", "verify", spec, "--from=11", "--moves-file=moves.txt").returncode
+        == 0
+    )
     assert "second" in python("-m", "antipode", "game", "mine.py:Wythoff,a=3,b=5").stdout
     for name, cause in [("Faulty", "ZeroDivision"), ("Coin", "Wythoff"), ("Coins,n=1", "'n'")]:
         ran = python("-m", "antipode", "bfs", f"mine.py:{name}", "--json")
@@ -93,6 +96,8 @@ def test_an_experiment_runs_again_only_when_its_file_changes():
     assert antipode.run("lab/sweep.toml", out="out").reused == 2
     assert antipode.check("out").skipped == 2
     assert antipode.check("out", run_programs=True).checked == 2
-    Path("lab/mine.py").write_text(Path("lab/mine.py").read_text().replace("(1, 3, 4)", "(1, 2, 4)"))
+    Path("lab/mine.py").write_text(
+        Path("lab/mine.py").read_text().replace("(1, 3, 4)", "(1, 2, 4)")
+    )
     assert [row["suboptimal"] for row in antipode.run("lab/sweep.toml", out="out").rows] == [0, 0]
     assert "<iframe" in antipode.export("out", format="html")._repr_html_()

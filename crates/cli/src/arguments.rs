@@ -75,6 +75,7 @@ pub(crate) enum Command {
   source <(antipode completions bash)
   antipode completions fish > ~/.config/fish/completions/antipode.fish")]
     Completions {
+        /// The shell
         #[arg(value_enum, ignore_case = true)]
         shell: clap_complete::Shell,
     },

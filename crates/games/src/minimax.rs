@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use antipode_search::Budget;
 use hashbrown::HashMap;
 
+use crate::error::invalid;
 use crate::meter::{MoveCounter, entry_bytes, move_cost};
 use crate::{Error, Game};
 
@@ -156,7 +157,7 @@ fn search<G: Game, F: Finding>(
     mut counter: MoveCounter,
 ) -> Result<F, Error> {
     let mut stack: Vec<Frame<G, F>> = Vec::new();
-    let (mut stack_bytes, mut heap_bytes) = (0, 0);
+    let (mut stack_bytes, mut heap_bytes, mut checked_depth) = (0, 0, 1);
     let mut next = game.canonical(root.clone());
     loop {
         heap_bytes = game.heap_bytes(&next).max(heap_bytes);
@@ -168,6 +169,13 @@ fn search<G: Game, F: Finding>(
                 found = Some(F::at_end(game.score(&next)));
             } else {
                 // Listing a move is cheaper than making it, but a long list is not free.
+                // A line that goes round in a circle gets ever deeper, so it is seen at some power of two.
+                if stack.len() == 2 * checked_depth {
+                    checked_depth = stack.len();
+                    if stack.iter().any(|frame| frame.position == next) {
+                        invalid!("a position comes back in play, but every game must end");
+                    }
+                }
                 cost += moves.len() as u64 / 16;
                 let bytes = 2 * size_of::<Frame<G, F>>() + heap_bytes + size_of_val(&moves[..]);
                 stack_bytes += bytes;

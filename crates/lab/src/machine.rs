@@ -1,5 +1,7 @@
 //! What this machine has, and what this process has used.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 use sysinfo::{
     CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
@@ -33,7 +35,8 @@ impl Hardware {
 }
 
 pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 /// The bytes that this process can have now: within the machine's memory, its control group and

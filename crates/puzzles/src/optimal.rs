@@ -170,11 +170,9 @@ impl<State, Move: Copy> Optimal<State, Move> {
         loaded.or_else(|stop| if matches!(stop, Stop::Memory { .. }) { Ok(()) } else { Err(stop) })
     }
 
-    /// The heuristic as it stands. For [`Heuristic::Tables`], that is with its tables.
+    /// The heuristic as it stands, with any tables that a search would get before its first node.
     pub fn estimate(&mut self, budget: &Budget) -> Result<Estimate<'_, State>, Stop> {
-        while self.settings.heuristic == Heuristic::Tables
-            && let Some((level, _)) = self.next_level(1.0, budget)
-        {
+        while let Some((level, 0)) = self.next_level(1e-12, budget) {
             self.load(level, budget)?;
         }
         Ok(self.series.estimate())

@@ -5,6 +5,7 @@
 mod callbacks;
 mod family;
 mod game;
+mod numbers;
 mod problem;
 mod states;
 mod threads;

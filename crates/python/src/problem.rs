@@ -230,7 +230,7 @@ pub(crate) fn definition(shared: Arc<Shared>) -> Definition<Rules> {
     // States are numbered as they are met. A program cannot begin again, so it looks ahead.
     let mut state = shared.start;
     while states.callbacks.watch.is_none()
-        && state < GLIMPSE.min(states.known().len())
+        && state < GLIMPSE.min(states.known().numbers.len())
         && !is_costly()
     {
         states.edges(state);

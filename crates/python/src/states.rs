@@ -4,24 +4,25 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hashbrown::HashTable;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::callbacks::Callbacks;
+use crate::numbers::{Numbers, scattered};
 
 /// More successors than this are taken for a generator that never ends.
 const MAX_SUCCESSORS: usize = 1 << 22;
+const BATCH: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Known {
-    /// Each state's number, with a part of its hash.
-    numbers: HashTable<(u32, u32)>,
-    objects: Vec<Py<PyAny>>,
+    pub(crate) numbers: Numbers,
     /// The edges of each state, once they are listed.
     edges: Vec<Option<Range<u32>>>,
+    /// The states that edges lead to and their hashes, until they are numbered together.
+    waiting: Vec<(Py<PyAny>, u32)>,
     /// For each edge, where it leads.
     pub(crate) targets: Vec<u32>,
     /// In a problem, its move.
@@ -30,57 +31,54 @@ pub(crate) struct Known {
     pub(crate) costs: Vec<u64>,
 }
 
-fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ u64::from(hash) << 32
+fn hash_of(state: &Bound<'_, PyAny>, callbacks: &Callbacks) -> PyResult<u32> {
+    state.hash().map(scattered).map_err(|error| {
+        match error.is_instance_of::<PyTypeError>(state.py()) {
+            true => callbacks.mistake("unhashable", state),
+            false => error,
+        }
+    })
 }
 
 impl Known {
-    pub(crate) fn len(&self) -> u32 {
-        self.objects.len() as u32
-    }
-
     pub(crate) fn cost(&self, edge: u32) -> u64 {
         self.costs.get(edge as usize).copied().unwrap_or(1)
     }
 
-    fn number(&mut self, state: &Bound<'_, PyAny>, callbacks: &Callbacks) -> PyResult<u32> {
-        let py = state.py();
-        let hash = state.hash().map_err(|error| match error.is_instance_of::<PyTypeError>(py) {
-            true => callbacks.mistake("unhashable", state),
-            false => error,
-        })?;
-        let hash = ((hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-        for &(number, _) in self.numbers.iter_hash(spread(hash)).filter(|entry| entry.1 == hash) {
-            let known = self.objects[number as usize].bind(py);
-            if known.is(state) || known.eq(state)? {
-                return Ok(number);
-            }
+    /// Adds an edge to a state.
+    fn add_target(&mut self, state: Bound<'_, PyAny>, callbacks: &Callbacks) -> PyResult<()> {
+        let (py, hash) = (state.py(), hash_of(&state, callbacks)?);
+        self.waiting.push((state.unbind(), hash));
+        if self.waiting.len() < BATCH { Ok(()) } else { self.number_targets(py) }
+    }
+
+    fn number_targets(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.numbers.foresee(py, self.waiting.iter().map(|state| state.1));
+        for (state, hash) in self.waiting.drain(..) {
+            self.targets.push(self.numbers.number(&state.into_bound(py), hash)?);
         }
-        let number = self.objects.len() as u32;
-        self.numbers.insert_unique(spread(hash), (number, hash), |entry| spread(entry.1));
-        self.objects.push(state.clone().unbind());
-        self.edges.push(None);
-        Ok(number)
+        Ok(())
     }
 
     /// Adds the edge for `(move, state)` or `(move, state, cost)`.
     fn add_successor(&mut self, item: &Bound<'_, PyAny>, callbacks: &Callbacks) -> PyResult<()> {
-        let listed = item.cast::<PyList>().map(PyListMethods::to_tuple);
-        let parts = item.cast::<PyTuple>().ok().or(listed.as_ref().ok());
+        let listed = item
+            .is_instance_of::<PyList>()
+            .then(|| item.cast::<PyList>().map(PyListMethods::to_tuple));
+        let listed = listed.transpose()?;
+        let parts = listed.as_ref().or_else(|| item.cast::<PyTuple>().ok());
         let parts = parts.filter(|parts| (2..=3).contains(&parts.len()));
         let parts = parts.ok_or_else(|| callbacks.mistake("shape", item))?;
         if parts.len() == 3 {
             let cost = parts.get_item(2)?;
             let cost = cost.extract::<u64>().map_err(|_| callbacks.mistake("cost", &cost))?;
             if cost != 1 {
-                self.costs.resize(self.targets.len(), 1);
+                self.costs.resize(self.moves.len(), 1);
                 self.costs.push(cost);
             }
         }
-        let target = self.number(&*parts.get_borrowed_item(1)?, callbacks)?;
-        self.targets.push(target);
         self.moves.push(parts.get_item(0)?.unbind());
-        Ok(())
+        self.add_target(parts.get_item(1)?, callbacks)
     }
 }
 
@@ -119,7 +117,8 @@ impl States {
     }
 
     pub(crate) fn number(&self, state: &Bound<'_, PyAny>) -> PyResult<u32> {
-        self.known_in(state.py()).number(state, &self.callbacks)
+        let hash = hash_of(state, &self.callbacks)?;
+        self.known_in(state.py()).numbers.number(state, hash)
     }
 
     /// The numbers of all the states that an iterable gives.
@@ -141,7 +140,7 @@ impl States {
         read: impl FnOnce(Bound<'_, PyAny>) -> PyResult<T>,
     ) -> T {
         self.callbacks.run(|py| {
-            let object = self.known_in(py).objects[state as usize].bind(py).clone();
+            let object = self.known_in(py).numbers.object(py, state);
             let answer = function.bind(py).call1((&object,)).and_then(read);
             answer.map_err(|error| self.callbacks.noted(error, name, &object))
         })
@@ -150,13 +149,13 @@ impl States {
     /// What a method of the model says of a state.
     pub(crate) fn tell<T: for<'py> FromPyObjectOwned<'py>>(&self, method: &str, state: u32) -> T {
         self.callbacks.run(|py| {
-            let object = self.known_in(py).objects[state as usize].clone_ref(py);
+            let object = self.known_in(py).numbers.object(py, state);
             self.model.bind(py).call_method1(method, (object,))?.extract().map_err(Into::into)
         })
     }
 
     pub(crate) fn edges(&self, state: u32) -> Range<u32> {
-        if let Some(edges) = self.known().edges[state as usize].clone() {
+        if let Some(edges) = self.known().edges.get(state as usize).cloned().flatten() {
             return edges;
         }
         let name = if self.is_game { "moves" } else { "successors" };
@@ -169,13 +168,14 @@ impl States {
                 {
                     return Err(self.callbacks.mistake("endless", &items));
                 } else if self.is_game {
-                    let target = known.number(&item?, &self.callbacks)?;
-                    known.targets.push(target);
+                    known.add_target(item?, &self.callbacks)?;
                 } else {
                     known.add_successor(&item?, &self.callbacks)?;
                 }
             }
-            let edges = first as u32..known.targets.len() as u32;
+            known.number_targets(items.py())?;
+            let (edges, states) = (first as u32..known.targets.len() as u32, known.numbers.len());
+            known.edges.resize(states as usize, None);
             known.edges[state as usize] = Some(edges.clone());
             Ok(edges)
         })

@@ -32,13 +32,18 @@ pub(crate) fn estimate(
 
 /// Adds the numbers of a state. In one that is written in capitals, A is 0, B is 1, and so on.
 fn add_numbers(text: &str, numbers: &mut Vec<i64>) -> Option<()> {
-    for word in text.split([' ', '/']) {
-        match word.parse() {
-            Ok(number) => numbers.push(number),
-            Err(_) if !text.contains(' ') && word.bytes().all(|c| c.is_ascii_uppercase()) => {
-                numbers.extend(word.bytes().map(|letter| i64::from(letter - b'A')));
-            }
-            Err(_) => return None,
+    if text.bytes().all(|c| c.is_ascii_uppercase() || c == b'/') {
+        numbers.extend(text.bytes().filter(|&c| c != b'/').map(|letter| i64::from(letter - b'A')));
+        return Some(());
+    }
+    // `str::parse` would take as long as a small network.
+    let (mut size, mut sign) = (0_i64, 1);
+    for byte in text.bytes().chain([b' ']) {
+        match byte {
+            b'0'..=b'9' => size = size.checked_mul(10)?.checked_add((byte - b'0').into())?,
+            b'-' if size == 0 => sign = -1,
+            b' ' => numbers.push(std::mem::take(&mut size) * std::mem::replace(&mut sign, 1)),
+            _ => return None,
         }
     }
     Some(())
@@ -88,12 +93,18 @@ impl Extras {
             };
             return numbers.chunks(numbers.len() / count).map(one).collect();
         }
-        let bytes = Vec::from_iter(numbers.into_iter().flat_map(i64::to_ne_bytes));
         callbacks.run(|py| {
-            let values = callbacks
-                .host
-                .bind(py)
-                .call_method1("estimate_rows", (function, PyByteArray::new(py, &bytes), count))?;
+            let rows = PyByteArray::new_with(py, size_of_val(&numbers[..]), |bytes| {
+                bytes
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(&numbers)
+                    .for_each(|(bytes, number)| *bytes = number.to_ne_bytes());
+                Ok(())
+            })?;
+            let values =
+                callbacks.host.bind(py).call_method1("estimate_rows", (function, rows, count))?;
             let floats = values
                 .cast::<PyBytes>()?
                 .as_bytes()

@@ -32,42 +32,50 @@ impl<State: Clone + Ord + std::hash::Hash + Send + Sync> Graph<State> {
         let budget = &less_successors(puzzle, &starts[0], budget)?;
         let mut table = StateTable::new(puzzle, budget);
         starts.iter().try_for_each(|start| table.add(start.clone(), budget).map(drop))?;
-        let (mut expanded, mut edges) = (0, 0);
-        let mut successors = Vec::new();
-        while expanded < table.len() {
+        // The edges between the table's numbers, which are not yet those of the nodes.
+        let (mut ends, mut found, mut successors) = (vec![0], Vec::new(), Vec::new());
+        let edge_bytes = |ends: &Vec<usize>, found: &Vec<u32>| {
+            (8 * ends.capacity() + 4 * found.capacity()) as u64
+        };
+        let mut left = budget.clone();
+        while ends.len() <= table.len() {
+            let expanded = ends.len() - 1;
             puzzle.successors(table.state(expanded as u32), |_, next| successors.push(next));
-            edges += successors.len();
             for next in successors.drain(..) {
-                if table.find(&next).is_none() {
-                    table.add(next, budget)?;
-                }
+                found.push(match table.find(&next) {
+                    Some(number) => number,
+                    None => table.add(next, &left)?,
+                });
             }
-            expanded += 1;
-            if expanded.is_multiple_of(1 << 10) {
-                budget.check()?;
+            ends.push(found.len());
+            if ends.len().is_multiple_of(1 << 10) {
+                left = budget.less(edge_bytes(&ends, &found));
+                budget.check().and(left.check_memory(table.bytes()))?;
                 budget.report(expanded as u64, None, "states", None);
             }
         }
-        budget.check_memory(table.bytes() + 4 * edges as u64)?;
-        let mut states = table.into_states();
-        states.par_sort_unstable();
+        let sorting = (table.len() * size_of::<(State, [u32; 2])>()) as u64;
+        budget.check_memory(
+            table.bytes() + sorting.max(edge_bytes(&ends, &found)) + edge_bytes(&ends, &found),
+        )?;
+        let mut sorted = Vec::from_iter(table.into_states().into_iter().zip(0_u32..));
+        sorted.par_sort_unstable();
+        let (states, numbers): (Vec<State>, Vec<u32>) = sorted.into_iter().unzip();
+        let mut nodes = vec![0; numbers.len()];
+        numbers.iter().zip(0..).for_each(|(&number, node)| nodes[number as usize] = node);
+        budget.check()?;
 
         let mut graph = Graph {
             state_bytes: (states.len() * (size_of::<State>() + puzzle.heap_bytes_per_state()))
                 as u64,
             offsets: Vec::with_capacity(states.len() + 1),
-            targets: Vec::with_capacity(edges),
+            targets: Vec::with_capacity(found.len()),
             states,
         };
         graph.offsets.push(0);
-        for (node, state) in graph.states.iter().enumerate() {
-            if node.is_multiple_of(1024) {
-                budget.check()?;
-            }
-            puzzle.successors(state, |_, next| {
-                let target = graph.states.binary_search(&next).expect("successors were explored");
-                graph.targets.push(target as u32);
-            });
+        for number in numbers.into_iter().map(|number| number as usize) {
+            let edges = &found[ends[number]..ends[number + 1]];
+            graph.targets.extend(edges.iter().map(|&target| nodes[target as usize]));
             graph.offsets.push(graph.targets.len());
         }
         Ok(graph)

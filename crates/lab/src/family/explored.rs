@@ -34,13 +34,24 @@ impl Explored {
         goals: impl Iterator<Item = u32>,
         budget: &Budget,
     ) -> Result<Vec<u64>, Stop> {
-        // Each edge as its end, its start and its place there, since moves may have no inverses.
-        let mut arrivals = Vec::new();
-        for from in 0..self.len() {
-            arrivals
-                .extend(self.graph.successors(from).iter().zip(0_u32..).map(|e| (*e.0, from, e.1)));
-        }
-        arrivals.sort_unstable();
+        // The edges into each node, as their starts and their places there, since moves may have no inverses.
+        let mut firsts = vec![0; self.len() as usize + 1];
+        let edges = || {
+            (0..self.len()).flat_map(|from| {
+                self.graph
+                    .successors(from)
+                    .iter()
+                    .zip(0_u32..)
+                    .map(move |(&to, place)| (to as usize, (from, place)))
+            })
+        };
+        edges().for_each(|(to, _)| firsts[to] += 1);
+        (1..firsts.len()).for_each(|node| firsts[node] += firsts[node - 1]);
+        let mut arrivals = vec![(0, 0); firsts[self.len() as usize]];
+        edges().for_each(|(to, edge)| {
+            firsts[to] -= 1;
+            arrivals[firsts[to]] = edge;
+        });
         let mut least = vec![u64::MAX; self.len() as usize];
         let mut open: BinaryHeap<_> = goals.map(|goal| Reverse((0, goal))).collect();
         open.iter().for_each(|Reverse((_, goal))| least[*goal as usize] = 0);
@@ -49,9 +60,7 @@ impl Explored {
             if cost > least[later as usize] {
                 continue;
             }
-            let first = arrivals.partition_point(|edge| edge.0 < later);
-            for &(_, earlier, place) in arrivals[first..].iter().take_while(|edge| edge.0 == later)
-            {
+            for &(earlier, place) in &arrivals[firsts[later as usize]..firsts[later as usize + 1]] {
                 let step = self.nodes.costs(earlier).map_or(1, |costs| costs[place as usize]);
                 let total = cost.saturating_add(step);
                 if total < least[earlier as usize] {

@@ -114,7 +114,7 @@ pub(crate) struct Abilities {
     pub(super) best_solver: hook!(=> &'static str),
     pub(super) stages: hook!(&Position, &Position => Vec<Stage>),
     pub(crate) has_inverses: bool,
-    pub(super) has_heuristic: bool,
+    pub(crate) has_heuristic: bool,
     pub(crate) has_tables: bool,
     pub(super) is_anytime: bool,
     pub(crate) figures: hook!(f64 => Vec<(&'static str, Value)>),
@@ -177,7 +177,7 @@ impl Problem {
     pub(crate) fn check_goals(&self) -> Result<(), Error> {
         match self.offers.goal_list.as_ref().is_some_and(|list| list().1 == 0) {
             true => Err(Error::bad_input(
-                "it has no GOAL; add one, or name states with --from and --to",
+                "the file has no GOAL; add one, or give `bfs` a --from, and `solve` a --to",
             )),
             false => Ok(()),
         }

@@ -37,8 +37,14 @@ impl Guidance {
             (Some(_), _) => Some("weighted-astar"),
             (_, Some(_)) => Some("beam"),
             // IDA* is hopeless among the short cycles that most rules make.
-            _ if problem.offers.reversed.is_some() => {
-                self.named().map(|_| problem.best_solver(goals))
+            _ if problem.offers.reversed.is_some()
+                || (problem.offers.has_heuristic && goals.is_own) =>
+            {
+                self.named().map(|_| {
+                    Some(problem.best_solver(goals))
+                        .filter(|best| is_informed(best))
+                        .unwrap_or("astar")
+                })
             }
             _ => self.named().map(|_| "ida"),
         }

@@ -84,11 +84,10 @@ impl Pancakes {
 
     /// A state as [`Pancakes::parse_state`] reads it.
     pub fn format_state(&self, state: &Arrangement) -> String {
-        let word = |&face: &u8| {
-            let sign = if usize::from(face) % self.sides == 1 { "-" } else { "" };
-            format!("{sign}{}", usize::from(face) / self.sides + 1)
-        };
-        state.0.iter().step_by(self.sides).map(word).collect::<Vec<_>>().join(" ")
+        let burnt = self.sides as u8 - 1;
+        let size =
+            |&face: &u8| (i16::from(face >> burnt) + 1) * if face & burnt == 1 { -1 } else { 1 };
+        written::spaced(state.0.iter().step_by(self.sides).map(size))
     }
 
     /// Reads the number of pancakes to flip.

@@ -96,7 +96,9 @@ fn read_one(space: &Psvn, text: &str) -> Result<Abstraction, Error> {
     let words: Vec<_> = words(text).map(|(_, word)| word).collect();
     let is_verb = |word: &str| ["map", "project"].contains(&&*word.to_lowercase());
     let statements: Vec<_> = match &words[..] {
-        [] => invalid!("it is empty; write `project PLACE …` or `map DOMAIN VALUE … VALUE`"),
+        [] => invalid!(
+            "an abstraction is empty; write `project PLACE …` or `map DOMAIN VALUE … VALUE`"
+        ),
         [first, "{", inner @ .., "}"] if first.eq_ignore_ascii_case("abstraction") => {
             inner.split_inclusive(|word| *word == "}").collect()
         }

@@ -115,6 +115,7 @@ impl Psvn {
             Some(chosen) if values.len() == action.free.len() => {
                 Ok(Move::new(rule, action.choice(|variable| chosen[variable] as u8)))
             }
+            None => invalid!("{} is not a move: its rule cannot choose that value", quoted(text)),
             _ => invalid!(
                 "{} is not a move: its rule chooses {}, as in {}",
                 quoted(text),

@@ -187,7 +187,7 @@ impl Tiles {
 
     /// A state as [`Tiles::parse_state`] reads it.
     pub fn format_state(&self, state: &Arrangement) -> String {
-        state.0.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+        written::spaced(state.0.iter().map(|&tile| tile.into()))
     }
 
     /// The Manhattan distance to `goal`, which is a consistent estimate. A heavy tile's steps count

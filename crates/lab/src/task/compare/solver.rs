@@ -93,6 +93,11 @@ pub(super) fn compare(
     report.say_all(found.max_ratio.zip(found.mean_ratio).map(|(worst, mean)| {
         format!("  ratio           {worst:.4} at worst, {mean:.4} on average")
     }));
+    let is_beyond_ratios =
+        tally.smallest.as_ref().is_some_and(|case| case.optimum == 0 && case.length.is_some());
+    report.say_all(
+        is_beyond_ratios.then_some("                  (an optimum of 0 counts as a ratio of 1)"),
+    );
     report.say(format!("  invalid         {}", grouped(tally.invalid)));
     report.say_all(
         (unsolvable > 0).then(|| {

@@ -48,7 +48,12 @@ impl Request for GameRequest {
 
     fn prepare(self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
         let game = registry.game(&self.spec, budget)?;
-        job(false, move |budget| Ok(tell(&game, game.solve(budget))))
+        job(false, move |budget| match game.solve(budget) {
+            Solution { stopped: Some(error @ antipode_games::Error::Invalid(_)), .. } => {
+                Err(error.into())
+            }
+            solution => Ok(tell(&game, solution)),
+        })
     }
 }
 

@@ -252,7 +252,8 @@ pub(super) fn tell(
     (found.nodes, found.nodes_per_second) = (Some(work.nodes), Some(work.rate()));
     if let Some((paths, stop)) = effort.all.filter(|_| found.solvable == Some(true)) {
         let hedge = if stop.is_some() { "at least " } else { "" };
-        report.say(format!("Shortest solutions: {hedge}{}", grouped(paths.len())));
+        let best = if problem.has_costs { "Cheapest" } else { "Shortest" };
+        report.say(format!("{best} solutions: {hedge}{}", grouped(paths.len())));
         found.solution_count = stop.is_none().then_some(paths.len());
         let problem = problem.clone();
         let lists =

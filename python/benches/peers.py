@@ -49,7 +49,9 @@ def row(work: str, ours: Iterable[float], peer: str, theirs: Iterable[float]) ->
     print(f"| {work} | {own:.3g} | {peer} | {other:.3g} | {own / other:.3g} |", flush=True)
 
 
-def race(work: str, ours: Callable[[], Any], peer: str, theirs: Callable[[], Any], runs: int = RUNS) -> None:
+def race(
+    work: str, ours: Callable[[], Any], peer: str, theirs: Callable[[], Any], runs: int = RUNS
+) -> None:
     """Runs the two by turns. The peer's answer, if it gives one, must be ours."""
     pairs = [(timed(ours), timed(theirs)) for _ in range(runs)]
     assert all(other[1] in (None, own[1]) for own, other in pairs), work

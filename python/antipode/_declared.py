@@ -30,7 +30,9 @@ class Command(NamedTuple):
 
     @property
     def docstring(self) -> str:
-        lines = "".join(f"\n{name}: {option.help}".rstrip() for name, option in self.options.items())
+        lines = "".join(
+            f"\n{name}: {option.help}".rstrip() for name, option in self.options.items()
+        )
         return f"{self.help}.\n{lines}"
 
 

@@ -50,6 +50,29 @@ impl Tally {
         }
     }
 
+    /// The same for many short lengths, in lanes that become vector code.
+    #[inline]
+    fn add_shares(&mut self, lengths: &[u32], optima: &[u32]) {
+        const LANES: usize = 8;
+        let ((lengths, last_lengths), (optima, last_optima)) =
+            (lengths.as_chunks::<LANES>(), optima.as_chunks::<LANES>());
+        let (mut sums, mut most) = ([0_f32; LANES], [0_f32; LANES]);
+        for (lengths, optima) in lengths.iter().zip(optima) {
+            for lane in 0..LANES {
+                let optimum = optima[lane] as i32;
+                let excess = if optimum > 0 { (lengths[lane] as i32 - optimum).max(0) } else { 0 };
+                let share = excess as f32 / optimum.max(1) as f32;
+                (sums[lane], most[lane]) =
+                    (sums[lane] + share, if share > most[lane] { share } else { most[lane] });
+            }
+        }
+        self.total_share += u128::from((f64::from(sums.iter().sum::<f32>()) * SHARE_UNIT) as u64);
+        self.max_share = self.max_share.max(most.into_iter().fold(0.0, f32::max).into());
+        for (&length, &optimum) in last_lengths.iter().zip(last_optima) {
+            self.add_share(length.saturating_sub(optimum).into(), optimum.into());
+        }
+    }
+
     /// The worst and the mean ratio of a valid answer to its optimum, to six places.
     pub(super) fn ratios(&self) -> Option<(f64, f64)> {
         let valid = Some(self.instances - self.invalid).filter(|&valid| valid > 0)?;
@@ -95,10 +118,7 @@ impl Tally {
             least_wrong = least_wrong.min(if excess == 0 { i32::MAX } else { optimum as i32 });
         }
 
-        let wrong = lengths.iter().zip(optima).filter(|(length, optimum)| length > optimum);
-        for (&length, &optimum) in wrong.take(longer as usize) {
-            self.add_share((length - optimum).into(), optimum.into());
-        }
+        self.add_shares(lengths, optima);
         self.suboptimal += u64::from(longer);
         self.invalid += u64::from(shorter);
         self.max_excess = self.max_excess.max(max_excess as u64);
@@ -162,5 +182,9 @@ mod tests {
             (5, 1, 1, 3)
         );
         assert_eq!(tally.ratios(), Some((1.6, 1.15)));
+
+        let mut tally = Tally::default();
+        tally.add_lengths(&[7, 5, 5, 0, 5, 5, 5, 5, 5, 6], &[5, 5, 5, 0, 5, 5, 5, 5, 5, 5]);
+        assert_eq!(tally.ratios(), Some((1.4, 1.06)));
     }
 }

@@ -21,6 +21,9 @@ pub(crate) enum Step {
     Word(u32),
 }
 
+/// A function of the user's, with its name and its answers.
+type Named<T> = (&'static str, Py<PyAny>, Memo<T>);
+
 /// What lasts if a search begins again.
 pub(crate) struct Shared {
     states: States,
@@ -30,8 +33,8 @@ pub(crate) struct Shared {
     starts: OnceLock<Vec<u32>>,
     words: Mutex<Vec<String>>,
     has_declared_costs: bool,
-    policies: Vec<(&'static str, Py<PyAny>, Memo<Option<Step>>)>,
-    heuristics: Vec<(&'static str, Py<PyAny>, Memo<u64>)>,
+    policies: Vec<Named<Option<Step>>>,
+    heuristics: Vec<Named<u64>>,
     only_ranks: bool,
 }
 

@@ -79,7 +79,7 @@ pub enum SolveAnswer {
     /// For one position.
     One(Box<SolvedAnswer>),
     /// For `--instances`.
-    Many(ListAnswer),
+    Many(Box<ListAnswer>),
 }
 
 impl SolveAnswer {
@@ -169,7 +169,7 @@ impl Request for SolveRequest {
                             self.length_only,
                             budget,
                         )?
-                        .map(SolveAnswer::Many))
+                        .map(|found| SolveAnswer::Many(Box::new(found))))
                     });
                 }
                 Start::Given(chosen)

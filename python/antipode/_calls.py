@@ -207,5 +207,6 @@ def call(command: Command, keywords: dict[str, Any], kind: type[Result]) -> Any:
     is_plain = this.model is None and not {"moves", "pattern"} & this.keywords.keys()
     result = kind(fields, this.model, _word(this.keywords.get("spec", "")) if is_plain else "")
     if name == "run" and "reused" in fields:
-        vars(result)["rows"] = call(COMMANDS["export"], {"folder": fields["out"]}, Result)
+        chosen = {"folder": fields["out"], "filter": keywords.get("filter")}
+        vars(result)["rows"] = call(COMMANDS["export"], chosen, Result)
     return result

@@ -23,6 +23,8 @@ def test_greedy_change_fails_first_at_six_and_each_state_is_asked_about_once():
     assert antipode.bfs(Coins(most=4)).layers == [1, 3, 1]
     assert antipode.verify(Coins(), start=6, solution=[4, 1, 1]).valid
     assert antipode.solve(Coins(), start=9, goal=0).length == 3
+    with pytest.warns(antipode.Note, match="explores"):
+        assert antipode.solve(Coins(), start=6, solver="bidirectional").moves == [3, 3]
 
 
 def test_a_policy_that_fails_is_told_how():
@@ -35,6 +37,7 @@ def test_a_policy_that_fails_is_told_how():
     assert (stuck.counterexample.start, stuck.unsolvable) == (6, 4)
 
 
+@pytest.mark.filterwarnings("ignore::antipode.Note")
 @pytest.mark.parametrize("seed", range(20))
 def test_every_optimal_solver_finds_the_least_cost_of_a_random_graph(seed):
     rng = random.Random(seed)
@@ -50,7 +53,7 @@ def test_every_optimal_solver_finds_the_least_cost_of_a_random_graph(seed):
     for state in [*edges] * 12:
         for _, target, *cost in edges[state]:
             least[state] = min(least[state], least[target] + sum(cost or [1]))
-    for solver in [None, "dijkstra", "astar", "ida"]:
+    for solver in [None, "dijkstra", "astar", "ida", "bae"]:
         found = antipode.solve(Table(edges), solver=solver)
         assert found.cost == (least[11] if least[11] < math.inf else None)
         assert not found.moves or any(found.moves[0] is edge[0] for edge in edges[11])

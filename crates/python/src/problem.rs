@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use antipode::{Budget, Definition, Domain, Error, Notation, Puzzle};
+use antipode::{Budget, Definition, Domain, Error, Notation, Puzzle, Reversible};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -24,6 +24,14 @@ pub(crate) enum Step {
 /// A function of the user's, with its name and its answers.
 type Named<T> = (&'static str, Py<PyAny>, Memo<T>);
 
+/// The edges into each state, with the states that they leave.
+#[derive(Default)]
+struct Arrivals {
+    edges: Vec<Vec<(u32, u32)>>,
+    /// The states below this have had their edges entered.
+    entered: u32,
+}
+
 /// What lasts if a search begins again.
 pub(crate) struct Shared {
     states: States,
@@ -32,6 +40,7 @@ pub(crate) struct Shared {
     start: u32,
     starts: OnceLock<Vec<u32>>,
     words: Mutex<Vec<String>>,
+    arrivals: Mutex<Arrivals>,
     has_declared_costs: bool,
     policies: Vec<Named<Option<Step>>>,
     heuristics: Vec<Named<u64>>,
@@ -49,7 +58,7 @@ pub(crate) struct Rules(Graph);
 impl Shared {
     pub(crate) fn new(py: Python<'_>, states: States) -> PyResult<Self> {
         let model = states.model.bind(py).clone();
-        let (goals, starts, words) = Default::default();
+        let (goals, starts, words, arrivals) = Default::default();
         let policies = named_functions(&model, "policies")?.into_iter();
         let heuristics = named_functions(&model, "heuristics")?.into_iter();
         Ok(Shared {
@@ -65,6 +74,7 @@ impl Shared {
             goals,
             starts,
             words,
+            arrivals,
         })
     }
 
@@ -159,6 +169,25 @@ impl Puzzle for Graph {
     }
 }
 
+/// It knows only the predecessors that are reached from the states met so far, which is all that a
+/// search from one of those needs.
+impl Reversible for Graph {
+    fn predecessors(&self, &state: &u32, mut visit: impl FnMut(Step, u32)) {
+        let mut arrivals = self.shared.arrivals.lock().unwrap_or_else(PoisonError::into_inner);
+        let Arrivals { edges, entered } = &mut *arrivals;
+        while *entered < self.shared.states.known().numbers.len() {
+            self.visit(*entered, |edge, target| {
+                edges.resize(edges.len().max(target as usize + 1), Vec::new());
+                edges[target as usize].push((edge, *entered));
+            });
+            *entered += 1;
+        }
+        let into = edges.get(state as usize).cloned().unwrap_or_default();
+        drop(arrivals);
+        into.into_iter().for_each(|(edge, from)| visit(Step::Edge(edge), from));
+    }
+}
+
 impl Notation<u32, Step> for Rules {
     fn read_state(&self, text: &str) -> Result<u32, Error> {
         let states = &self.0.shared.states;
@@ -246,6 +275,7 @@ pub(crate) fn definition(shared: Arc<Shared>) -> Definition<Rules> {
                 shared.states.ask(("is_goal", &shared.is_goal), state, |answer| answer.is_truthy())
             })
         })
+        .with_explored_inverses()
         .with_instances(|Rules(graph)| graph.shared.starts().to_vec())
         .with_random(|Rules(graph), seed, _| {
             let starts = graph.shared.starts();

@@ -81,7 +81,7 @@ fn a_search_that_is_killed_at_random_moments_counts_right() {
     let (desk, mut rng) = (Desk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(8));
     let plain = desk.json("bfs hanoi:13,pegs=4", 0);
     for turn in 0..12 {
-        let way = ["", " --memory 17M", " --processes 2"][turn % 3];
+        let way = ["", " --memory 19M", " --processes 2"][turn % 3];
         let line =
             format!("bfs hanoi:13,pegs=4 --threads 1 --checkpoint c --checkpoint-every 0{way}");
         let (mut search, awaited) = (
@@ -150,7 +150,7 @@ fn a_full_disk_is_exit_4_and_keeps_the_last_checkpoint() {
     desk.json("bfs hanoi:13,pegs=4 --checkpoint c --max-depth 10", 0);
     for options in [
         "13,pegs=4 --checkpoint c --checkpoint-every 0",
-        "15,pegs=4 --scratch s --memory 17M --threads 1",
+        "15,pegs=4 --scratch s --memory 19M --threads 1",
     ] {
         let script = format!("trap '' XFSZ; ulimit -f 2; exec \"$0\" bfs hanoi:{options}");
         let mut shell = std::process::Command::new("sh");
@@ -166,14 +166,14 @@ fn a_full_disk_is_exit_4_and_keeps_the_last_checkpoint() {
 #[test]
 fn every_kernel_gives_the_same_layers_beyond_memory() {
     let cases = [
-        ("hanoi:14,pegs=4", "21M"),
-        ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "19M"),
-        ("hanoi:12,pegs=4,rules=cyclic", "17M"),
-        ("pancake:11", "23M"),
+        ("hanoi:14,pegs=4", "23M"),
+        ("hanoi:13,pegs=4 --from ABCDABCDABCDA", "21M"),
+        ("hanoi:12,pegs=4,rules=cyclic", "19M"),
+        ("pancake:11", "25M"),
         // Far more than the memory, where the last was only a little more.
-        ("pancake:12", "50M"),
-        ("cuboid:6x6x1", "35M"),
-        ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "23M"),
+        ("pancake:12", "52M"),
+        ("cuboid:6x6x1", "37M"),
+        ("cycles:(1_2_3_4_5_6_7_8_9_10_11),(1_2) --metric forward", "25M"),
     ];
     let desk = Desk::new();
     let mut spilled = 0;
@@ -206,7 +206,7 @@ fn a_plan_runs_nothing_and_shares_the_memory_out() {
     let plan = |options: &str| {
         desk.json(&format!("bfs hanoi:16,pegs=4 --plan --threads 1{options}"), 0)["plan"].clone()
     };
-    let [one, four, packed] = ["", " --machines 4", " --memory 25M"].map(plan);
+    let [one, four, packed] = ["", " --machines 4", " --memory 27M"].map(plan);
     assert_eq!(
         one["memory"],
         desk.json("bfs hanoi:16,pegs=4 --threads 1 --max-depth 30", 0)["estimated_memory"]

@@ -100,7 +100,7 @@ impl Graph {
 fn check_puzzle(spec: &str, solvers: &[&str]) -> Vec<String> {
     let desk = Desk::new();
     let run = |line: &str| desk.run(&format!("{line} --threads 1 --json"));
-    let drawn = run(&format!("graph {spec} --memory 14M"));
+    let drawn = run(&format!("graph {spec} --memory 16M"));
     assert!([0, 2, 3].contains(&drawn.code), "{spec}: {drawn:?}");
     let graph = Graph::from_dot(&drawn.out);
     if drawn.code != 0 || graph.states.len() > MOST_STATES {
@@ -125,6 +125,16 @@ fn check_puzzle(spec: &str, solvers: &[&str]) -> Vec<String> {
     let spread = towards.iter().rev().step_by(towards.len().div_ceil(POSITIONS));
     let only_start = towards.iter().filter(|(node, _)| graph.states[*node] == start).collect();
     let lists: [Vec<_>; 2] = [spread.chain(towards.iter().take(2)).collect(), only_start];
+    // The drawn graph has no costs. Where they matter, Dijkstra's search is the plain one.
+    let by_moves = json!(Vec::from_iter(layers.iter().enumerate()));
+    let has_costs = run(&format!("bfs {spec} --by-cost")).json(0)["costs"] != by_moves;
+    let least_cost = |&&(node, moves): &&(usize, u64)| {
+        desk.write("start", &graph.states[node]);
+        let solved =
+            has_costs.then(|| run(&format!("solve {spec} --from start --solver dijkstra")));
+        (node, solved.map_or(moves, |ran| ran.json(0)["cost"].as_u64().unwrap()))
+    };
+    let lists = lists.map(|list| Vec::from_iter(list.iter().map(least_cost)));
     let named = solvers.iter().map(|name| format!("--solver {name}"));
     for solver in named.chain(["--heuristic tables", "--heuristic auto"].map(str::to_owned)) {
         // A solver may take only some positions.
@@ -138,7 +148,7 @@ fn check_puzzle(spec: &str, solvers: &[&str]) -> Vec<String> {
             assert!([0, 3].contains(&ran.code), "{spec} {solver}: {ran:?}");
             let found = ran.json(ran.code);
             for (row, (_, optimum)) in found["rows"].as_array().unwrap().iter().zip(list) {
-                let (bound, length) = (row["lower_bound"].as_u64(), row["length"].as_u64());
+                let (bound, length) = (row["lower_bound"].as_u64(), row["cost"].as_u64());
                 let is_true = bound.is_none_or(|bound| bound <= *optimum)
                     && length.is_none_or(|length| length >= *optimum)
                     && (row["optimal"] == false || length == Some(*optimum))

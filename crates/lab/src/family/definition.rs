@@ -54,6 +54,7 @@ impl<D: Domain> Definition<D> {
     pub fn solved_at(puzzle: D, solved: D::Position) -> Self {
         let graph = GraphAbilities {
             backward: None,
+            is_explored_first: false,
             engines: None,
             goal_test: None,
             heuristics: Vec::new(),

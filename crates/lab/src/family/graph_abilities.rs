@@ -26,6 +26,17 @@ impl<D: Domain> Definition<D> {
         self
     }
 
+    /// The same where [`Reversible`] has to explore the whole graph. Those two solvers then run only
+    /// if they are named, and find the goal states in the same way.
+    pub fn with_explored_inverses(self) -> Self
+    where
+        D::Graph: Reversible,
+    {
+        let mut this = self.with_inverse_moves();
+        (this.offers.has_inverses, this.graph.is_explored_first) = (false, true);
+        this
+    }
+
     /// Uses its [`Ranked`] states: `bfs` then takes two bits a state and can keep a checkpoint.
     pub fn with_rank(mut self) -> Self
     where

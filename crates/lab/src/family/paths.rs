@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use antipode_search::deepening::Deepening;
-use antipode_search::path::{Estimate, Outcome, Query, Search};
+use antipode_search::path::{Estimate, Outcome, Query, Search, each_from};
 use antipode_search::{Budget, Puzzle, Stop};
 
 use super::foreign::Unproved;
@@ -95,13 +95,22 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
         goals: &Goals,
         budget: &Budget,
     ) -> Result<(Answer, Effort), Error> {
-        let (graph, name, ends) = (&self.graph, tuning.solver, self.pack_all(&goals.positions));
-        if FROM_BOTH_ENDS.contains(&name) && ends.is_empty() {
+        let (graph, name, mut ends) = (&self.graph, tuning.solver, self.pack_all(&goals.positions));
+        let test = self.offers.goal_test.as_ref().filter(|_| goals.is_own);
+        if FROM_BOTH_ENDS.contains(&name) && self.offers.is_explored_first {
+            budget.warn(format_args!(
+                "`{name}` first explores every state, to learn the inverse moves"
+            ));
+            let mut collect = |state: &G::State, _| {
+                ends.extend(test.is_some_and(|test| test(graph, state)).then(|| state.clone()));
+                true
+            };
+            each_from(graph, &[self.pack(from)], &mut collect, budget)?;
+        } else if FROM_BOTH_ENDS.contains(&name) && ends.is_empty() {
             return Err(Ability::GoalState).at(format!("--solver {name}"));
         } else if FROM_BOTH_ENDS.contains(&name) && self.offers.backward.is_none() {
             return Err(Ability::InverseMoves.into());
         }
-        let test = self.offers.goal_test.as_ref().filter(|_| goals.is_own);
         let is_goal =
             |state: &G::State| test.map_or_else(|| ends.contains(state), |t| t(graph, state));
         let question = Question {

@@ -48,6 +48,7 @@ pub(super) struct Engines<G: Puzzle> {
 #[allow(clippy::type_complexity)]
 pub(super) struct GraphAbilities<G: Puzzle> {
     pub(super) backward: Option<Backward<G>>,
+    pub(super) is_explored_first: bool,
     pub(super) engines: Option<Engines<G>>,
     pub(super) goal_test: Option<Box<dyn Fn(&G, &State<G>) -> bool + Send + Sync>>,
     pub(super) heuristics: Vec<(&'static str, Heuristic<G>)>,

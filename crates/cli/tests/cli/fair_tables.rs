@@ -93,3 +93,12 @@ fn a_position_that_runs_out_of_its_own_time_does_not_hold_up_the_next() {
     );
     assert_eq!((&second["cost"], &found["unfinished"]), (&json!(1), &json!(1)));
 }
+
+#[test]
+fn the_fewest_moves_and_the_least_cost_do_not_contradict_each_other() {
+    let desk = Desk::new();
+    let job = "task = 'solve'\nspec = 'pancake:7,cost=heavy'\nsolver = 'bidirectional'";
+    desk.write("e.toml", format!("[[job]]\n{job}\nsweep = {{ random = '1..8' }}"));
+    desk.json("run e.toml --out out", 0);
+    assert_eq!(desk.json("check out", 0)["checked"], 8);
+}

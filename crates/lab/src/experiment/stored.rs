@@ -130,7 +130,12 @@ impl Stored {
         if old.is_empty() {
             return vec!["the stored result is empty".to_owned()];
         }
-        differences(&old, new, is_timed)
+        // Of the solutions that cost least, another solver may find one with other moves.
+        if is_other_way && old.get("cost").is_some_and(|cost| Some(cost) == new.get("cost")) {
+            old.remove("length");
+        }
+        // With costs, the fewest moves prove nothing either.
+        differences(&old, new, is_timed || is_other_way)
     }
 }
 

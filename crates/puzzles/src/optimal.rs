@@ -65,6 +65,8 @@ pub struct Settings {
     pub is_repeatable: bool,
     /// For pancakes: how many of the goal's topmost the gap heuristic ignores.
     pub ignored_pancakes: usize,
+    /// Whether tables must repay themselves on these positions, since they may never be used again.
+    pub(crate) is_frugal: bool,
 }
 
 impl Default for Settings {
@@ -77,6 +79,7 @@ impl Default for Settings {
             patience: u64::MAX,
             is_repeatable: false,
             ignored_pancakes: 0,
+            is_frugal: false,
         }
     }
 }
@@ -151,8 +154,11 @@ impl<State, Move: Copy> Optimal<State, Move> {
         // The tables repay themselves if the positions to come are like those on this level so far.
         // A few easy ones are assumed, since a level begins on a position that was too hard for the last.
         let to_come = self.settings.positions.saturating_sub(self.finished[1]).max(1);
-        let nodes =
-            least / seconds_per_node * ((self.finished[0] + 8) as f64 / to_come as f64).min(1.0);
+        let share = match self.settings.is_frugal {
+            true => ((self.finished[0] + 8) as f64 / to_come as f64).min(1.0),
+            false => 1.0 / self.settings.positions.max(1) as f64,
+        };
+        let nodes = least / seconds_per_node * share;
         Some((level, if at_once { 0 } else { (nodes as u64).saturating_sub(self.nodes_on_level) }))
     }
 

@@ -97,6 +97,7 @@ impl Psvn {
         settings: Settings,
         budget: &Budget,
     ) -> Result<Optimal<Arrangement, Move>, Error> {
+        let settings = Settings { is_frugal: true, ..settings };
         // Those know no costs, and of rules with one effect only the first.
         if let Some((first, others)) = goals.split_first()
             && self.costs().is_none()
@@ -125,6 +126,7 @@ impl Psvn {
         mut settings: Settings,
     ) -> Result<Optimal<Arrangement, Move>, Error> {
         settings.require(&[Heuristic::Tables], "tables")?;
+        settings.is_frugal = true;
         if goals.is_empty() && self.0.system.goals.is_empty() {
             invalid!("the file has no GOAL");
         } else if !self.1.is_empty() {

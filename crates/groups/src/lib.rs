@@ -7,7 +7,7 @@
 //! | More than a few hundred points | [`LargeGroup`] | The same |
 //! | Pieces, moves and a state | [`Model`] | What all the rest take |
 //! | A model | [`Reachability`] | Which states moves reach, and how many |
-//! | A model | [`Model::describe`], [`Description::plan`] | Layer counts, by the permutation kernel |
+//! | A model | [`Model::describe`], [`Description::plan`] | Layer counts, by the permutation kernel or as keys |
 //! | A model and goals | [`PatternSeries`] | Shortest solutions, with automatic pattern databases |
 //!
 //! Two permutations of eleven points generate the Mathieu group M11:
@@ -31,6 +31,7 @@ pub mod blocks;
 mod interner;
 mod isomorphism;
 mod kernel;
+mod keys;
 mod large;
 mod model;
 mod patterns;

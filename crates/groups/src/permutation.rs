@@ -177,6 +177,39 @@ pub fn classes(count: usize, links: impl Iterator<Item = (usize, usize)>) -> Vec
     sets.into_labeling().into_iter().map(number).collect()
 }
 
+/// The sets of points that stay together as the stickers of a piece do: whatever leaves one of them
+/// in its place leaves them all. Each set is in order.
+pub(crate) fn pieces(points: usize, moves: &[Permutation]) -> Vec<Vec<u16>> {
+    // Whether the place of `leader` always tells that of `follower`.
+    let tells = |leader: u16, follower: u16| {
+        let (mut followers, mut pending) = (vec![None; points], vec![(leader, follower)]);
+        while let Some((a, b)) = pending.pop() {
+            match followers[usize::from(a)].replace(b) {
+                Some(known) if known != b => return false,
+                Some(_) => {}
+                None => pending
+                    .extend(moves.iter().map(|step| (step[usize::from(a)], step[usize::from(b)]))),
+            }
+        }
+        true
+    };
+    let (mut pieces, mut is_taken) = (Vec::new(), vec![false; points]);
+    while let Some(first) = is_taken.iter().position(|is_taken| !is_taken) {
+        let is_joined = |&point: &u16| tells(first as u16, point) && tells(point, first as u16);
+        let mut pending = vec![Vec::from_iter((first as u16..points as u16).filter(is_joined))];
+        while let Some(mut piece) = pending.pop() {
+            if !is_taken[usize::from(piece[0])] {
+                piece.iter().for_each(|&point| is_taken[usize::from(point)] = true);
+                pending.extend(moves.iter().map(|step| gathered(step, &piece)));
+                piece.sort_unstable();
+                pieces.push(piece);
+            }
+        }
+    }
+    pieces.sort_unstable();
+    pieces
+}
+
 /// The base-ten logarithm of `n` factorial.
 pub fn log10_factorial(n: usize) -> f64 {
     (2..=n).map(|k| (k as f64).log10()).sum()

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use antipode_search::Stop;
+use antipode_search::bfs::{Failure, Refusal};
 
 use crate::limits::{format_bytes, resident};
 
@@ -46,6 +47,8 @@ pub enum Ability {
     Forms,
     /// See [`Definition::with_contest`](crate::Definition::with_contest).
     Contest,
+    /// See [`Puzzle::packing`](antipode_search::Puzzle::packing).
+    Packing,
 }
 
 impl fmt::Display for Ability {
@@ -56,6 +59,9 @@ impl fmt::Display for Ability {
             Ability::Rank => "rank (`Definition::with_rank`); try --engine auto",
             Ability::Blocks => {
                 "blocks (`Definition::with_engines`); try --engine auto, in one process"
+            }
+            Ability::Packing => {
+                "states packed to one size (`Puzzle::packing`, `Definition::with_rank` or `Tiered::state_to_bytes`); try another engine or solver, in one process"
             }
             Ability::Group => "group; try a puzzle file, or `cycles:(1 2 3),(1 2)`",
             Ability::Bounds => {
@@ -234,6 +240,11 @@ impl Error {
         Cause::Machine(format!("cannot {action}: {cause}")).into()
     }
 
+    pub(crate) fn disk_full(needed: u64) -> Self {
+        let needed = format_bytes(needed as f64);
+        Cause::Machine(format!("the disk is full, but for a margin of 256 MiB: going on needs at least {needed} there; try more --memory, or another folder for --scratch or ANTIPODE_CACHE")).into()
+    }
+
     pub(crate) fn unsound(fault: impl fmt::Display) -> Self {
         Cause::Unsound(fault.to_string()).into()
     }
@@ -314,6 +325,18 @@ impl From<Cause> for Error {
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         Cause::Stopped(stop).into()
+    }
+}
+
+/// Of a search on the frontier engine.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(Refusal::Stopped(Stop::Disk { needed })) => Error::disk_full(needed),
+            Failure::Refused(Refusal::Stopped(stop)) => stop.into(),
+            Failure::Refused(Refusal::Unsupported) => Ability::Packing.into(),
+            other => Cause::Machine(other.to_string()).into(),
+        }
     }
 }
 

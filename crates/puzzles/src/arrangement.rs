@@ -1,6 +1,7 @@
 //! The state of a puzzle that is a row of slots.
 
-use antipode_search::bfs::{Plan, Refusal};
+use antipode_groups::PlanKind;
+use antipode_search::bfs::{Plan, Refusal, Tiered};
 use smallvec::SmallVec;
 
 /// The most slots that need no allocation.
@@ -62,6 +63,25 @@ impl Arrangement {
 /// A search over arrangements that is ready to run, or why there is none.
 pub(crate) type Planned<'a> = Result<Plan<'a, Arrangement>, Refusal>;
 
+/// A search on the frontier engine: by the kernel that `plan` leads to, or else state by state.
+pub(crate) fn keyed<'a, P: Tiered<State = Arrangement>>(
+    puzzle: &'a P,
+    starts: &[Arrangement],
+    use_symmetry: bool,
+    plan: impl FnOnce(&Arrangement, PlanKind) -> Planned<'a>,
+) -> Planned<'a> {
+    let kind = if use_symmetry { PlanKind::SymmetricKeys } else { PlanKind::Keys };
+    match (starts.len() == 1).then(|| plan(&starts[0], kind)) {
+        Some(settled @ (Ok(_) | Err(Refusal::Stopped(_)))) => settled,
+        _ => Plan::packed(puzzle, starts),
+    }
+}
+
+/// The bits of a number below `count`.
+pub(crate) fn bits_below(count: usize) -> u32 {
+    count.next_power_of_two().ilog2()
+}
+
 /// The methods of `Tiered` for a puzzle whose states are arrangements, and whose method `plan`
 /// hands it to the permutation kernel.
 macro_rules! permutation_engines {
@@ -86,6 +106,17 @@ macro_rules! permutation_engines {
         ) -> Planned<'_> {
             let kind = if use_symmetry { PlanKind::SymmetricBlocks } else { PlanKind::Blocks };
             self.plan(start, kind, budget)
+        }
+
+        fn frontier_plan(
+            &self,
+            starts: &[Arrangement],
+            use_symmetry: bool,
+            budget: &Budget,
+        ) -> Planned<'_> {
+            $crate::arrangement::keyed(self, starts, use_symmetry, |start, kind| {
+                self.plan(start, kind, budget)
+            })
         }
     };
 }

@@ -191,9 +191,14 @@ impl<State, Move: Copy> Optimal<State, Move> {
         mut search: impl FnMut(&Estimate<'_, State>, u64, &Budget) -> Search<Move>,
         budget: &Budget,
     ) -> Deepening<Move> {
-        self.climb(Some(SECONDS_PER_EXPANSION), budget, &mut |series, part| {
-            part.once(|patience, budget| search(&series.estimate(), patience, budget))
-        })
+        self.climb(
+            Deepening::new(self.settings.all),
+            Some(SECONDS_PER_EXPANSION),
+            budget,
+            &mut |series, part| {
+                part.once(|patience, budget| search(&series.estimate(), patience, budget))
+            },
+        )
     }
 
     /// Searches for shortest solutions.
@@ -201,16 +206,25 @@ impl<State, Move: Copy> Optimal<State, Move> {
     /// Ask the puzzle first whether the goal can be reached: if it cannot, the search may go on
     /// until the budget ends.
     pub fn solve(&mut self, start: &State, budget: &Budget) -> Deepening<Move> {
-        self.climb(None, budget, &mut |series, part| series.run(start, part))
+        self.climb(Deepening::new(self.settings.all), None, budget, &mut |series, part| {
+            series.run(start, part)
+        })
+    }
+
+    /// Every shortest solution, but for some that only reorder or rename the moves of another.
+    pub fn outline(&mut self, start: &State, budget: &Budget) -> Deepening<Move> {
+        let mut search = Deepening::new(true);
+        search.skips_equivalents = true;
+        self.climb(search, None, budget, &mut |series, part| series.run(start, part))
     }
 
     fn climb(
         &mut self,
+        mut search: Deepening<Move>,
         seconds_per_node: Option<f64>,
         budget: &Budget,
         run: &mut Run<'_, State, Move>,
     ) -> Deepening<Move> {
-        let mut search = Deepening::new(self.settings.all);
         loop {
             let (before, most) = (search.nodes(), self.settings.patience);
             let unspent = if most == u64::MAX { most } else { most.saturating_sub(before) };

@@ -22,3 +22,4 @@ mod symmetry;
 
 pub use description::{Description, Generator, Label, MAX_SLOTS};
 pub use plan::PlanKind;
+pub(crate) use symmetry::{Symmetry, symmetries_where};

@@ -13,6 +13,7 @@ use crate::blocks::{DivisibleKernel, KernelSpace};
 
 /// The engine that a plan is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PlanKind {
     /// Two bits for each state.
     Bitmap,
@@ -20,6 +21,17 @@ pub enum PlanKind {
     Blocks,
     /// One block of each class under the puzzle's symmetries.
     SymmetricBlocks,
+    /// The frontier engine, with a key for each state.
+    Keys,
+    /// A key for each class under the puzzle's symmetries, and in a group under inversion too.
+    SymmetricKeys,
+}
+
+impl PlanKind {
+    /// Whether it uses the puzzle's symmetries.
+    pub fn is_symmetric(self) -> bool {
+        matches!(self, PlanKind::SymmetricBlocks | PlanKind::SymmetricKeys)
+    }
 }
 
 impl Description {
@@ -29,7 +41,9 @@ impl Description {
         kind: PlanKind,
         budget: &Budget,
     ) -> Result<Plan<'a, Vec<u8>>, Refusal> {
-        if kind != PlanKind::SymmetricBlocks {
+        if matches!(kind, PlanKind::Keys | PlanKind::SymmetricKeys) {
+            return crate::keys::plan(&self, kind.is_symmetric(), budget);
+        } else if !kind.is_symmetric() {
             self.symmetry_candidates.clear();
         }
         let coordinates = Coordinates::new(&self, budget)?;

@@ -12,9 +12,9 @@ const MAX_ORDER: usize = 1024;
 
 /// Takes state `x` to the state whose slot `i` holds `labels[x[slots[i]]]`.
 #[derive(Clone, Debug)]
-pub(super) struct Symmetry {
-    pub(super) slots: Permutation,
-    pub(super) labels: Vec<u8>,
+pub(crate) struct Symmetry {
+    pub(crate) slots: Permutation,
+    pub(crate) labels: Vec<u8>,
 }
 
 impl Symmetry {
@@ -50,14 +50,22 @@ fn induced_map(pairs: impl Iterator<Item = (u8, u8)>) -> Option<Vec<u8>> {
     map.into_iter().collect()
 }
 
-/// The group that the true symmetries among the candidates generate, with the identity first.
+/// The symmetries that the block engine can use, with the identity first.
 pub(super) fn symmetry_group(description: &Description) -> Vec<Symmetry> {
     let moves: HashSet<_> = description.generators.iter().map(|step| &step.permutation).collect();
     let is_plain = !description.is_directed && description.deciding_labels().next().is_none();
+    symmetries_where(description, &|Symmetry { slots, .. }| {
+        is_plain && moves.iter().all(|step| moves.contains(&step.conjugate(slots)))
+    })
+}
+
+/// The group of the candidates that fix the start and keep the moves, with the identity first.
+pub(crate) fn symmetries_where(
+    description: &Description,
+    keeps_moves: &dyn Fn(&Symmetry) -> bool,
+) -> Vec<Symmetry> {
     let is_symmetry = |&candidate: &&Permutation| {
-        is_plain
-            && Symmetry::fixing_start(candidate.clone(), description).is_some()
-            && moves.iter().all(|step| moves.contains(&step.conjugate(candidate)))
+        Symmetry::fixing_start(candidate.clone(), description).is_some_and(|one| keeps_moves(&one))
     };
     let mut generators = Vec::new();
     let mut elements = vec![Permutation::identity(description.start.len())];

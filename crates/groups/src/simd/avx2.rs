@@ -90,6 +90,17 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn min_halfwords(self, other: Self) -> Self {
+        Avx2(avx2!(_mm256_min_epu16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn least_halfword(self) -> u16 {
+        let [low, high]: [__m128i; 2] = bytemuck::cast(self.0);
+        avx2!(_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(low, high)))) as u16
+    }
+
+    #[inline(always)]
     fn top_bits(self) -> u32 {
         avx2!(_mm256_movemask_epi8(self.0)) as u32
     }

@@ -66,6 +66,8 @@ mod tests {
                 V::from_lanes([1, 2], [3, 4]),
                 a.add_bytes(b),
                 a.min_bytes(b),
+                a.min_halfwords(b),
+                V::splat(a.least_halfword().into()),
                 V::splat(a.top_bits().into()),
                 a & b,
                 a | b,

@@ -30,6 +30,19 @@ pub trait Vector:
     /// Hints that `word` will be read soon.
     fn prefetch(word: &u64);
 
+    /// The lesser of each pair of sixteen-bit numbers.
+    #[inline(always)]
+    fn min_halfwords(self, other: Self) -> Self {
+        let [a, b]: [[u16; 16]; 2] = [self.words(), other.words()].map(bytemuck::cast);
+        Self::from_words(bytemuck::cast::<[u16; 16], _>(std::array::from_fn(|i| a[i].min(b[i]))))
+    }
+
+    /// The least of its sixteen-bit numbers.
+    #[inline(always)]
+    fn least_halfword(self) -> u16 {
+        bytemuck::cast::<_, [u16; 16]>(self.words()).into_iter().fold(u16::MAX, u16::min)
+    }
+
     /// The vector of these lanes.
     #[inline(always)]
     fn from_lanes(low: [u64; 2], high: [u64; 2]) -> Self {

@@ -29,6 +29,10 @@ impl<State, Move: Copy> Informed<State, Move> for Optimal<State, Move> {
         Optimal::solve(self, start, budget)
     }
 
+    fn outline(&mut self, start: &State, budget: &Budget) -> Deepening<Move> {
+        Optimal::outline(self, start, budget)
+    }
+
     fn solve_by(
         &mut self,
         search: &mut AnySearch<'_, State, Move>,

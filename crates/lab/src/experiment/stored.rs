@@ -10,7 +10,7 @@ use crate::table::plain_text;
 const INCIDENTAL: &str = "resumed_from_depth checkpoint_seconds scratch_bytes disk_traffic network_traffic plan \
     engine estimated_memory block_traffic antipodes witness sources moves solver solutions \
     heuristic table_memory nodes nodes_per_second iterations seconds long_moves proof positions_checked computed assignment \
-    expanded generated search_seconds table_seconds oracle";
+    expanded generated search_seconds table_seconds oracle classes disc_groups";
 /// The most states for which the slower engines are tried.
 const HASHED_STATES: f64 = 2e6;
 const BITMAP_STATES: f64 = 2e8;
@@ -45,11 +45,15 @@ impl Stored {
                 }
                 ("bfs", Some("hash"), _) => ("--engine=", &["--engine=block"]),
                 ("bfs", ..) if states <= HASHED_STATES => ("--engine=", &["--engine=hash"]),
+                ("bfs", Some("frontier"), _) if !self.has("--no-symmetry") => {
+                    ("--engine=", &["--engine=frontier", "--no-symmetry"])
+                }
                 ("bfs", Some("bitmap"), _) => ("--engine=", &["--engine=block"]),
                 ("bfs", ..) if states <= BITMAP_STATES => ("--engine=", &["--engine=bitmap"]),
                 ("bfs", ..) if !self.has("--no-symmetry") => {
                     ("--engine=", &["--engine=block", "--no-symmetry"])
                 }
+                ("solve", _, Some("midpoint")) => ("--table-memory=", &["--table-memory=16M"]),
                 ("solve", _, Some("bidirectional")) => ("--solver=", &["--solver=ida"]),
                 ("solve", ..)
                     if field("optimal") == true

@@ -3,7 +3,7 @@
 //! column takes the place of the result's.
 
 pub(super) fn is_option(name: &str) -> bool {
-    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers weight width abstraction by-cost instance-time-limit";
+    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers weight width abstraction by-cost instance-time-limit count";
     OPTIONS.split(' ').any(|option| option == name)
 }
 

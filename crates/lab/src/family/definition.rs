@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use antipode_report::Picture;
 use antipode_search::{Budget, Puzzle};
+use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::contest::Contest;
@@ -154,6 +155,21 @@ impl<D: Domain> Definition<D> {
     ) -> Self {
         let erased = Arc::new(SolverOf::<D, _>(solver, PhantomData));
         self.offering(|offers, _| offers.solvers.push((name, erased)))
+    }
+
+    /// For `solve --count`: the number of cheapest solutions from one position to another, wherever its
+    /// own `solver` of this name applies. That solver's answers must be optimal.
+    pub fn with_counter(
+        self,
+        solver: &'static str,
+        count: fn(&D, &D::Position, &D::Position, &Budget) -> Result<BigUint, Error>,
+    ) -> Self {
+        self.offering(|offers, own| {
+            offers.counters.push((
+                solver,
+                Box::new(move |from, to, budget| count(&own, from.get(), to.get(), budget)),
+            ))
+        })
     }
 
     /// Names the fastest solver whose every answer is optimal. It is the default of `solve`, and if
@@ -376,6 +392,11 @@ impl<D: Domain> Packing<D::Graph> for RulesOf<D> {
         Position::new(self.0.unpack(graph, state))
     }
 
+    fn play(&self, graph: &D::Graph, state: &Packed<D>, step: D::Move) -> Result<Packed<D>, Error> {
+        let mut position = self.0.unpack(graph, state);
+        self.0.play(&mut position, step).map(|_| self.0.pack(graph, &position))
+    }
+
     fn moves_along(&self, start: &Position, path: Vec<<D::Graph as Puzzle>::Move>) -> Moves {
         Moves::listed(self.0.moves_along(start.get(), path))
     }
@@ -399,6 +420,10 @@ impl<D: Domain, S: Solver<D::Position, D::Move>> OwnSolver for SolverOf<D, S> {
 
     fn prepare(&self, budget: &Budget) -> Result<(), Error> {
         self.0.prepare(budget)
+    }
+
+    fn is_parallel(&self) -> bool {
+        self.0.is_parallel()
     }
 
     fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)> {

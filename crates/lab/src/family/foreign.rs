@@ -7,7 +7,6 @@ use antipode_search::Budget;
 use super::problem::{OwnSolver, Problem};
 use super::rules::Rules;
 use super::solution::Answer;
-use super::solver::Lengths;
 use super::state::Position;
 use crate::error::Error;
 
@@ -41,22 +40,6 @@ impl<F: Fn(&str, Option<&str>) -> Option<Vec<String>> + Send + Sync> OwnSolver
             }
             None => Answer::solved(replay.cost.into(), 0_u8.into(), moves),
         })
-    }
-
-    fn check(&self, _: Option<&Position>, _: Option<&Position>) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn prepare(&self, _: &Budget) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)> {
-        None
-    }
-
-    fn lengths(&self) -> Option<Lengths> {
-        None
     }
 }
 

@@ -37,11 +37,13 @@ impl<D: Domain> Definition<D> {
         this
     }
 
-    /// Uses its [`Ranked`] states: `bfs` then takes two bits a state and can keep a checkpoint.
+    /// Uses its [`Ranked`] states: `bfs` then takes two bits a state, or the frontier engine, and
+    /// can keep a checkpoint.
     pub fn with_rank(mut self) -> Self
     where
         D::Graph: Ranked + Clone,
     {
+        self.offers.has_engines = true;
         self.graph.engines = Some(Engines {
             size: |graph| ((graph.rank_count() as f64).log10(), true),
             to_bytes: |graph, state| Some(graph.rank(state).to_le_bytes().to_vec()),
@@ -51,16 +53,22 @@ impl<D: Domain> Definition<D> {
             },
             bitmap: |graph, starts, _| Ok(Plan::bitmap_from(graph.clone(), starts, 0)),
             block: |_, _, _, _| Err(Refusal::Unsupported),
+            bits_of_byte: |graph, place| {
+                let bits = 64 - graph.rank_count().saturating_sub(1).leading_zeros();
+                bits.saturating_sub(8 * place as u32).min(8)
+            },
+            frontier: None,
         });
         self
     }
 
     /// In place of [`Definition::with_rank`], uses all that its [`Tiered`] offers: its size, states
-    /// as bytes, and plans for the bitmap and block engines.
+    /// as bytes, and plans for the bitmap, block and frontier engines.
     pub fn with_engines(mut self) -> Self
     where
         D::Graph: Tiered,
     {
+        self.offers.has_engines = true;
         self.graph.engines = Some(Engines {
             size: |graph| (graph.log10_states(), graph.may_be_much_smaller()),
             to_bytes: Tiered::state_to_bytes,
@@ -70,6 +78,8 @@ impl<D: Domain> Definition<D> {
                 starts => graph.bitmap_plan_from(starts, budget),
             },
             block: Tiered::block_plan,
+            bits_of_byte: Tiered::bits_of_byte,
+            frontier: Some(Tiered::frontier_plan),
         });
         self
     }

@@ -21,6 +21,15 @@ type Work<'a, G> = dyn FnMut(
     ) -> Result<(), Error>
     + 'a;
 
+/// A guide's heuristic once its first tables are built, and what those leave of the budget.
+pub(super) fn ready<'a, State, Move>(
+    guide: &'a mut (dyn Informed<State, Move> + 'static),
+    budget: &Budget,
+) -> Result<(Budget, Estimate<'a, State>), Stop> {
+    guide.estimate(budget)?;
+    Ok((budget.less(guide.heuristic().1), guide.estimate(budget)?))
+}
+
 /// A state at which a heuristic breaks a promise.
 pub(crate) struct Flaw {
     pub(crate) state: Position,
@@ -179,10 +188,9 @@ impl<G: Puzzle> Searches<G> {
         budget: &Budget,
     ) -> Result<Findings, Error> {
         let mut found = Findings::default();
-        self.guided(goals, tuning, budget, &mut |mut guide, plain| {
-            guide.as_mut().map(|guide| guide.estimate(budget).map(drop)).transpose()?;
-            let budget = &budget.less(guide.as_ref().map_or(0, |guide| guide.heuristic().1));
-            let own = guide.map(|guide| guide.estimate(budget)).transpose()?;
+        self.guided(goals, tuning, budget, &mut |guide, plain| {
+            let (left, own) = guide.map(|guide| ready(guide, budget)).transpose()?.unzip();
+            let budget = left.as_ref().unwrap_or(budget);
             let estimate = own.as_ref().unwrap_or(plain);
             found.heuristic.clone_from(&estimate.name);
             let mut visit = |state: &G::State, optimum| {

@@ -4,6 +4,7 @@
 //! erased here into a [`Problem`], so that only the searches are compiled for each puzzle.
 
 mod contest;
+mod counting;
 mod definition;
 mod domain;
 mod explored;
@@ -23,10 +24,11 @@ mod spec;
 mod state;
 
 pub use contest::{Contest, Trial};
+pub(crate) use counting::Ways;
 pub use definition::Definition;
 pub use domain::{Domain, Notation, Packed};
 pub(crate) use heuristics::{Findings, Flaw};
-pub(crate) use paths::is_informed;
+pub(crate) use paths::{is_exact, is_informed};
 pub(crate) use problem::MAX_GOALS;
 pub use problem::{Form, GroupFacts, Problem, Setting};
 pub(crate) use registry::script_of;

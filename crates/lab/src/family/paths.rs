@@ -1,31 +1,38 @@
 //! Runs the search of some name on one type of graph.
 
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
+use antipode_search::bfs::{self, Failure};
 use antipode_search::deepening::Deepening;
 use antipode_search::path::{Estimate, Outcome, Query, Search, each_from};
+use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Puzzle, Stop};
 
 use super::foreign::Unproved;
-use super::heuristics::ZERO;
+use super::heuristics::{ZERO, ready};
 use super::searches::Searches;
 use super::solution::{Answer, Effort};
 use super::solver::Tuning;
 use super::state::{Goals, Position};
 use crate::error::{Ability, At, Error};
 
-/// The solvers that need nothing of a puzzle's own. The first three take no heuristic.
-pub(super) const SEARCHES: [&str; 9] = [
+/// The solvers that need nothing of a puzzle's own.
+pub(super) const SEARCHES: [&str; 10] = [
     "bfs",
     "bidirectional",
     "dijkstra",
     "astar",
     "ida",
     "bae",
+    "bfhs",
     "weighted-astar",
     "greedy-best-first",
     "beam",
 ];
+/// Those that take no heuristic, and those whose answers may cost more than the least.
+const BLIND: [&str; 3] = ["bfs", "bidirectional", "dijkstra"];
+const INEXACT: [&str; 3] = ["weighted-astar", "greedy-best-first", "beam"];
 /// Those that also go against the moves.
 pub(super) const FROM_BOTH_ENDS: [&str; 2] = ["bidirectional", "bae"];
 
@@ -34,7 +41,13 @@ const PROOF_PATIENCE: u64 = 500_000;
 
 /// Whether a solver is a search that takes a heuristic.
 pub(crate) fn is_informed(solver: &str) -> bool {
-    SEARCHES[3..].contains(&solver)
+    SEARCHES.contains(&solver) && !BLIND.contains(&solver)
+}
+
+/// Whether a solver is a search that finds the least cost.
+pub(crate) fn is_exact(solver: &str, has_costs: bool) -> bool {
+    let counts_moves = ["bfs", "bidirectional", "bfhs"].contains(&solver);
+    SEARCHES.contains(&solver) && !INEXACT.contains(&solver) && !(has_costs && counts_moves)
 }
 
 /// What every search of one position is given.
@@ -42,7 +55,9 @@ struct Question<'a, G: Puzzle> {
     tuning: &'a Tuning,
     starts: [G::State; 1],
     ends: Vec<G::State>,
-    is_goal: &'a dyn Fn(&G::State) -> bool,
+    is_goal: &'a (dyn Fn(&G::State) -> bool + Sync),
+    /// Why `bfhs` could not go on, if that was no limit.
+    failure: OnceCell<Failure>,
     unproved: Option<&'a Unproved>,
 }
 
@@ -55,7 +70,7 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
         patience: u64,
         budget: &Budget,
     ) -> Search<G::Move> {
-        let Question { tuning, starts, ends, is_goal, unproved } = question;
+        let Question { tuning, starts, ends, is_goal, unproved, .. } = question;
         let query = Query::new(&self.graph, starts, *is_goal).with_patience(patience);
         let between = Query::new(&self.graph, starts, &ends[..]).with_patience(patience);
         let cost: &dyn Fn(&G::State) -> u64 = &*ahead.cost;
@@ -63,6 +78,7 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
             ("bfs", ..) => query.bfs(budget),
             ("bidirectional", Some(backward), _) => (backward.bidirectional)(&between, budget),
             ("dijkstra", ..) => query.dijkstra(budget),
+            ("bfhs", ..) => self.by_rising_bounds(question, &*ahead.cost, patience, budget),
             ("weighted-astar", ..) => query.weighted_astar(cost, tuning.weight, budget),
             ("greedy-best-first", ..) => query.greedy_best_first(cost, budget),
             ("beam", _, Some(width)) => {
@@ -88,6 +104,29 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
         }
     }
 
+    /// Breadth-first heuristic search, with each bound in turn that may have a solution.
+    fn by_rising_bounds(
+        &self,
+        Question { starts: [start], is_goal, failure, .. }: &Question<'_, G>,
+        estimate: &(dyn Fn(&G::State) -> u64 + Sync),
+        patience: u64,
+        budget: &Budget,
+    ) -> Search<G::Move> {
+        let (puzzle, scratch) = (self.counted(), Cache::for_user().scratch());
+        let found = bfs::heuristic_search(
+            &puzzle,
+            start,
+            (*is_goal, estimate),
+            patience,
+            Some(&scratch),
+            budget,
+        );
+        found.unwrap_or_else(|cause| {
+            _ = failure.set(cause);
+            Query::new(&self.graph, &[], *is_goal).bfs(budget)
+        })
+    }
+
     pub(super) fn find_path(
         &self,
         tuning: &Tuning,
@@ -110,6 +149,11 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
             return Err(Ability::GoalState).at(format!("--solver {name}"));
         } else if FROM_BOTH_ENDS.contains(&name) && self.offers.backward.is_none() {
             return Err(Ability::InverseMoves.into());
+        } else if name == "bfhs" && graph.costs().is_some() {
+            return Err(Error::bad_input(
+                "`bfhs` counts moves, and here they have costs; try `astar`",
+            )
+            .at("--solver"));
         }
         let is_goal =
             |state: &G::State| test.map_or_else(|| ends.contains(state), |t| t(graph, state));
@@ -118,6 +162,7 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
             starts: [self.pack(from)],
             ends: ends.clone(),
             is_goal: &is_goal,
+            failure: OnceCell::new(),
             unproved: self.unproved(goals, tuning),
         };
 
@@ -151,9 +196,8 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
             if name == "ida" {
                 search = guide.solve(&question.starts[0], budget);
             } else if name == "beam" && tuning.width.is_none() {
-                guide.estimate(budget)?;
-                let left = budget.less(guide.heuristic().1);
-                once([&guide.estimate(budget)?, &zero], &left);
+                let (left, estimate) = ready(guide, budget)?;
+                once([&estimate, &zero], &left);
             } else {
                 let backward = Tuning { is_backward: true, ..tuning.clone() };
                 let tables = self.offers.tables.filter(|_| name == "bae");
@@ -183,14 +227,17 @@ impl<G: Puzzle<Move: 'static>> Searches<G> {
             Ok(())
         })?;
 
+        if let Some(failure) = question.failure.get() {
+            return Err(failure.clone().into());
+        }
         let along = |path| self.packing.moves_along(from, path);
         // The fewest moves prove nothing about their cost.
         let proves = graph.costs().is_none() || !["bfs", "bidirectional"].contains(&name);
         let mut bound = at_start.max(if proves { search.lower_bound } else { 0 });
         let mut is_shut_in = true;
         if question.unproved.is_some() {
-            let is_claimed = search.stopped.is_none()
-                && (search.solutions.is_empty() || SEARCHES[3..6].contains(&name));
+            let is_claimed =
+                search.stopped.is_none() && (search.solutions.is_empty() || is_exact(name, false));
             let patience = if tuning.wants_proof && is_claimed { PROOF_PATIENCE } else { 0 };
             let (query, trusted) =
                 (Query::new(graph, &question.starts, question.is_goal), self.trusted(&ends));

@@ -79,10 +79,26 @@ pub(crate) trait OwnSolver: Send + Sync {
         to: Option<&Position>,
         budget: &Budget,
     ) -> Result<Answer, Error>;
-    fn check(&self, from: Option<&Position>, to: Option<&Position>) -> Result<(), Error>;
-    fn prepare(&self, budget: &Budget) -> Result<(), Error>;
-    fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)>;
-    fn lengths(&self) -> Option<Lengths>;
+
+    fn check(&self, _from: Option<&Position>, _to: Option<&Position>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn prepare(&self, _: &Budget) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn is_parallel(&self) -> bool {
+        false
+    }
+
+    fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)> {
+        None
+    }
+
+    fn lengths(&self) -> Option<Lengths> {
+        None
+    }
 }
 
 macro_rules! hook {
@@ -109,11 +125,17 @@ pub(crate) struct Abilities {
         &'static str,
         Box<dyn Fn(&Position, Option<&Position>) -> Option<(Position, u64)> + Send + Sync>,
     )>,
+    #[allow(clippy::type_complexity)]
+    pub(crate) counters: Vec<(
+        &'static str,
+        Box<dyn Fn(&Position, &Position, &Budget) -> Result<BigUint, Error> + Send + Sync>,
+    )>,
     pub(super) unproved: Vec<Unproved>,
     pub(crate) instances: hook!(=> Vec<Position>),
     pub(super) best_solver: hook!(=> &'static str),
     pub(super) stages: hook!(&Position, &Position => Vec<Stage>),
     pub(crate) has_inverses: bool,
+    pub(super) has_engines: bool,
     pub(crate) has_heuristic: bool,
     pub(crate) has_tables: bool,
     pub(super) is_anytime: bool,
@@ -279,7 +301,10 @@ impl Problem {
     }
 
     pub(crate) fn solver_names(&self) -> Vec<&'static str> {
-        let applies = |name: &&str| !FROM_BOTH_ENDS.contains(name) || self.offers.has_inverses;
+        let applies = |name: &&str| match *name {
+            "bfhs" => self.offers.has_engines && !self.has_costs,
+            _ => !FROM_BOTH_ENDS.contains(name) || self.offers.has_inverses,
+        };
         SEARCHES
             .into_iter()
             .filter(applies)
@@ -314,6 +339,23 @@ impl Problem {
             None if self.offers.has_heuristic && goals.is_own => "astar",
             None => self.blind_search(goals),
         }
+    }
+
+    /// What counts the solutions from a position: a solver of the puzzle's own that can, or else the
+    /// best search.
+    pub(crate) fn counting_solver(&self, from: &Position, goals: &Goals) -> &'static str {
+        let applies = |name: &&str| match (self.own_solver(name), &goals.positions[..]) {
+            (Some(own), [to]) => own.check(Some(from), Some(to)).is_ok(),
+            _ => false,
+        };
+        let search = Some(self.best_solver(goals)).filter(|best| self.own_solver(best).is_none());
+        self.offers
+            .counters
+            .iter()
+            .map(|counter| counter.0)
+            .find(applies)
+            .or(search)
+            .unwrap_or_else(|| self.blind_search(goals))
     }
 
     /// The solvers to try in turn when none is named. If the user `waits`, the best one is not cut short.

@@ -1,4 +1,4 @@
-//! The searches on one type of graph. This, with `paths` and `heuristics`, is the only code that is
+//! The searches on one type of graph. This, with `paths`, `counting` and `heuristics`, is the only code that is
 //! compiled for each puzzle.
 
 use std::sync::{Arc, Mutex};
@@ -8,6 +8,7 @@ use antipode_search::bfs::{self, Census, Facilities, Failure, Forecast, Options,
 use antipode_search::path::{self, Query, Search};
 use antipode_search::{Budget, Graph, Puzzle, Stop};
 
+use super::counting::Ways;
 use super::explored::{Explored, Nodes};
 use super::foreign::Unproved;
 use super::heuristics::Findings;
@@ -42,6 +43,10 @@ pub(super) struct Engines<G: Puzzle> {
     pub(super) from_bytes: fn(&G, &[u8]) -> Option<State<G>>,
     pub(super) bitmap: for<'a> fn(&'a G, &[State<G>], &Budget) -> Planned<'a, G>,
     pub(super) block: for<'a> fn(&'a G, &State<G>, bool, &Budget) -> Planned<'a, G>,
+    pub(super) bits_of_byte: fn(&G, usize) -> u32,
+    /// Without this, its states are packed as any others are.
+    #[allow(clippy::type_complexity)]
+    pub(super) frontier: Option<for<'a> fn(&'a G, &[State<G>], bool, &Budget) -> Planned<'a, G>>,
 }
 
 /// The optional abilities of a graph. `Definition` says what each is.
@@ -64,6 +69,7 @@ pub(super) struct GraphAbilities<G: Puzzle> {
 pub(super) trait Packing<G: Puzzle>: Send + Sync {
     fn pack(&self, graph: &G, position: &Position) -> State<G>;
     fn unpack(&self, graph: &G, state: &State<G>) -> Position;
+    fn play(&self, graph: &G, state: &State<G>, step: Move<G>) -> Result<State<G>, Error>;
     fn moves_along(&self, start: &Position, path: Vec<Move<G>>) -> Moves;
 }
 
@@ -77,7 +83,7 @@ pub(super) struct Searches<G: Puzzle> {
 }
 
 /// The graph with whichever engines it offers.
-struct Counted<'a, G: Puzzle>(&'a G, Option<&'a Engines<G>>);
+pub(super) struct Counted<'a, G: Puzzle>(&'a G, Option<&'a Engines<G>>);
 
 impl<G: Puzzle> Puzzle for Counted<'_, G> {
     type State = G::State;
@@ -86,6 +92,11 @@ impl<G: Puzzle> Puzzle for Counted<'_, G> {
     #[inline]
     fn successors(&self, state: &G::State, visit: impl FnMut(G::Move, G::State)) {
         self.0.successors(state, visit);
+    }
+
+    #[inline]
+    fn packing(&self) -> Option<(impl Fn(&G::State) -> u64, impl Fn(u64) -> G::State)> {
+        self.0.packing()
     }
 
     fn is_undirected(&self) -> bool {
@@ -114,6 +125,22 @@ impl<G: Puzzle> bfs::Tiered for Counted<'_, G> {
         (self.1?.from_bytes)(self.0, bytes)
     }
 
+    fn bits_of_byte(&self, place: usize) -> u32 {
+        self.1.map_or(8, |engines| (engines.bits_of_byte)(self.0, place))
+    }
+
+    fn frontier_plan(
+        &self,
+        starts: &[G::State],
+        use_symmetry: bool,
+        budget: &Budget,
+    ) -> Planned<'_, G> {
+        match self.1.and_then(|engines| engines.frontier) {
+            Some(plan) => plan(self.0, starts, use_symmetry, budget),
+            None => Plan::packed(self, starts),
+        }
+    }
+
     fn bitmap_plan(&self, start: &G::State, budget: &Budget) -> Planned<'_, G> {
         self.bitmap_plan_from(std::slice::from_ref(start), budget)
     }
@@ -128,7 +155,7 @@ impl<G: Puzzle> bfs::Tiered for Counted<'_, G> {
 }
 
 impl<G: Puzzle> Searches<G> {
-    fn counted(&self) -> Counted<'_, G> {
+    pub(super) fn counted(&self) -> Counted<'_, G> {
         Counted(&self.graph, self.offers.engines.as_ref())
     }
 
@@ -204,6 +231,17 @@ impl<G: Puzzle<State: 'static, Move: 'static> + Send + 'static> Space for Search
         bfs::forecast(&self.counted(), &self.pack(start), use_symmetry, machines, &budget)
     }
 
+    fn frontier_forecast(
+        &self,
+        starts: &[Position],
+        options: Options,
+        machines: usize,
+        budget: &Budget,
+    ) -> Result<Forecast, Failure> {
+        let (starts, budget) = self.starts(starts, budget);
+        bfs::frontier_forecast(&self.counted(), &starts, options, machines, &budget)
+    }
+
     fn explore(
         self: Arc<Self>,
         origins: &[Position],
@@ -256,6 +294,16 @@ impl<G: Puzzle<State: 'static, Move: 'static> + Send + 'static> Space for Search
         budget: &Budget,
     ) -> Result<(Answer, Effort), Error> {
         self.find_path(tuning, from, goals, &budget.less(self.bytes))
+    }
+
+    fn count(
+        &self,
+        tuning: &Tuning,
+        ends: (&Position, &Goals),
+        optimum: u64,
+        budget: &Budget,
+    ) -> Result<Ways, Error> {
+        self.count_ways(tuning, ends, optimum, &budget.less(self.bytes))
     }
 
     fn audit(

@@ -33,6 +33,11 @@ pub trait Solver<State, Move>: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Whether it can use every thread and much memory, so that an experiment runs it alone.
+    fn is_parallel(&self) -> bool {
+        false
+    }
+
     /// The only starts and goals that it takes, and what to call them, for `compare`.
     fn only_pairs(&self) -> Option<(Vec<[State; 2]>, &'static str)> {
         None
@@ -52,6 +57,9 @@ pub type AnySearch<'a, State, Move> =
 pub trait Informed<State, Move>: Send {
     /// Its own form of `ida`.
     fn solve(&mut self, start: &State, budget: &Budget) -> Deepening<Move>;
+
+    /// Every shortest solution, but perhaps for some that only reorder or rename the moves of another.
+    fn outline(&mut self, start: &State, budget: &Budget) -> Deepening<Move>;
 
     /// Runs another search with its heuristic, and again whenever it has a better one.
     fn solve_by(

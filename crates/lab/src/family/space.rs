@@ -6,6 +6,7 @@ use std::time::Duration;
 use antipode_search::bfs::{Census, Facilities, Failure, Forecast, Options, Refusal};
 use antipode_search::{Budget, Stop};
 
+use super::counting::Ways;
 use super::explored::Explored;
 use super::heuristics::Findings;
 use super::solution::{Answer, Effort};
@@ -75,6 +76,14 @@ pub(crate) trait Space: Send + Sync {
         budget: &Budget,
     ) -> Result<Forecast, Refusal>;
 
+    fn frontier_forecast(
+        &self,
+        starts: &[Position],
+        options: Options,
+        machines: usize,
+        budget: &Budget,
+    ) -> Result<Forecast, Failure>;
+
     /// All that the `origins` reach, and if they `are_goals`, all that reaches them.
     fn explore(
         self: Arc<Self>,
@@ -100,6 +109,15 @@ pub(crate) trait Space: Send + Sync {
         goals: &Goals,
         budget: &Budget,
     ) -> Result<(Answer, Effort), Error>;
+
+    /// The solutions that cost `optimum`, which must be the least.
+    fn count(
+        &self,
+        tuning: &Tuning,
+        ends: (&Position, &Goals),
+        optimum: u64,
+        budget: &Budget,
+    ) -> Result<Ways, Error>;
 
     /// Tests a heuristic on at most `most_states`.
     fn audit(

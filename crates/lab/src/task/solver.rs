@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use antipode_search::Budget;
+use antipode_search::{Budget, Stop};
+use num_bigint::BigUint;
 
 use crate::error::{At, Error};
-use crate::family::{Answer, Effort, Goals, Position, Problem, Space, Tuning, is_informed};
+use crate::family::{Answer, Effort, Goals, Position, Problem, Space, Tuning, Ways, is_informed};
 
 pub(super) struct NamedSolver {
     pub(super) problem: Arc<Problem>,
@@ -51,7 +52,9 @@ impl NamedSolver {
 
     /// Whether it keeps tables and may use every thread, and so takes one position at a time.
     pub(super) fn is_exclusive(&self) -> bool {
-        self.problem.offers.has_tables && !self.tuning.is_plain && is_informed(self.name)
+        let has_tables =
+            self.problem.offers.has_tables && !self.tuning.is_plain && is_informed(self.name);
+        has_tables || self.problem.own_solver(self.name).is_some_and(|own| own.is_parallel())
     }
 
     /// The bytes of its tables, and the time that they took.
@@ -62,6 +65,24 @@ impl NamedSolver {
     /// Builds the tables that were asked for by name.
     pub(super) fn build_tables(&self, goals: &Goals, budget: &Budget) -> Result<(), Error> {
         self.space.as_ref().map_or(Ok(()), |space| space.build_tables(goals, &self.tuning, budget))
+    }
+
+    /// The number of solutions that cost `optimum`, which must be the least.
+    pub(super) fn count(
+        &self,
+        from: &Position,
+        goals: &Goals,
+        optimum: &BigUint,
+        budget: &Budget,
+    ) -> Result<Ways, Error> {
+        let own = self.problem.offers.counters.iter().find(|counter| counter.0 == self.name);
+        match (own, &self.space, u64::try_from(optimum)) {
+            (Some((_, count)), ..) => count(from, &goals.positions[0], budget).map(Some),
+            (_, Some(space), Ok(optimum)) => {
+                space.count(&self.tuning, (from, goals), optimum, budget)
+            }
+            _ => Err(Stop::Overflow.into()),
+        }
     }
 
     /// Solves towards the nearest of the goals. The answer is yet to be replayed.

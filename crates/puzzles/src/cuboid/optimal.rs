@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use antipode_groups::{MAX_POINTS, Model, Permutation, Reachability};
+use antipode_groups::{MAX_POINTS, Model, Permutation, PlanKind, Reachability};
+use antipode_search::bfs::Refusal;
 use antipode_search::{Budget, Puzzle};
 
 use super::pieces::{Look, Pieces};
 use super::puzzle::{Cuboid, Turn};
 use super::state_graph::StateGraph;
+use crate::arrangement::Planned;
 use crate::optimal::{Optimal, Settings};
 use crate::rubik::AxialTurn;
 use crate::translated::Translation;
@@ -106,6 +108,32 @@ impl Translation for ModelMoves {
 }
 
 impl StateGraph {
+    /// A search of the 3×3×3, which has eight times the symmetries when it is held by its centres.
+    pub(super) fn plan_by_centres(
+        &self,
+        start: &Arrangement,
+        kind: PlanKind,
+        budget: &Budget,
+    ) -> Planned<'_> {
+        let cuboid = self.cuboid;
+        let Ok((model, this)) = ModelMoves::new(cuboid, start, budget) else {
+            return Err(Refusal::Unsupported);
+        };
+        let plan =
+            model.describe(kind.is_symmetric()).ok_or(Refusal::Unsupported)?.plan(kind, budget)?;
+        let colours = HashMap::<u32, u8>::from_iter(
+            this.names.into_iter().map(|(name, number)| (number, name.2)),
+        );
+        let mut state = cuboid.held_by_centres(start);
+        Ok(plan.map_antipodes(move |labels| {
+            for (sticker, name) in model.colours(&Vec::from_iter(labels.into_iter().map(u16::from)))
+            {
+                state.0[usize::from(sticker)] = colours[&name];
+            }
+            cuboid.held_upright(&state)
+        }))
+    }
+
     /// A solver by IDA* with pattern databases, for a cuboid of at most 16,384 stickers.
     pub fn optimal(
         &self,

@@ -7,7 +7,7 @@ use antipode_search::{Budget, Puzzle, Reversible};
 
 use super::pieces::Pieces;
 use super::puzzle::{Cuboid, Turn};
-use crate::arrangement::{Planned, permutation_engines};
+use crate::arrangement::{Planned, bits_below, permutation_engines};
 use crate::cuboid::flat;
 use crate::{Arrangement, Error, too_large};
 
@@ -110,6 +110,10 @@ impl StateGraph {
                 settled => return settled,
             }
         }
+        if self.cuboid.is_rubiks_cube() && matches!(kind, PlanKind::Keys | PlanKind::SymmetricKeys)
+        {
+            return self.plan_by_centres(start, kind, budget);
+        }
         let too_large = Refusal::Memory { log10_bytes: self.log10_states() - 4_f64.log10() };
         let (description, colours) =
             self.pieces.describe(start, self.permutations().ok_or(too_large)?);
@@ -150,6 +154,10 @@ impl Reversible for StateGraph {
 impl Tiered for StateGraph {
     fn log10_states(&self) -> f64 {
         flat::side(self.cuboid).map_or_else(|| self.pieces.log10_states(), flat::log10_states)
+    }
+
+    fn bits_of_byte(&self, _: usize) -> u32 {
+        bits_below(6)
     }
 
     permutation_engines!();

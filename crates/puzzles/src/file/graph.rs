@@ -48,7 +48,7 @@ impl FilePuzzle {
             return Err(Refusal::Unsupported);
         }
         let (model, start) = (self.model(start), start.clone());
-        let description = model.describe(kind == PlanKind::SymmetricBlocks);
+        let description = model.describe(kind.is_symmetric());
         let plan = description.ok_or(Refusal::Unsupported)?.plan(kind, budget)?;
         Ok(plan.map_antipodes(move |labels| {
             self.position(&model, &start, &Vec::from_iter(labels.into_iter().map(u16::from)))

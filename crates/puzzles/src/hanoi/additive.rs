@@ -100,7 +100,6 @@ impl Encoded {
             ends.map(|end| DiscGroup::new(hanoi, &goal, end.saturating_sub(size)..end)).collect()
         };
         let partitions = sizes.into_iter().map(partition).collect();
-        let is_best_first = is_best_first && !settings.all;
         let graph = self.clone();
         let series =
             DiscSeries { graph, hanoi, goal, is_best_first, partitions, level: 0, tables: vec![] };
@@ -175,7 +174,7 @@ impl HeuristicSeries<u64, Move> for DiscSeries {
         let (starts, goals) = ([start], [self.graph.encode(&self.goal)]);
         let query = Query::new(&self.graph, &starts, &goals[..]);
         let estimate = |&state: &u64| self.cost(state, goals[0]);
-        match self.is_best_first {
+        match self.is_best_first && !part.search.wants_all {
             true => part.once(|patience, left| query.with_patience(patience).astar(estimate, left)),
             false => query.deepen(part.search, estimate, part.patience, part.budget),
         }

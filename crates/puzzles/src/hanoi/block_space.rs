@@ -33,6 +33,8 @@ pub(super) struct HanoiKernel {
     weights: Vec<u16>,
     start_block: usize,
     start_index: usize,
+    /// For a table of many goals.
+    goals: Vec<(usize, usize)>,
 }
 
 impl HanoiKernel {
@@ -42,10 +44,38 @@ impl HanoiKernel {
         use_symmetry: bool,
         budget: &Budget,
     ) -> Result<Self, Stop> {
+        Self::with_fixed_pegs(hanoi, start, use_symmetry.then_some(start), budget)
+    }
+
+    /// The search from every state that leaves A and B empty.
+    pub(super) fn leaving_two_pegs(hanoi: Hanoi, budget: &Budget) -> Result<Self, Stop> {
+        let both = Position { pegs: vec![0, 1] };
+        let mut kernel = Self::with_fixed_pegs(hanoi, &hanoi.tower(2), Some(&both), budget)?;
+        let ClearStates { words, bits } = kernel.layout.leaving_clear((0, 1));
+        let mut placement = vec![0; kernel.classes.discs()];
+        for block in 0..kernel.weights.len() {
+            kernel.classes.unrank(block as u64, &mut placement);
+            if placement.iter().all(|&peg| peg > 1) {
+                let states =
+                    words.iter().flat_map(|word| set_bits(bits).map(move |bit| 64 * word + bit));
+                kernel.goals.extend(states.map(|bit| (block, bit)));
+                budget.check().and(budget.check_memory(kernel.table_bytes()))?;
+            }
+        }
+        Ok(kernel)
+    }
+
+    /// The pegs that `fixed` leaves empty are alike, if it is given.
+    fn with_fixed_pegs(
+        hanoi: Hanoi,
+        start: &Position,
+        fixed: Option<&Position>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         const BLOCKS_PER_TASK: usize = 512;
         let layout = BlockLayout::new(hanoi);
         let (inner, outer) = start.pegs.split_at(layout.inner_discs());
-        let classes = PegClasses::new(hanoi, start, outer.len(), use_symmetry);
+        let classes = PegClasses::new(hanoi, fixed.unwrap_or(start), outer.len(), fixed.is_some());
         let pairs = hanoi.peg_pairs();
         let tables = classes.count().saturating_mul(Self::bytes_per_block(pairs.len()));
         let blocks = block_memory(classes.count(), layout.words() as u64);
@@ -92,6 +122,7 @@ impl HanoiKernel {
             reorderings: relabellings.iter().map(|names| layout.reordering(names)).collect(),
             start_block: classes.rank(outer).0 as usize,
             start_index: inner.iter().rev().fold(0, |i, &peg| i * hanoi.pegs() + usize::from(peg)),
+            goals: Vec::new(),
             links,
             weights,
             classes,
@@ -182,6 +213,10 @@ impl BlockKernel for HanoiKernel {
         }
     }
 
+    fn other_goals(&self) -> &[(usize, usize)] {
+        &self.goals
+    }
+
     fn state(&self, block: usize, bit: usize) -> Option<u64> {
         let mut placement = vec![0; self.classes.discs()];
         self.classes.unrank(block as u64, &mut placement);
@@ -195,6 +230,7 @@ impl BlockKernel for HanoiKernel {
 impl DivisibleKernel for HanoiKernel {
     fn table_bytes(&self) -> u64 {
         self.weights.len() as u64 * Self::bytes_per_block(self.clear_states.len())
+            + size_of_val(&self.goals[..]) as u64
     }
 
     fn layout(&self) -> u64 {

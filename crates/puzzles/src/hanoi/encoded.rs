@@ -5,6 +5,7 @@ use antipode_search::bfs::{Plan, Refusal, Tiered};
 use antipode_search::{Budget, Puzzle, Ranked, Reversible};
 
 use super::block_space::HanoiKernel;
+use super::keys::HanoiKeys;
 use super::puzzle::{Hanoi, MAX_PEGS, Move, Position, Rules};
 use crate::{Error, too_large};
 
@@ -210,6 +211,17 @@ impl Tiered for Encoded {
 
     fn bitmap_plan(&self, &start: &u64, _: &Budget) -> Result<Plan<'_, u64>, Refusal> {
         Ok(Plan::bitmap(self.clone(), start, 0))
+    }
+
+    fn frontier_plan(
+        &self,
+        starts: &[u64],
+        use_symmetry: bool,
+        _: &Budget,
+    ) -> Result<Plan<'_, u64>, Refusal> {
+        let &[start] = starts else { return Plan::packed(self, starts) };
+        let keys = HanoiKeys::new(self.hanoi, &self.decode(start), use_symmetry);
+        Ok(Plan::frontier(keys, |key| key[0], 0))
     }
 
     fn block_plan(

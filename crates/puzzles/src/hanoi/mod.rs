@@ -16,10 +16,13 @@
 mod additive;
 mod block_kernel;
 mod block_space;
+mod clearing;
 pub mod contest;
 mod encoded;
 mod frame_stewart;
+mod keys;
 mod length_table;
+mod midpoint;
 mod one_route;
 mod peg_classes;
 mod puzzle;
@@ -27,5 +30,6 @@ mod solvers;
 
 pub use encoded::Encoded;
 pub use length_table::LengthTable;
+pub use midpoint::{Midpoint, Proof};
 pub use puzzle::{Hanoi, Move, Position, Rules};
 pub use solvers::{Moves, Solution, Solver};

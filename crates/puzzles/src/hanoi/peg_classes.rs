@@ -4,7 +4,7 @@
 //! The representative of a class uses the free pegs in order, reading from the largest disc. Such
 //! strings are counted by one small table, which ranks and unranks them in a single pass.
 
-use super::puzzle::{Hanoi, MAX_PEGS, Position, Rules};
+use super::puzzle::{Hanoi, MAX_PEGS, Position};
 
 /// The new name of each peg.
 pub(super) type Relabelling = [u8; MAX_PEGS];
@@ -21,8 +21,8 @@ pub(super) struct PegClasses {
 
 impl PegClasses {
     pub(super) fn new(hanoi: Hanoi, start: &Position, discs: usize, use_symmetry: bool) -> Self {
-        let alike = |peg| hanoi.rules == Rules::Classic || (hanoi.rules == Rules::Star && peg != 0);
-        let is_free = |peg: &u8| use_symmetry && alike(*peg) && !start.pegs.contains(peg);
+        let is_free =
+            |peg: &u8| use_symmetry && hanoi.is_interchangeable(*peg) && !start.pegs.contains(peg);
         let (free, mut pegs): (Vec<u8>, Vec<u8>) = (0..hanoi.pegs).partition(is_free);
         let fixed = pegs.len();
         pegs.extend(free);
@@ -67,6 +67,22 @@ impl PegClasses {
             relabelling[peg] = self.pegs[usize::from(symbols[peg])];
         }
         (rank, relabelling)
+    }
+
+    /// What some discs of a representative add to its rank, and the symbols that are then in use.
+    /// `symbols` are those of disc `first` and of the next larger ones.
+    pub(super) fn advance(
+        &self,
+        first: usize,
+        in_use: usize,
+        symbols: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator,
+    ) -> (u64, usize) {
+        symbols.zip(&self.completions[first..]).rev().fold(
+            (0, in_use),
+            |(rank, in_use), (symbol, completions)| {
+                (rank + symbol as u64 * completions[in_use], in_use.max(symbol + 1))
+            },
+        )
     }
 
     /// Writes the representative of a class into `placement`, and returns the size of the class.

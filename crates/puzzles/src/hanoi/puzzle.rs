@@ -77,9 +77,19 @@ impl fmt::Display for Move {
     }
 }
 
+impl Move {
+    /// The same move once two pegs have changed their names.
+    #[must_use]
+    pub fn swapping(self, a: u8, b: u8) -> Self {
+        let [from, to] =
+            [self.from, self.to].map(|peg| if peg == a || peg == b { a + b - peg } else { peg });
+        Move { from, to, ..self }
+    }
+}
+
 impl Position {
     /// The peg that holds every disc, if one does.
-    pub(super) fn tower_peg(&self) -> Option<u8> {
+    pub fn tower_peg(&self) -> Option<u8> {
         self.pegs.iter().all(|&peg| peg == self.pegs[0]).then(|| self.pegs[0])
     }
 }

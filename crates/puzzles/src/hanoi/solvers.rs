@@ -177,6 +177,14 @@ impl Hanoi {
         }
     }
 
+    /// How many shortest solutions there are, where [`Solver::Exact`] applies. There are two if the
+    /// largest misplaced disc does as well to move twice as once.
+    pub fn shortest_solutions(&self, from: &Position, to: &Position) -> Result<u8, Error> {
+        self.solve(Solver::Exact, from, to)?;
+        let plans = two_plans(&from.pegs, &to.pegs).filter(|_| self.rules == Rules::Classic);
+        Ok(1 + u8::from(plans.is_some_and(|(_, [direct, detour])| direct == detour)))
+    }
+
     fn between_towers(&self, mut moves: Moves, (from, to): (u8, u8), pegs_used: usize) -> Solution {
         if from == to {
             return Solution { length: BigUint::ZERO, lower_bound: BigUint::ZERO, moves };
@@ -194,17 +202,24 @@ impl Hanoi {
     }
 }
 
-fn between_any_two(mut moves: Moves, may_detour: bool) -> Solution {
-    let Some(disc) = moves.pegs.iter().zip(&moves.goal).rposition(|(at, goal)| at != goal) else {
-        return Solution { length: BigUint::ZERO, lower_bound: BigUint::ZERO, moves };
-    };
-    let (from, to) = (moves.pegs[disc], moves.goal[disc]);
+/// The largest misplaced disc, and the lengths of the plans that move it once and twice.
+fn two_plans(start: &[u8], goal: &[u8]) -> Option<(usize, [BigUint; 2])> {
+    let disc = start.iter().zip(goal).rposition(|(at, goal)| at != goal)?;
+    let (from, to) = (start[disc], goal[disc]);
     let third = 3 - from - to;
-    let (start, goal) = (&moves.pegs[..disc], &moves.goal[..disc]);
+    let (start, goal) = (&start[..disc], &goal[..disc]);
     let direct = distance_to_tower(start, third) + 1_u32 + distance_to_tower(goal, third);
     // The disc moves twice, and between its moves the tower above crosses in 2^disc − 1.
     let crossing = (BigUint::from(1_u32) << disc) + 1_u32;
     let detour = distance_to_tower(start, to) + crossing + distance_to_tower(goal, from);
+    Some((disc, [direct, detour]))
+}
+
+fn between_any_two(mut moves: Moves, may_detour: bool) -> Solution {
+    let Some((disc, [direct, detour])) = two_plans(&moves.pegs, &moves.goal) else {
+        return Solution { length: BigUint::ZERO, lower_bound: BigUint::ZERO, moves };
+    };
+    let third = 3 - moves.pegs[disc] - moves.goal[disc];
     moves.stack.push(Step::Finish { discs: disc + 1 });
     let lower_bound = direct.clone().min(detour);
     if may_detour && lower_bound < direct {

@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::gap::Gaps;
-use crate::arrangement::{Planned, permutation_engines};
+use crate::arrangement::{Planned, bits_below, permutation_engines};
 use crate::messages::quoted;
 use crate::{Arrangement, Error, invalid, too_large, written};
 
@@ -160,6 +160,10 @@ impl Reversible for Pancakes {
 impl Tiered for Pancakes {
     fn log10_states(&self) -> f64 {
         log10_factorial(self.count) + self.count as f64 * (self.sides as f64).log10()
+    }
+
+    fn bits_of_byte(&self, _: usize) -> u32 {
+        bits_below(self.count * self.sides)
     }
 
     permutation_engines!();

@@ -154,7 +154,7 @@ impl Shuffles {
         let Some((model, _)) = self.model(start) else {
             return self.plan_with_blank(start, kind, budget);
         };
-        let description = model.describe(kind == PlanKind::SymmetricBlocks);
+        let description = model.describe(kind.is_symmetric());
         let (plan, start) =
             (description.ok_or(Refusal::Unsupported)?.plan(kind, budget)?, start.clone());
         Ok(plan.map_antipodes(move |labels| {

@@ -13,7 +13,7 @@ use super::orders::Orders;
 use super::reader::{self, Names};
 use super::shuffles::Shuffles;
 use super::system::{Actions, MAX_FAN_OUT, System, fan_out};
-use crate::arrangement::Planned;
+use crate::arrangement::{Planned, bits_below, keyed};
 use crate::{Arrangement, Error, too_large};
 
 /// The states, rules and goals of a PSVN file. It is cheap to clone.
@@ -186,6 +186,19 @@ impl Tiered for Psvn {
         let sizes = &self.0.system.sizes;
         let fits = bytes.iter().zip(sizes).all(|(&value, &size)| u16::from(value) < size);
         (fits && bytes.len() == sizes.len()).then(|| Arrangement::from_slice(bytes))
+    }
+
+    fn bits_of_byte(&self, place: usize) -> u32 {
+        bits_below(self.0.system.sizes[place].into())
+    }
+
+    fn frontier_plan(
+        &self,
+        starts: &[Arrangement],
+        use_symmetry: bool,
+        budget: &Budget,
+    ) -> Planned<'_> {
+        keyed(self, starts, use_symmetry, |start, kind| self.plan(start, kind, budget))
     }
 
     fn bitmap_plan(&self, start: &Arrangement, budget: &Budget) -> Planned<'_> {

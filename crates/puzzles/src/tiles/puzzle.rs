@@ -10,7 +10,7 @@ use antipode_search::bfs::Tiered;
 use antipode_search::{Budget, Puzzle, Reversible};
 use rand::seq::SliceRandom;
 
-use crate::arrangement::{Planned, permutation_engines};
+use crate::arrangement::{Planned, bits_below, permutation_engines};
 use crate::messages::quoted;
 use crate::{Arrangement, Error, invalid, too_large, written};
 
@@ -199,6 +199,19 @@ impl Tiles {
         state.0.iter().enumerate().map(|(cell, &tile)| self.weight(tile) * steps(cell, tile)).sum()
     }
 
+    /// The ways to turn the board over that keep its shape.
+    fn reflections(&self) -> Vec<Permutation> {
+        let Tiles { width, height, .. } = *self;
+        let image = |turns: usize, cell: usize| {
+            let (row, column) = (cell / width, cell % width);
+            let row = if turns & 1 == 0 { row } else { height - 1 - row };
+            let column = if turns & 2 == 0 { column } else { width - 1 - column };
+            (if turns & 4 == 0 { row * width + column } else { column * width + row }) as u16
+        };
+        let all = 1..if width == height { 8 } else { 4 };
+        all.map(|turns| (0..self.cells()).map(|cell| image(turns, cell)).collect()).collect()
+    }
+
     fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
         let slides = (0..self.cells()).flat_map(|cell| SLIDES.map(|slide| (cell, slide)));
         let generator = |(blank, slide)| {
@@ -212,6 +225,7 @@ impl Tiles {
             labels: (0..self.cells()).map(label).collect(),
             twists: vec![1],
             generators: slides.filter_map(generator).collect(),
+            symmetry_candidates: self.reflections(),
             ..Description::default()
         };
         Ok(description.plan(kind, budget)?.map_antipodes(Arrangement::from_vec))
@@ -261,6 +275,10 @@ impl Reversible for Tiles {
 impl Tiered for Tiles {
     fn log10_states(&self) -> f64 {
         log10_factorial(self.cells()) - 2_f64.log10()
+    }
+
+    fn bits_of_byte(&self, _: usize) -> u32 {
+        bits_below(self.cells())
     }
 
     permutation_engines!();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::checkpoint::CheckpointFolder;
-use super::choice::choose_and_run;
+use super::choice::{choose_and_run, share_and_run};
 use super::driver::Driver;
 use super::hash::NumberedStates;
 use super::indexed::Planner;
@@ -17,7 +17,7 @@ use crate::Budget;
 pub struct Facilities<'a> {
     /// Where it is saved, and resumed from.
     pub checkpoint: Option<Checkpoint>,
-    /// With a folder here, a search that does not fit in memory is packed, and spills into it.
+    /// With a folder here, a search that does not fit in memory spills into it.
     pub scratch: Option<PathBuf>,
     /// The workers that share the search. Each must make the same call, and gets the same layers.
     pub peers: Option<&'a dyn Peers>,
@@ -69,6 +69,10 @@ pub fn auto_from<P: Tiered>(
     Ok(census.map_antipodes(|number| numbered.states.get(number)))
 }
 
+fn is_shared(engine: Engine) -> bool {
+    matches!(engine, Engine::Block | Engine::Frontier)
+}
+
 fn count_layers(
     puzzle: &dyn AnyPuzzle,
     mut options: Options,
@@ -83,7 +87,10 @@ fn count_layers(
         let (engine, resumed_from) = (folder.engine, Some(counts.len() as u64 - 1));
         if let Some(layers) = folder.answer(options.max_depth, &|bytes| puzzle.read_state(bytes)) {
             return Ok(Census { resumed_from, ..Census::new(layers, engine, None) });
-        } else if options.engine.or(peers.map(|_| Engine::Block)).is_some_and(|e| e != engine) {
+        } else if options
+            .engine
+            .map_or(peers.is_some() && !is_shared(engine), |asked| asked != engine)
+        {
             return Err(Failure::Checkpoint(format!(
                 "the checkpoint was written by the {engine} engine, which alone can resume it"
             )));
@@ -92,12 +99,13 @@ fn count_layers(
         stored = Some((engine, counts.to_vec()));
     }
     let planner = Planner { puzzle, options, scratch: scratch.as_deref() };
-    let mut driver = Driver { max_depth: options.max_depth, peers, spill: None, checkpoint };
+    let mut driver =
+        Driver { max_depth: options.max_depth, peers, checkpoint, ..Driver::default() };
     let outcome = match peers {
-        Some(_) if options.engine.is_some_and(|engine| engine != Engine::Block) => {
+        Some(_) if options.engine.is_some_and(|engine| !is_shared(engine)) => {
             return Err(Refusal::Unsupported.into());
         }
-        Some(peers) => planner.shared(peers, budget).and_then(|plan| plan.run(&mut driver, budget)),
+        Some(peers) => share_and_run(planner, peers, &mut driver, budget),
         None => choose_and_run(planner, &mut driver, budget),
     };
     let mut census = match (outcome, &stored) {

@@ -5,6 +5,8 @@
 //! that the hash engine is known to need: what it has spent, what its next layers will cost, or what
 //! it would take over the states that the others have found. The hash engine goes on where it
 //! paused, while the others start again in each turn, so the turns double.
+//!
+//! Once its layers are wide, the frontier engine takes the place of the hash engine in those turns.
 
 use std::time::{Duration, Instant};
 
@@ -12,7 +14,8 @@ use antipode_system::release_freed_memory;
 
 use super::driver::Driver;
 use super::indexed::{Counted, FittedPlan, Planner};
-use super::{Census, End, Engine, Failure, Refusal};
+use super::peers::gather;
+use super::{Census, End, Engine, Failure, Peers, Refusal};
 use crate::deadline::EarnedDeadline;
 use crate::{Budget, Stop};
 
@@ -30,6 +33,18 @@ const USEFUL_THREADS: usize = 8;
 /// How many layers ahead growth is trusted to go on as it has.
 const FORESEEN_LAYERS: u64 = 2;
 
+/// From this width on, sorting a layer is faster than hashing it.
+const WIDE_LAYER: u64 = 20_000;
+
+fn is_wide(counts: &[u64]) -> bool {
+    counts.last() >= Some(&WIDE_LAYER)
+}
+
+/// In a directed graph, each layer is merged with all the earlier ones.
+fn is_wide_and_short(counts: &[u64]) -> bool {
+    is_wide(counts) && counts.iter().sum::<u64>() <= 16 * counts[counts.len() - 1]
+}
+
 /// What came of a turn of the indexed engines.
 enum Attempt<'a> {
     /// The tables are built, for a search that the hash engine cannot finish sooner.
@@ -44,8 +59,10 @@ struct EngineChoice<'a, 'd> {
     driver: &'d mut Driver<'a>,
     /// The moves from the start.
     branching: f64,
+    /// The states that the hash or frontier engine takes at once.
+    symmetries: f64,
     indexed_seconds: f64,
-    hash_seconds: f64,
+    unindexed_seconds: f64,
     /// The most layers that either side has counted, and the engine that did.
     deepest: (Vec<u64>, Engine),
 }
@@ -76,15 +93,29 @@ pub(super) fn choose_and_run<'a>(
     // A checkpoint may be taken deeper later, so its depth is no reason to choose an engine.
     let is_small = |depth| (branching + 1.0).powf(depth as f64) <= SMALL_SEARCH;
     let is_small = driver.checkpoint.is_none() && driver.max_depth.is_some_and(is_small);
-    let (indexed_seconds, hash_seconds) = (0.0, 0.0);
-    let mut choice =
-        EngineChoice { planner, driver, branching, indexed_seconds, hash_seconds, deepest };
+    let (indexed_seconds, unindexed_seconds) = (0.0, 0.0);
+    let mut choice = EngineChoice {
+        planner,
+        driver,
+        branching,
+        symmetries: 1.0,
+        indexed_seconds,
+        unindexed_seconds,
+        deepest,
+    };
     let mut census = match (planner.options.engine, choice.hash_refusal(budget)) {
         (Some(Engine::Hash), Some(refusal)) => return Err(refusal.into()),
         (Some(Engine::Hash), None) => choice.hash(false, budget)?,
+        (Some(Engine::Frontier), _) => {
+            planner.frontier(None, budget)?.run(choice.driver, budget)?
+        }
         (Some(_), _) => choice.indexed(budget)?,
         (None, Some(refusal)) => match choice.indexed(budget) {
-            Err(other) if other.leaves_other_engines() => Err(other.or_nearer(refusal.into()))?,
+            Err(other) if other.leaves_other_engines() => match planner.frontier(None, budget) {
+                Ok(sorted) => sorted.run(choice.driver, budget)?,
+                Err(last) if last.leaves_other_engines() => Err(other.or_nearer(refusal.into()))?,
+                Err(failure) => return Err(failure),
+            },
             settled => settled?,
         },
         (None, None) => choice.hash(!is_small, budget)?,
@@ -93,6 +124,33 @@ pub(super) fn choose_and_run<'a>(
         (census.layers.counts, census.engine) = choice.deepest;
     }
     Ok(census)
+}
+
+/// Runs a search that workers share: on blocks if they all have room for those, and else on keys.
+pub(super) fn share_and_run<'a>(
+    planner: Planner<'a>,
+    peers: &'a dyn Peers,
+    driver: &mut Driver<'a>,
+    budget: &Budget,
+) -> Counted {
+    let asked = planner.options.engine;
+    let blocks = match asked {
+        Some(Engine::Frontier) => Err(Refusal::Unsupported.into()),
+        _ => planner.shared(peers, budget),
+    };
+    let is_refused = blocks.as_ref().is_err_and(Failure::leaves_other_engines);
+    if asked == Some(Engine::Block)
+        || gather(Some(peers), &[is_refused.into()])?.iter().all(|own| *own == [0])
+    {
+        return blocks?.run(driver, budget);
+    }
+    match (blocks.err(), planner.frontier(Some(peers), budget)) {
+        (_, Ok(sorted)) => sorted.run(driver, budget),
+        (Some(first), Err(second)) if asked.is_none() && second.leaves_other_engines() => {
+            Err(first)
+        }
+        (_, Err(failure)) => Err(failure),
+    }
 }
 
 impl<'a> EngineChoice<'a, '_> {
@@ -126,8 +184,10 @@ impl<'a> EngineChoice<'a, '_> {
             None => self.branching * SECONDS_PER_SUCCESSOR,
             Some(_) => SECONDS_PER_NEW_STATE,
         };
-        let per_state = seconds / rayon::current_num_threads().min(USEFUL_THREADS) as f64;
-        let earned = (self.hash_seconds / 2.0).max(foreseen_states(counts, max_depth) * per_state);
+        let per_state =
+            seconds / rayon::current_num_threads().min(USEFUL_THREADS) as f64 / self.symmetries;
+        let earned =
+            (self.unindexed_seconds / 2.0).max(foreseen_states(counts, max_depth) * per_state);
         let owed_seconds = self.indexed_seconds - FREE_SECONDS;
         let budget = &budget.clone().with_earned_deadline(EarnedDeadline {
             started,
@@ -164,6 +224,7 @@ impl<'a> EngineChoice<'a, '_> {
         let is_out_of_memory = |end| matches!(end, End::Stopped(Stop::Memory { .. }));
         // Whether the rivals have yet to be refused with all the memory to themselves.
         let mut may_fit = self.planner.options.engine.is_none();
+        let mut may_sort = may_fit;
         if has_rivals && self.driver.saved_counts().is_none() {
             match self.indexed_turn(&[1], budget)? {
                 Attempt::Ready(plan) => {
@@ -180,35 +241,74 @@ impl<'a> EngineChoice<'a, '_> {
             }
         }
         release_freed_memory();
+        let (mut engine, mut tables) = (Engine::Hash, 0);
         let mut search = self.planner.puzzle.hash_search(budget);
-        let mut counts = self.driver.begin(Engine::Hash, &mut *search, budget)?;
+        let mut counts = self.driver.begin(engine, &mut *search, budget)?;
         let end = loop {
-            let length = Duration::from_secs_f64(self.hash_seconds.max(2.0 * FREE_SECONDS));
-            let (own, started) = (budget.clone(), Instant::now());
-            let own = if has_rivals { own.with_time_limit(length) } else { own };
-            let end = self.driver.advance(&mut *search, &mut counts, &own)?;
-            if end != End::Stopped(Stop::Time) || budget.check().is_err() {
-                break end;
-            }
-            self.hash_seconds += started.elapsed().as_secs_f64();
-            self.remember(&counts, Engine::Hash);
-            match self.indexed_turn(&counts, &budget.less(search.bytes(budget)))? {
-                Attempt::Ready(plan) => {
-                    drop(search);
-                    return plan.run(self.driver, budget);
+            let length = Duration::from_secs_f64(self.unindexed_seconds.max(2.0 * FREE_SECONDS));
+            let (own, started) = (budget.less(tables), Instant::now());
+            // The frontier engine would lose the layer that it was stopped in.
+            let own = if has_rivals && engine == Engine::Hash {
+                own.with_time_limit(length)
+            } else {
+                own
+            };
+            self.driver.pause_at = has_rivals.then(|| started + length);
+            self.driver.pause_if = may_sort.then_some(if self.planner.puzzle.is_undirected() {
+                is_wide
+            } else {
+                is_wide_and_short
+            });
+            let end = self.driver.advance(&mut *search, &mut counts, &own);
+            let is_due = self.driver.pause_at.take().is_some_and(|time| Instant::now() >= time);
+            let is_wide = self.driver.pause_if.take().is_some_and(|holds| holds(&counts));
+            self.unindexed_seconds += started.elapsed().as_secs_f64();
+            self.remember(&counts, engine);
+            let end = match end {
+                // A state turned up that the puzzle cannot pack.
+                Err(Failure::Refused(Refusal::Unsupported)) if engine == Engine::Frontier => {
+                    (engine, tables, self.symmetries) = (Engine::Hash, 0, 1.0);
+                    search = self.planner.puzzle.hash_search(budget);
+                    counts = self.driver.begin(engine, &mut *search, budget)?;
+                    continue;
                 }
-                Attempt::Finished(census) => return Ok(census),
-                Attempt::Refused => has_rivals = false,
-                Attempt::Unfinished => {}
+                end => end?,
+            };
+            let is_paused = end == End::Stopped(Stop::Time) && budget.check().is_ok();
+            if may_sort && ((is_paused && is_wide) || (is_out_of_memory(end) && !may_fit)) {
+                may_sort = false;
+                if let Ok(sorted) = self.planner.frontier(None, budget) {
+                    (engine, tables, self.symmetries) =
+                        (Engine::Frontier, sorted.table_bytes, sorted.symmetries);
+                    search = sorted.search;
+                    release_freed_memory();
+                    counts = self.driver.begin(engine, &mut *search, budget)?;
+                    continue;
+                }
+            }
+            if !is_paused {
+                break end;
+            } else if is_due {
+                match self.indexed_turn(&counts, &budget.less(tables + search.bytes(budget)))? {
+                    Attempt::Ready(plan) => {
+                        drop(search);
+                        return plan.run(self.driver, budget);
+                    }
+                    Attempt::Finished(census) => return Ok(census),
+                    Attempt::Refused => has_rivals = false,
+                    Attempt::Unfinished => {}
+                }
             }
         };
-        let census = Census::new(self.driver.finish(search, counts, end)?, Engine::Hash, None);
+        let census = Census::new(self.driver.finish(search, counts, end)?, engine, None);
         if may_fit && is_out_of_memory(end) {
-            self.remember(&census.layers.counts, Engine::Hash);
             release_freed_memory();
             match self.indexed(budget) {
                 Err(Failure::Refused(_) | Failure::NoDisk { .. }) => {}
                 settled => return settled,
+            }
+            if let Some(Ok(sorted)) = may_sort.then(|| self.planner.frontier(None, budget)) {
+                return sorted.run(self.driver, budget);
             }
         }
         Ok(census)

@@ -1,12 +1,13 @@
 //! Taking an engine from layer to layer, with checkpoints on the way.
 
 use std::path::Path;
+use std::time::Instant;
 
 use super::checkpoint::CheckpointFolder;
 use super::failure::Interruption;
 use super::layer_search::LayerSearch;
 use super::{End, Engine, Failure, Layers, Peers};
-use crate::{Budget, ExitHold};
+use crate::{Budget, ExitHold, Stop};
 
 /// How far a search goes, and what it uses on the way.
 #[derive(Default)]
@@ -15,6 +16,9 @@ pub(super) struct Driver<'a> {
     pub(super) peers: Option<&'a dyn Peers>,
     /// If blocks are to be packed: the folder that they spill into, and the bytes that it may take.
     pub(super) spill: Option<(&'a Path, u64)>,
+    /// Between two layers, it pauses as if time had run out: from then on, or if this holds of the counts.
+    pub(super) pause_at: Option<Instant>,
+    pub(super) pause_if: Option<fn(&[u64]) -> bool>,
     pub(super) checkpoint: Option<CheckpointFolder<'a>>,
 }
 
@@ -77,6 +81,11 @@ impl Driver<'_> {
             let depth = counts.len() as u64 - 1;
             if self.max_depth.is_some_and(|max| depth >= max) {
                 return Ok(End::MaxDepth);
+            }
+            if self.pause_at.is_some_and(|time| Instant::now() >= time)
+                || self.pause_if.is_some_and(|holds| holds(counts))
+            {
+                return Ok(End::Stopped(Stop::Time));
             }
             // Workers stop together, so their engine decides.
             if let (None, Err(stop)) = (self.peers, budget.check()) {

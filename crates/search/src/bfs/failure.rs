@@ -98,7 +98,7 @@ pub(super) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
 }
 
 /// Why a layer was not finished.
-pub(super) enum Interruption {
+pub(crate) enum Interruption {
     Stopped(Stop),
     Failed(Failure),
 }
@@ -106,6 +106,15 @@ pub(super) enum Interruption {
 impl From<Stop> for Interruption {
     fn from(stop: Stop) -> Self {
         Interruption::Stopped(stop)
+    }
+}
+
+impl From<Interruption> for Failure {
+    fn from(cause: Interruption) -> Self {
+        match cause {
+            Interruption::Stopped(stop) => Failure::Refused(Refusal::Stopped(stop)),
+            Interruption::Failed(failure) => failure,
+        }
     }
 }
 

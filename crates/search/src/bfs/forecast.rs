@@ -12,10 +12,10 @@ const SECONDS_PER_BYTE_PACKED: f64 = 0.5e-9;
 const BLOCK_BYTES_PER_TABLE_BYTE: u64 = 4096;
 
 /// An estimate. Every machine is taken to have the memory of the budget.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The blocks, one for each symmetry class.
+    /// The blocks, one for each symmetry class; on the frontier engine, the most buckets of a layer.
     pub blocks: u64,
     /// The bytes that each machine needs to hold its share unpacked.
     pub memory: u64,
@@ -33,6 +33,8 @@ pub struct Forecast {
     pub network_traffic: u64,
     /// The work of all cores together, without any wait for the disk or the network.
     pub core_seconds: f64,
+    /// On the frontier engine, the logarithm of the states that are foreseen.
+    pub log10_states: Option<f64>,
 }
 
 /// Builds the tables of a search, which every machine would hold, and foresees the rest from the
@@ -62,6 +64,7 @@ pub fn forecast<P: Tiered>(
         paging.map_or(0, |paging| profile.packed_bytes().saturating_sub(paging.segment_memory));
     let sent = if machines > 1 { all_layers * profile.copies_sent(machines) } else { 0.0 };
     Ok(Forecast {
+        log10_states: None,
         blocks: profile.blocks(),
         memory,
         fits,

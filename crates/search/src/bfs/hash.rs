@@ -14,7 +14,7 @@ use hashbrown::DefaultHashBuilder;
 
 use super::driver::Driver;
 use super::failure::Interruption;
-use super::layer_search::{LayerSearch, Recorder};
+use super::layer_search::{LayerSearch, PausableSearch, Recorder};
 use super::layers::ANTIPODES;
 use super::{Engine, Failure, Layers};
 use crate::parallel::share;
@@ -69,12 +69,6 @@ impl<State: Clone> NumberedStates<State> {
     pub(super) fn get(&self, number: u64) -> State {
         self.0.borrow()[number as usize].clone()
     }
-}
-
-/// A search that keeps its memory after a stop, and goes on where it left off.
-pub(super) trait PausableSearch: LayerSearch {
-    /// The memory that it holds, on the safe side.
-    fn bytes(&self, budget: &Budget) -> u64;
 }
 
 /// Aligned so that threads which fill neighbouring shards share no cache line.

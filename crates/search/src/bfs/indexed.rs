@@ -4,15 +4,13 @@ use std::path::Path;
 
 use super::driver::Driver;
 use super::failure::cannot;
+use super::plan::Work;
+use super::scratch::{MOST_DISK, free_bytes};
 use super::tiered::{AnyPuzzle, Planned};
 use super::{Census, Engine, Failure, Peers, Plan, Refusal};
 use crate::Budget;
 use crate::budget::BEST_PACKING;
 
-/// What a search leaves free on the disk, for the rest of the system.
-const DISK_MARGIN: u64 = 256 << 20;
-/// A search that is larger than this is not for want of a larger disk.
-const MOST_DISK: f64 = 1e15;
 /// More than any puzzle here has.
 const MOST_SYMMETRIES: f64 = 1e5;
 
@@ -24,7 +22,7 @@ pub struct Options {
     pub engine: Option<Engine>,
     /// The last depth to count.
     pub max_depth: Option<u64>,
-    /// Store every block, not one of each symmetry class.
+    /// Store every block or state, not one of each symmetry class.
     pub no_symmetry: bool,
 }
 
@@ -49,19 +47,13 @@ pub(super) struct FittedPlan<'a> {
 impl<'a> FittedPlan<'a> {
     pub(super) fn run(self, driver: &mut Driver<'a>, budget: &Budget) -> Counted {
         driver.spill = self.spill;
-        let layers = (self.plan.run)(driver, &budget.less(self.plan.table_bytes))?;
+        let Work::Indexed(run) = self.plan.work else { return Err(Refusal::Unsupported.into()) };
+        let layers = run(driver, &budget.less(self.plan.table_bytes))?;
         Ok(Census::new(layers, self.engine, Some(self.estimate)))
     }
 }
 
 pub(super) type Counted = Result<Census<u64>, Failure>;
-
-/// The room in a folder, which need not exist yet.
-fn free_bytes(folder: &Path) -> u64 {
-    let free =
-        folder.ancestors().chain([Path::new(".")]).find_map(|path| fs4::available_space(path).ok());
-    free.unwrap_or(0).saturating_sub(DISK_MARGIN)
-}
 
 type Prepared<'a> = Result<FittedPlan<'a>, Failure>;
 

@@ -40,3 +40,9 @@ pub(super) trait LayerSearch {
     /// Adds what it knows of its own effort.
     fn account(&self, _layers: &mut Layers<u64>) {}
 }
+
+/// A search that keeps its memory after a stop, and goes on where it left off.
+pub(super) trait PausableSearch: LayerSearch {
+    /// The memory that it holds, on the safe side.
+    fn bytes(&self, budget: &Budget) -> u64;
+}

@@ -32,7 +32,7 @@ pub struct Layers<State> {
     /// For the block engine, the bytes of blocks read and written. Divided by the time, it shows
     /// how near a kernel comes to the bandwidth of memory.
     pub traffic: Option<u64>,
-    /// For a search that packed its blocks: the most bytes in scratch files at one time, and all
+    /// For a search that packed its blocks, or spilled its layers: the most bytes in scratch files at one time, and all
     /// that were written to them and read from them.
     pub disk: Option<[u64; 2]>,
     /// For a search on several workers, the bytes that they sent.
@@ -64,7 +64,7 @@ impl<State> Layers<State> {
     }
 }
 
-/// The three ways to run a breadth-first search.
+/// The ways to run a breadth-first search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
@@ -74,6 +74,8 @@ pub enum Engine {
     Bitmap,
     /// See [`block()`](super::block()).
     Block,
+    /// See [`KeySpace`](super::KeySpace).
+    Frontier,
 }
 
 impl fmt::Display for Engine {
@@ -82,6 +84,7 @@ impl fmt::Display for Engine {
             Engine::Hash => "hash",
             Engine::Bitmap => "bitmap",
             Engine::Block => "block",
+            Engine::Frontier => "frontier",
         })
     }
 }

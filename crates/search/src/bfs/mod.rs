@@ -5,8 +5,9 @@
 //! | [`hash()`] | [`Puzzle`](crate::Puzzle) | A table entry per state of three layers; per state seen if the graph is directed |
 //! | [`bitmap()`] | [`Ranked`](crate::Ranked) | Two bits per state |
 //! | [`block()`] | [`BlockSpace`] | Two bits per state of one block in each symmetry class |
+//! | [`Frontier`] | [`KeySpace`], or a packed state | A few bytes for each symmetry class of three layers, in memory or on disk |
 //!
-//! All three give the same counts, so each is the oracle of the next. [`auto()`] picks one, and
+//! All four give the same counts, so each is the oracle of the next. [`auto()`] picks one, and
 //! [`auto_with`] adds checkpoints, a scratch folder and other workers.
 
 mod auto;
@@ -17,12 +18,15 @@ mod choice;
 mod driver;
 mod failure;
 mod forecast;
+mod frontier;
 mod hash;
 mod indexed;
 mod layer_search;
 mod layers;
 mod peers;
 mod plan;
+mod scratch;
+mod sorted;
 mod tiered;
 
 pub use auto::{Facilities, auto, auto_from, auto_with};
@@ -32,6 +36,7 @@ pub use block::{Block, BlockSpace, Costs, Divisible, Sources, block, block_memor
 pub use checkpoint::Checkpoint;
 pub use failure::{Failure, Refusal};
 pub use forecast::{Forecast, forecast};
+pub use frontier::{Frontier, KeySpace, frontier_forecast, heuristic_search};
 pub use hash::{hash, hash_from};
 pub use indexed::Options;
 pub use layers::{Census, End, Engine, Layers};

@@ -1,11 +1,24 @@
 //! A search that is ready to run, whatever its engine.
 
+use std::cell::RefCell;
+
 use super::block::{SpaceProfile, run_divisible, run_plain, with_states};
 use super::driver::Driver;
-use super::{BlockSpace, Divisible, Failure, Layers, bitmap, bitmap_memory, block_memory};
+use super::frontier::{Namer, PackedPuzzle};
+use super::{
+    BlockSpace, Divisible, Failure, KeySpace, Layers, Refusal, Tiered, bitmap, bitmap_memory,
+    block_memory,
+};
 use crate::{Budget, Ranked};
 
 type Run<'a, State> = Box<dyn FnOnce(&mut Driver, &Budget) -> Result<Layers<State>, Failure> + 'a>;
+
+type Unpack<'a, State> = Box<dyn FnMut(&[u64]) -> State + 'a>;
+
+pub(super) enum Work<'a, State> {
+    Indexed(Run<'a, State>),
+    Keys(Box<dyn KeySpace + 'a>, Unpack<'a, State>),
+}
 
 /// A search whose tables are built and whose memory is known.
 pub struct Plan<'a, State> {
@@ -13,7 +26,7 @@ pub struct Plan<'a, State> {
     pub(super) engine_bytes: u64,
     /// Of a search whose blocks can be divided.
     pub(super) profile: Option<SpaceProfile>,
-    pub(super) run: Run<'a, State>,
+    pub(super) work: Work<'a, State>,
 }
 
 impl<'a, State: 'a> Plan<'a, State> {
@@ -23,7 +36,7 @@ impl<'a, State: 'a> Plan<'a, State> {
         let run: Run<State> = Box::new(move |driver, budget| {
             Ok(with_states(&space, run_plain(&space, driver, budget)?))
         });
-        Plan { table_bytes, engine_bytes, profile: None, run }
+        Plan { table_bytes, engine_bytes, profile: None, work: Work::Indexed(run) }
     }
 
     /// The same for a search that may also be packed, spilled to disk, or shared among workers.
@@ -33,7 +46,7 @@ impl<'a, State: 'a> Plan<'a, State> {
         let run: Run<State> = Box::new(move |driver, budget| {
             Ok(with_states(&space, run_divisible(&space, driver, budget)?))
         });
-        Plan { table_bytes, engine_bytes, profile, run }
+        Plan { table_bytes, engine_bytes, profile, work: Work::Indexed(run) }
     }
 
     /// A search of `puzzle`, whose own tables hold `table_bytes`.
@@ -55,14 +68,51 @@ impl<'a, State: 'a> Plan<'a, State> {
         let engine_bytes = bitmap_memory(puzzle.rank_count());
         let run: Run<State> =
             Box::new(move |driver, budget| bitmap::run(&puzzle, &starts, driver, budget));
-        Plan { table_bytes, engine_bytes, profile: None, run }
+        Plan { table_bytes, engine_bytes, profile: None, work: Work::Indexed(run) }
+    }
+
+    /// A search of `space` on the frontier engine. `unpack` gives a state that a key stands for.
+    pub fn frontier(
+        space: impl KeySpace + 'a,
+        unpack: impl FnMut(&[u64]) -> State + 'a,
+        table_bytes: u64,
+    ) -> Self {
+        let work = Work::Keys(Box::new(space), Box::new(unpack));
+        Plan { table_bytes, engine_bytes: 0, profile: None, work }
+    }
+
+    /// The same of any puzzle that has a [packing](crate::Puzzle::packing), or else states as
+    /// [bytes](Tiered::state_to_bytes) that are all of one length. It uses no symmetry.
+    pub fn packed<P: Tiered<State = State>>(
+        puzzle: &'a P,
+        starts: &[State],
+    ) -> Result<Self, Refusal> {
+        let space = PackedPuzzle::new(puzzle, starts)?;
+        Ok(Plan::frontier(space.clone(), move |key| space.unpack(key), 0))
     }
 
     /// The same search with its antipodes in another form.
-    pub fn map_antipodes<Other>(self, convert: impl FnMut(State) -> Other + 'a) -> Plan<'a, Other> {
-        let Plan { table_bytes, engine_bytes, profile, run } = self;
-        let run: Run<Other> =
-            Box::new(move |driver, budget| Ok(run(driver, budget)?.map_antipodes(convert)));
-        Plan { table_bytes, engine_bytes, profile, run }
+    pub fn map_antipodes<Other>(
+        self,
+        mut convert: impl FnMut(State) -> Other + 'a,
+    ) -> Plan<'a, Other> {
+        let Plan { table_bytes, engine_bytes, profile, work } = self;
+        let work = match work {
+            Work::Indexed(run) => Work::Indexed(Box::new(move |driver, budget| {
+                Ok(run(driver, budget)?.map_antipodes(convert))
+            })),
+            Work::Keys(space, mut unpack) => {
+                Work::Keys(space, Box::new(move |key| convert(unpack(key))))
+            }
+        };
+        Plan { table_bytes, engine_bytes, profile, work }
+    }
+}
+
+impl<'a> Plan<'a, u64> {
+    pub(super) fn into_keys(self) -> Result<(Box<dyn KeySpace + 'a>, Namer<'a>), Refusal> {
+        let Work::Keys(space, name) = self.work else { return Err(Refusal::Unsupported) };
+        let name = RefCell::new(name);
+        Ok((space, Box::new(move |key| name.borrow_mut()(key))))
     }
 }

@@ -1,6 +1,7 @@
 //! What a puzzle tells the code that chooses an engine.
 
-use super::hash::{HashSearch, NumberedStates, PausableSearch};
+use super::hash::{HashSearch, NumberedStates};
+use super::layer_search::PausableSearch;
 use super::{Engine, Plan, Refusal};
 use crate::puzzle::branching;
 use crate::{Budget, Puzzle};
@@ -27,6 +28,25 @@ pub trait Tiered: Puzzle {
     /// Undoes [`Tiered::state_to_bytes`].
     fn state_from_bytes(&self, _bytes: &[u8]) -> Option<Self::State> {
         None
+    }
+
+    /// How many of the lowest bits that byte ever uses, so that the frontier engine can pack it.
+    fn bits_of_byte(&self, _place: usize) -> u32 {
+        8
+    }
+
+    /// Prepares a search from some different `starts` on the frontier engine. The default is
+    /// [`Plan::packed`].
+    fn frontier_plan(
+        &self,
+        starts: &[Self::State],
+        _use_symmetry: bool,
+        _budget: &Budget,
+    ) -> Result<Plan<'_, Self::State>, Refusal>
+    where
+        Self: Sized,
+    {
+        Plan::packed(self, starts)
     }
 
     /// Prepares a search from `start` on the bitmap engine.
@@ -108,6 +128,7 @@ impl<P: Tiered> AnyPuzzle for Numbered<'_, P> {
 
     fn plan(&self, engine: Engine, use_symmetry: bool, budget: &Budget) -> Planned<'_> {
         let plan = match (engine, self.starts) {
+            (Engine::Frontier, starts) => self.puzzle.frontier_plan(starts, use_symmetry, budget),
             (Engine::Block, [start]) => self.puzzle.block_plan(start, use_symmetry, budget),
             (Engine::Block, _) => Err(Refusal::Unsupported),
             (_, [start]) => self.puzzle.bitmap_plan(start, budget),

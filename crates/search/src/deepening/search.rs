@@ -30,6 +30,8 @@ pub struct Iteration {
 pub struct Deepening<Move> {
     /// Whether every shortest solution is wanted, not just one.
     pub wants_all: bool,
+    /// Whether, of those, the ones may be left out that only reorder or rename the moves of another.
+    pub skips_equivalents: bool,
     /// Proved: no solution costs less.
     pub lower_bound: u64,
     /// The passes so far.
@@ -48,7 +50,16 @@ impl<Move: Copy> Deepening<Move> {
     /// A search that knows nothing yet.
     pub fn new(wants_all: bool) -> Self {
         let (iterations, solutions, starts, costs) = Default::default();
-        Deepening { wants_all, lower_bound: 0, iterations, solutions, starts, costs, stopped: None }
+        Deepening {
+            wants_all,
+            skips_equivalents: false,
+            lower_bound: 0,
+            iterations,
+            solutions,
+            starts,
+            costs,
+            stopped: None,
+        }
     }
 
     /// The states expanded and generated so far.
@@ -88,10 +99,27 @@ impl<Move: Copy> Deepening<Move> {
 
     /// The same search with its solutions in another form.
     pub fn map<Other>(self, convert: impl FnMut(Vec<Move>) -> Vec<Other>) -> Deepening<Other> {
-        let Deepening { wants_all, lower_bound, iterations, solutions, starts, costs, stopped } =
-            self;
+        let Deepening {
+            wants_all,
+            skips_equivalents,
+            lower_bound,
+            iterations,
+            solutions,
+            starts,
+            costs,
+            stopped,
+        } = self;
         let solutions = solutions.into_iter().map(convert).collect();
-        Deepening { wants_all, lower_bound, iterations, solutions, starts, costs, stopped }
+        Deepening {
+            wants_all,
+            skips_equivalents,
+            lower_bound,
+            iterations,
+            solutions,
+            starts,
+            costs,
+            stopped,
+        }
     }
 
     /// The nodes that the passes since `first` and the next one are likely to take in all.
@@ -137,7 +165,7 @@ impl Deepening<u16> {
             self.iterations.push(Iteration { bound, nodes: generated, expanded, generated, time });
             self.solutions = paths.into_iter().map(|path| tree.spell(path)).collect();
             self.stopped = stopped.filter(|_| self.wants_all || self.solutions.is_empty());
-            if self.wants_all {
+            if self.wants_all && !self.skips_equivalents {
                 let added = self.add_equivalents(&|pair| tree.equivalents(pair), budget);
                 self.stopped = added.err().or(self.stopped);
             }

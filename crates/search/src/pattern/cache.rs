@@ -44,6 +44,11 @@ fn checksum(words: &[u64], trailer: &[u64], budget: &Budget) -> Result<u64, Stop
 }
 
 impl Cache {
+    /// Where a search spills to unless it is told another place: this folder, or the system's.
+    pub fn scratch(&self) -> PathBuf {
+        self.folder.clone().unwrap_or_else(std::env::temp_dir)
+    }
+
     /// The folder that `ANTIPODE_CACHE` names, or else `antipode` in the user's cache folder.
     pub fn for_user() -> Self {
         let named = std::env::var_os("ANTIPODE_CACHE").filter(|folder| !folder.is_empty());

@@ -3,8 +3,9 @@
 mod contest;
 mod domain;
 mod formulas;
+mod midpoint;
 
-use antipode_puzzles::hanoi::{Hanoi, Position, Rules, Solver};
+use antipode_puzzles::hanoi::{Hanoi, Midpoint, Position, Rules, Solver};
 use antipode_report::{Picture, sierpinski_place};
 use antipode_search::Puzzle;
 
@@ -13,9 +14,12 @@ use crate::{Definition, Error, Family, Stage};
 use contest::NewHanoi;
 use domain::Towers;
 use formulas::Formula;
+use midpoint::TowerSolver;
 
 /// About the most states in which a bidirectional search ends within ten seconds.
 const QUICK_SEARCH_STATES: f64 = 3e7;
+/// With more discs, the midpoint search is sure to take longer than that.
+const QUICK_PROOF_DISCS: usize = 22;
 
 pub(super) fn family() -> Family {
     Family::puzzle("hanoi:8,pegs=4", "Tower of Hanoi between any two positions", |spec| {
@@ -38,6 +42,7 @@ pub(super) fn family() -> Family {
     .with_option("pegs", "3|4|5|6|7|8")
     .with_option("rules", "classic|adjacent|cyclic|star")
     .with_option("arcs", "AB+BA+BC+CD+DB")
+    .with_figures(&midpoint::FIGURES)
 }
 
 fn is_standard(hanoi: &Hanoi) -> bool {
@@ -75,6 +80,13 @@ pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
         .with_solver("exact", Formula(hanoi, Solver::Exact))
         .with_solver("frame-stewart", Formula(hanoi, Solver::FrameStewart))
         .with_solver("recursion", Formula(hanoi, Solver::Recursion))
+        .with_solver("midpoint", TowerSolver::new(hanoi))
+        .with_counter("midpoint", |&Towers(hanoi), from, to, budget| {
+            midpoint::count(hanoi, from, to, budget)
+        })
+        .with_counter("exact", |Towers(hanoi), from, to, _| {
+            Ok(hanoi.shortest_solutions(from, to)?.into())
+        })
         .with_best_solver(|Towers(hanoi)| match hanoi.pegs() {
             3 if hanoi.rules() != Rules::Arcs => "exact",
             _ if is_small(hanoi) => "bidirectional",
@@ -84,9 +96,12 @@ pub(crate) fn definition(hanoi: Hanoi) -> Definition<Towers> {
             let scheme = (hanoi.pegs() > 3)
                 .then(|| hanoi.solve(Solver::FrameStewart, from, to).ok())
                 .flatten();
-            let is_best = scheme
-                .is_some_and(|scheme| scheme.length == scheme.lower_bound || !is_small(hanoi));
-            Vec::from_iter(is_best.then(|| Stage::new("frame-stewart")))
+            let Some(scheme) = scheme else { return Vec::new() };
+            let is_open =
+                scheme.length != scheme.lower_bound && Midpoint::applies_to(*hanoi).is_ok();
+            let proof = (is_open && hanoi.discs() <= QUICK_PROOF_DISCS)
+                .then(|| Stage::new("midpoint").for_seconds(10));
+            [Stage::new("frame-stewart")].into_iter().chain(proof).collect()
         })
         .with_wording(|_, line| domain::sentence_as_move(line))
         .with_random(|Towers(hanoi), seed, _| Ok(hanoi.random_position(seed)))

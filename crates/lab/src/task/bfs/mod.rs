@@ -41,6 +41,8 @@ pub enum EngineChoice {
     Bitmap,
     /// Moves on whole blocks of states
     Block,
+    /// Sorted layers of packed states, in memory or on disk
+    Frontier,
 }
 
 /// `bfs`: the layers around some states.
@@ -60,7 +62,7 @@ pub struct BfsRequest {
     /// All give the same counts
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     pub engine: EngineChoice,
-    /// Store every block, not one of each symmetry class
+    /// Store every state, not one of each symmetry class
     #[arg(long)]
     pub no_symmetry: bool,
     /// Save the search in this folder, and go on from what is there
@@ -69,10 +71,10 @@ pub struct BfsRequest {
     /// The least time between two saves [default: 10m]
     #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = parse_duration, help_heading = "Long searches")]
     pub checkpoint_every: Option<Duration>,
-    /// Where blocks go that do not fit in memory [default: the checkpoint's folder, or the cache]
+    /// Where states go that do not fit in memory [default: the checkpoint's folder, or the cache]
     #[arg(long, value_name = "DIR", help_heading = "Long searches")]
     pub scratch: Option<PathBuf>,
-    /// Print the memory, disk, traffic and time that the whole search would need, and do not run it
+    /// Print the memory, disk, traffic and time that the search would need, and do not run it
     #[arg(long, help_heading = "Long searches")]
     pub plan: bool,
     /// The machines to plan for, each with these --threads and this --memory [default: 1]
@@ -138,16 +140,19 @@ impl Request for BfsRequest {
         reverse.map_or(Ok(()), |_| problem.check_goals())?;
         let searched = reverse.map_or(Ok(problem.clone()), |reverse| reverse().map(Arc::new))?;
         let team = self.workers.team(budget)?;
-        let is_other_engine = !matches!(self.engine, EngineChoice::Auto | EngineChoice::Block);
+        let is_other_engine = matches!(self.engine, EngineChoice::Hash | EngineChoice::Bitmap);
         let is_saved_or_shared = team.is_some() || self.checkpoint.is_some();
         if team.is_some() && is_other_engine {
-            return Err(Error::bad_input("only the block engine shares a search").at("--engine"));
+            return Err(Error::bad_input("only the block and frontier engines share a search")
+                .at("--engine"));
         } else if is_saved_or_shared && !self.puzzle.can_be_read_again() {
             return Err(Error::bad_input(
                 "a search that is saved or shared cannot read its puzzle from standard input or a pipe; name a file",
             ));
         } else if self.plan && is_other_engine {
-            return Err(Error::bad_input("only the block engine has a plan").at("--engine"));
+            return Err(
+                Error::bad_input("only the block and frontier engines have a plan").at("--engine")
+            );
         } else if let Some(file) = self.scratch.as_ref().filter(|path| path.is_file()) {
             return Err(
                 Error::bad_input(format!("{} is not a folder", file.display())).at("--scratch")
@@ -169,21 +174,12 @@ impl Request for BfsRequest {
             };
             if self.by_cost {
                 return by_cost::count(space, &starts, problem.has_costs, budget);
-            } else if starts.len() > 1
-                && (self.plan || team.is_some() || matches!(self.engine, EngineChoice::Block))
-            {
-                return Err(Error::bad_input(
-                    "the block engine, which plans and shares searches, takes only one start",
-                ));
+            } else if starts.len() > 1 && matches!(self.engine, EngineChoice::Block) {
+                return Err(Error::bad_input("the block engine takes only one start"));
             } else if self.plan {
                 let machines = self.machines.map(usize::from).or(team.map(|team| team.count()));
-                let (needs, report) = plan::forecast(
-                    space,
-                    &starts[0],
-                    !self.no_symmetry,
-                    machines.unwrap_or(1),
-                    budget,
-                )?;
+                let (needs, report) =
+                    plan::forecast(space, &starts, self.options(), machines.unwrap_or(1), budget)?;
                 return Ok(report.with(BfsAnswer { plan: Some(needs), ..Default::default() }));
             }
             match self.search(space, &starts, search, team, budget) {
@@ -209,6 +205,8 @@ impl BfsRequest {
             ("--max-depth=", self.max_depth.map(|depth| depth.to_string().into())),
             ("--no-symmetry", self.no_symmetry.then(OsString::new)),
             ("--checkpoint=", self.checkpoint.clone().map(OsString::from)),
+            ("--scratch=", self.scratch.clone().map(OsString::from)),
+            ("--engine=", self.options().engine.map(|engine| engine.to_string().into())),
         ];
         let starts = self.from.iter().map(|start| ("--from=", Some(start.into())));
         let options = starts.chain(named).filter_map(|(name, value)| {
@@ -238,7 +236,7 @@ impl BfsRequest {
             every,
             search: search.clone(),
         });
-        let cache = || Cache::for_user().folder().map_or_else(std::env::temp_dir, PathBuf::from);
+        let cache = || Cache::for_user().scratch();
         facilities.scratch =
             Some(self.scratch.clone().or(self.checkpoint.clone()).unwrap_or_else(cache));
         let Some(team) = team else {
@@ -249,19 +247,19 @@ impl BfsRequest {
                 {
                     "raise --memory to go on from this checkpoint"
                 }
-                Some(_) => "try --engine hash, which holds only the states that it reaches",
-            };
-            let wanted = if matches!(self.engine, EngineChoice::Block) {
-                Ability::Blocks
-            } else {
-                Ability::Rank
+                Some(_) => {
+                    "try --engine frontier, which holds only the last layers that it reaches"
+                }
             };
             let census = space.layers(starts, self.options(), &facilities, budget);
-            return census.map_err(|failure| explain(space, failure, wanted, budget, advice));
+            return census
+                .map_err(|failure| explain(space, failure, self.wanted(), budget, advice));
         };
         let depth = self.max_depth.map(|depth| format!(" --max-depth {depth}")).unwrap_or_default();
+        let engine =
+            self.options().engine.map(|engine| format!(" --engine {engine}")).unwrap_or_default();
         let shared = format!(
-            "{search}{depth}{}",
+            "{search}{depth}{engine}{}",
             if self.checkpoint.is_some() { " --checkpoint" } else { "" }
         );
         let (cluster, mut followers) = team.join(&shared, &self.arguments()?, budget)?;
@@ -294,7 +292,7 @@ impl BfsRequest {
             _ => Err(explain(
                 space,
                 failure,
-                Ability::Blocks,
+                self.wanted(),
                 &own,
                 "that is for each worker, so try more of them, or one alone, which can use the disk",
             )),
@@ -308,7 +306,10 @@ impl BfsRequest {
         space: &dyn Space,
         budget: &Budget,
     ) -> Option<f64> {
-        if self.max_depth.is_some() || self.by_cost || matches!(self.engine, EngineChoice::Hash) {
+        if self.max_depth.is_some()
+            || self.by_cost
+            || matches!(self.engine, EngineChoice::Hash | EngineChoice::Frontier)
+        {
             return None;
         }
         let mut options = self.options();
@@ -327,6 +328,18 @@ impl BfsRequest {
         }
     }
 
+    /// What the engine needs of the puzzle.
+    fn wanted(&self) -> Ability {
+        match self.engine {
+            EngineChoice::Frontier => Ability::Packing,
+            EngineChoice::Block => Ability::Blocks,
+            _ if self.workers.processes.is_some() || self.workers.hosts.is_some() => {
+                Ability::Packing
+            }
+            _ => Ability::Rank,
+        }
+    }
+
     fn options(&self) -> Options {
         let mut options = Options::default();
         options.max_depth = self.max_depth;
@@ -336,6 +349,7 @@ impl BfsRequest {
             EngineChoice::Hash => Some(Engine::Hash),
             EngineChoice::Bitmap => Some(Engine::Bitmap),
             EngineChoice::Block => Some(Engine::Block),
+            EngineChoice::Frontier => Some(Engine::Frontier),
         };
         options
     }

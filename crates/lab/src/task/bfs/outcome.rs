@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use antipode_search::Budget;
 use antipode_search::bfs::{Census, End, Engine};
 use antipode_search::wording::counted;
+use antipode_search::{Budget, Stop};
 
 use super::plan::Needs;
 use crate::error::Error;
@@ -181,6 +181,9 @@ pub(super) fn tell(
         resumed_from.map(|depth| format!("Resumed from the checkpoint at depth {depth}.")),
     );
     report.say_all(found.scratch_bytes.map(|peak| match peak {
+        _ if engine == Engine::Frontier => {
+            format!("Up to {} lay on disk.", format_bytes(peak as f64))
+        }
         0 => "The blocks were packed, with none on disk.".to_owned(),
         _ => format!("The blocks were packed, with up to {} on disk.", format_bytes(peak as f64)),
     }));
@@ -198,5 +201,12 @@ pub(super) fn tell(
     } else {
         say_incomplete(&mut report, &found, engine);
     }
-    report.stopped(if let End::Stopped(stop) = layers.end { Some(stop) } else { None }).with(found)
+    let cause = match layers.end {
+        End::Stopped(Stop::Disk { needed }) if engine == Engine::Frontier => {
+            Some(Error::disk_full(needed))
+        }
+        End::Stopped(stop) => Some(stop.into()),
+        _ => None,
+    };
+    report.stopped(cause).with(found)
 }

@@ -1,7 +1,7 @@
 //! `bfs --plan`: what a search would need, without running it.
 
 use antipode_search::Budget;
-use antipode_search::bfs::Refusal;
+use antipode_search::bfs::{Engine, Forecast, Options, Refusal};
 use antipode_search::wording::counted;
 
 use crate::error::{Ability, Error};
@@ -14,15 +14,17 @@ use crate::report::Report;
 const LINK_RATE: f64 = 1e9;
 
 answer! {
-    /// What a search by the block engine would need. These are estimates, and sizes are in bytes.
+    /// What a search would need. These are estimates, and sizes are in bytes.
     struct Needs {
+        /// The engine that it is for.
+        engine: String,
         /// The machines that it was planned for.
         machines: usize,
         /// The threads of each.
         threads: usize,
-        /// The blocks of states.
+        /// The blocks of states, or on the frontier engine the most buckets of a layer.
         blocks: u64,
-        /// The logarithm of an upper bound on the states.
+        /// The logarithm of an upper bound on the states, or on the frontier engine of an estimate.
         log10_states: f64,
         /// Whether it fits.
         feasible: bool,
@@ -52,35 +54,78 @@ fn format_seconds(seconds: f64) -> String {
     format!("{:.1} {unit}", seconds / length)
 }
 
-pub(super) fn forecast(
+fn on_blocks(
     space: &dyn Space,
     start: &Position,
     use_symmetry: bool,
     machines: usize,
     budget: &Budget,
-) -> Result<(Needs, Report), Error> {
-    let log10_states = space.size().log10_states.unwrap_or_default();
-    let (plan, states) =
-        (space.forecast(start, use_symmetry, machines, budget), format_log10(log10_states));
-    let budget = budget.less(space.size().bytes);
-    let plan = plan.map_err(|refusal| match refusal {
+) -> Result<Forecast, Error> {
+    space.forecast(start, use_symmetry, machines, budget).map_err(|refusal| match refusal {
         Refusal::Memory { log10_bytes } => Error::limit(format!(
-            "no plan for up to {states} states: the search needs at least {}, and its tables, which every machine holds, cannot be built in this memory",
+            "no plan for up to {} states: the search needs at least {}, and its tables, which every machine holds, cannot be built in this memory; try --max-depth",
+            format_log10(space.size().log10_states.unwrap_or_default()),
             format_resident(log10_bytes)
         )),
         Refusal::Stopped(stop) => stop.into(),
         _ => Error::from(Ability::Blocks).at("--plan"),
-    })?;
+    })
+}
+
+fn on_keys(
+    space: &dyn Space,
+    starts: &[Position],
+    options: Options,
+    machines: usize,
+    budget: &Budget,
+) -> Result<Forecast, Error> {
+    if options.max_depth.is_none() && space.size().log10_states.is_none() {
+        return Err(
+            Error::bad_input("the puzzle does not know its size; give --max-depth").at("--plan")
+        );
+    }
+    let plan = space.frontier_forecast(starts, options, machines, budget);
+    plan.map_err(|failure| {
+        super::explain(space, failure, Ability::Packing, budget, "try more --memory")
+    })
+}
+
+/// The plan of the engine that is named. Without one, it is that of the block engine if there is one.
+pub(super) fn forecast(
+    space: &dyn Space,
+    starts: &[Position],
+    options: Options,
+    machines: usize,
+    budget: &Budget,
+) -> Result<(Needs, Report), Error> {
+    let blocks = (options.engine != Some(Engine::Frontier) && starts.len() == 1)
+        .then(|| on_blocks(space, &starts[0], !options.no_symmetry, machines, budget));
+    let (engine, plan) = match blocks {
+        Some(Ok(plan)) => (Engine::Block, plan),
+        Some(Err(error)) if options.engine.is_some() || options.max_depth.is_none() => {
+            return Err(error);
+        }
+        _ => (Engine::Frontier, on_keys(space, starts, options, machines, budget)?),
+    };
+    let log10_states = plan.log10_states.or(space.size().log10_states).unwrap_or_default();
+    let (states, budget) = (format_log10(log10_states), budget.less(space.size().bytes));
     let (threads, size) = (rayon::current_num_threads(), |bytes: u64| format_bytes(bytes as f64));
-    let is_packed = !plan.fits && machines == 1 && plan.least_memory <= budget.memory();
+    let is_packed = engine == Engine::Block
+        && !plan.fits
+        && machines == 1
+        && plan.least_memory <= budget.memory();
     let waiting = (plan.disk_traffic + plan.network_traffic) as f64 / LINK_RATE / machines as f64;
     let computing = plan.core_seconds / (machines * threads) as f64;
     let (memory, limit) = (resident(plan.memory), resident(budget.memory()));
 
     let mut report = Report::new(true);
     report.say(format!(
-        "Up to {states} states in {}. Machines: {machines}, each with {} and {}.",
-        counted(grouped(plan.blocks), "block"),
+        "{}. Machines: {machines}, each with {} and {}.",
+        match engine {
+            Engine::Block =>
+                format!("Up to {states} states in {}", counted(grouped(plan.blocks), "block")),
+            _ => format!("About {states} states, on the {engine} engine"),
+        },
         counted(threads, "thread"),
         size(limit)
     ));
@@ -90,6 +135,9 @@ pub(super) fn forecast(
             "Memory:      all of it, with the blocks packed; unpacked they take {}",
             size(memory)
         ),
+        _ if engine == Engine::Frontier => {
+            "Memory:      too little to sort the widest layer".to_owned()
+        }
         _ if machines == 1 => format!(
             "Memory:      too little; it takes {}, or {} with the blocks packed",
             size(memory),
@@ -123,9 +171,15 @@ pub(super) fn forecast(
         String::new()
     };
     report.say(format!("Time:        about {}{wait}", format_seconds(computing)));
-    report.say("These are estimates, from rates measured on other searches and another machine.");
+    report.say(match engine {
+        Engine::Block => {
+            "These are estimates, from rates measured on other searches and another machine."
+        }
+        _ => "These are estimates, from how the first layers grow and how fast they were made.",
+    });
     let rounded = |seconds: f64| (seconds * 1e3).round() / 1e3;
     let needs = Needs {
+        engine: engine.to_string(),
         machines,
         threads,
         blocks: plan.blocks,

@@ -88,7 +88,7 @@ impl Totals {
     fn add(
         &mut self,
         (problem, length_only): (&Problem, bool),
-        Found { solver, answer, effort, replayed }: Found,
+        Found { solver, answer, effort, replayed, ways }: Found,
         budget: &Budget,
         row: &mut Row,
     ) {
@@ -126,9 +126,13 @@ impl Totals {
                 row.lower_bound = Some(lower_bound.into());
             }
         }
+        match ways.transpose() {
+            Ok(ways) => row.solution_count = ways.flatten().map(Count::from),
+            Err(cause) => self.cut_short(Some(cause), row),
+        }
         let Some(mut effort) = effort else { return };
         if let Some((paths, stop)) = effort.all.take() {
-            row.solution_count = stop.is_none().then_some(paths.len());
+            row.solution_count = stop.is_none().then_some(paths.len().into());
             let moves = paths.iter().filter_map(|path| path.held).sum::<usize>() as u64;
             row.solutions = is_listed(self, moves).then(|| paths.into_iter().map(words).collect());
             self.stop(stop);

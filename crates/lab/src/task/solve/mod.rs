@@ -25,7 +25,7 @@ use super::puzzle_options::PuzzleOptions;
 use super::request::{Prepared, Request, job};
 use super::{replay, solver};
 use crate::error::{Ability, At, Error};
-use crate::family::{Position, Problem, Registry, Tuning};
+use crate::family::{Position, Problem, Registry, Tuning, is_exact};
 use crate::limits::parse_duration;
 use crate::outcome::Fields;
 use crate::report::Outcome;
@@ -61,6 +61,9 @@ pub struct SolveRequest {
     /// List every shortest solution
     #[arg(long)]
     pub all: bool,
+    /// Count the shortest solutions, without listing them
+    #[arg(long, conflicts_with = "all")]
+    pub count: bool,
     /// Give the length without the moves
     #[arg(long)]
     pub length_only: bool,
@@ -110,6 +113,13 @@ impl SolveRequest {
         if let Some(solver) = named.filter(|&solver| self.all && solver != "ida") {
             return Err(Error::bad_input(format!("--all needs `--solver ida`, not `{solver}`")));
         }
+        let is_inexact =
+            |name: &&str| problem.own_solver(name).is_none() && !is_exact(name, problem.has_costs);
+        if let Some(solver) = named.filter(is_inexact).filter(|_| self.count) {
+            return Err(Error::bad_input(format!(
+                "--count needs a solver that finds the least cost, and `{solver}` does not"
+            )));
+        }
         let tuning = named.map(|solver| self.guidance.tuning(problem, solver, &goals, budget));
         let tuning = Tuning { all: self.all, ..tuning.transpose()?.unwrap_or_default() };
         named.map_or(Ok(()), |name| solver::check(problem, name, first, &goals))?;
@@ -120,6 +130,7 @@ impl SolveRequest {
             goals,
             replayed_moves,
             named,
+            wants_count: self.count,
             tuning,
             time_limit: self.instance_time_limit,
             solvers: HashMap::new(),
@@ -184,7 +195,10 @@ impl Request for SolveRequest {
             .map(|solved| solved.ok_or(Ability::GoalState))
             .transpose()
             .at("--gods-number")?;
-        let is_formula = session.named.is_some_and(|name| problem.own_solver(name).is_some())
+        let is_formula = session
+            .named
+            .is_some_and(|name| problem.own_solver(name).is_some_and(|own| !own.is_parallel()))
+            && !self.count
             && !problem.rules.has_simulator()
             && !self.endpoints.is_posed;
         job(is_formula || problem.is_small(6.0), move |budget| {

@@ -63,8 +63,8 @@ answer! {
         iterations: Option<Vec<Pass>>,
         /// With `all`, every cheapest solution.
         solutions: Option<Stream<Vec<String>>>,
-        /// Their number, unless a limit cut the list short.
-        solution_count: Option<usize>,
+        /// With `all` or `count`, their number, unless a limit cut that short or they have no end.
+        solution_count: Option<Count>,
         /// The start, unless it is too long to print.
         from: Option<String>,
         /// The same of the first goal, if that is a state.
@@ -149,7 +149,7 @@ pub(super) fn length(problem: &Problem, solved: &Solved) -> Option<Count> {
 pub(super) fn tell(
     Session { problem, goals, .. }: &Session,
     start: &Instance,
-    Found { solver, answer, effort, replayed }: Found,
+    Found { solver, answer, effort, replayed, ways }: Found,
     length_only: bool,
 ) -> Outcome<SolvedAnswer> {
     let (refuted, limit) =
@@ -228,6 +228,18 @@ pub(super) fn tell(
             (stopped, found.lower_bound) = (Some(cause), Some(lower_bound.into()));
         }
     }
+    let best = if problem.has_costs { "Cheapest" } else { "Shortest" };
+    match ways {
+        Some(Ok(Some(ways))) => {
+            report.say(format!("{best} solutions: {}", grouped(&ways)));
+            found.solution_count = Some(ways.into());
+        }
+        Some(Ok(None)) => report.say(
+            "Cheapest solutions: without end, since moves that cost nothing go round in a circle",
+        ),
+        Some(Err(cause)) => stopped = Some(cause),
+        None => {}
+    }
     report.say_all(refuted.map(|expected| format!("The file says {expected}, which is wrong.")));
     report.say_all(problem.offers.goal_note.iter().filter(|_| goals.is_own));
     let Some(effort) = effort else { return report.stopped(stopped).with(found) };
@@ -252,9 +264,8 @@ pub(super) fn tell(
     (found.nodes, found.nodes_per_second) = (Some(work.nodes), Some(work.rate()));
     if let Some((paths, stop)) = effort.all.filter(|_| found.solvable == Some(true)) {
         let hedge = if stop.is_some() { "at least " } else { "" };
-        let best = if problem.has_costs { "Cheapest" } else { "Shortest" };
         report.say(format!("{best} solutions: {hedge}{}", grouped(paths.len())));
-        found.solution_count = stop.is_none().then_some(paths.len());
+        found.solution_count = stop.is_none().then_some(paths.len().into());
         let problem = problem.clone();
         let lists =
             paths.into_iter().map(move |path| Ok(problem.rules.words(path).collect::<Vec<_>>()));

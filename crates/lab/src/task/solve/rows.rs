@@ -40,8 +40,8 @@ answer! {
         solver: Option<String>,
         /// What was replayed.
         checked: Option<String>,
-        /// With `all`, the number of cheapest solutions.
-        solution_count: Option<usize>,
+        /// With `all` or `count`, the number of cheapest solutions.
+        solution_count: Option<Count>,
         /// The limit that ended its search. Such a row has no counts and no times.
         stopped: Option<String>,
         /// The heuristic of an informed search.

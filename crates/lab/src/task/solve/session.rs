@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use antipode_search::{Budget, Stop};
+use num_bigint::BigUint;
 
-use crate::error::{Cause, Error, Status};
-use crate::family::{Answer, Effort, Goals, Position, Problem, Stage, Tuning};
+use crate::error::{At, Cause, Error, Status};
+use crate::family::{Answer, Effort, Goals, Position, Problem, Solved, Stage, Tuning, Ways};
 use crate::task::instances::Instance;
 use crate::task::replay::{Referee, Replayed};
 use crate::task::solver::NamedSolver;
@@ -21,6 +22,7 @@ pub(super) struct Session {
     /// The most generated moves that are replayed before a solution is given out.
     pub(super) replayed_moves: u64,
     pub(super) named: Option<&'static str>,
+    pub(super) wants_count: bool,
     pub(super) tuning: Tuning,
     /// The time for each position.
     pub(super) time_limit: Option<Duration>,
@@ -35,6 +37,8 @@ pub(super) struct Found {
     pub(super) effort: Option<Effort>,
     /// How much of its solution was checked, if it has one.
     pub(super) replayed: Option<Replayed>,
+    /// The number of cheapest solutions if it was asked for, or the limit that ended the count.
+    pub(super) ways: Option<Result<Ways, Error>>,
 }
 
 impl Found {
@@ -111,7 +115,8 @@ impl Session {
             &self.time_limit.map_or(budget.clone(), |time| budget.clone().with_time_limit(time));
         // The positions of a list repay large tables, which a stage would not have the time for.
         let waits = self.tuning.positions > 1 && self.time_limit.is_none();
-        let stages = self.named.map_or_else(
+        let counting = self.wants_count.then(|| problem.counting_solver(from, &self.goals));
+        let stages = self.named.or(counting).map_or_else(
             || problem.stages(from, &self.goals, waits, budget),
             |name| vec![Stage::new(name)],
         );
@@ -130,6 +135,7 @@ impl Session {
                 answer: Answer::Unsolvable(reason),
                 effort: None,
                 replayed: None,
+                ways: counting.map(|_| Ok(Some(BigUint::ZERO))),
             });
         }
         let (mut best, mut refusal): (Option<Found>, _) = (None, None);
@@ -174,7 +180,37 @@ impl Session {
             };
             solution.stopped = stopped.filter(|_| solution.cost != solution.lower_bound);
         }
+        best.ways = match (counting, &best.answer) {
+            (Some(_), Answer::Unsolvable(_)) => Some(Ok(Some(BigUint::ZERO))),
+            (Some(usual), Answer::Solved(solution)) if solution.stopped.is_none() => {
+                Some(match self.count(usual, (from, &goals), solution, budget) {
+                    Err(error) if error.status() != Status::Stopped => return Err(error),
+                    counted => counted.at("counting the solutions"),
+                })
+            }
+            _ => None,
+        };
         Ok(best)
+    }
+
+    /// Counts by the search that was named, or else by the `usual` solver.
+    fn count(
+        &mut self,
+        usual: &'static str,
+        (from, goals): (&Position, &Goals),
+        solution: &Solved,
+        budget: &Budget,
+    ) -> Result<Ways, Error> {
+        let name =
+            self.named.filter(|name| self.problem.own_solver(name).is_none()).unwrap_or(usual);
+        if solution.cost != solution.lower_bound {
+            let cause = format!(
+                "`{}` has not proved its answer the least; leave out --solver",
+                self.named.unwrap_or(usual)
+            );
+            return Err(Error::bad_input(cause).at("--count"));
+        }
+        self.solver(&Stage::new(name), budget)?.count(from, goals, &solution.cost, budget)
     }
 
     fn attempt(
@@ -198,6 +234,6 @@ impl Session {
                 referee.check_moves(moves, &solution.cost, u64::MAX, &untimed)?;
             }
         }
-        Ok(Found { solver: stage.solver, answer, effort, replayed })
+        Ok(Found { solver: stage.solver, answer, effort, replayed, ways: None })
     }
 }

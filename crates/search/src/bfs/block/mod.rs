@@ -22,7 +22,6 @@ mod profile;
 mod resident;
 mod run;
 mod sample;
-mod scratch;
 mod segment;
 mod segment_store;
 mod shared;

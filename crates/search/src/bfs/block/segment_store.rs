@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::scratch::{Extent, ScratchFiles};
 use crate::bfs::failure::{Failure, Interruption, cannot};
+use crate::bfs::scratch::{Extent, ScratchFiles};
 use crate::parallel::locked;
 use crate::{Budget, Stop};
 

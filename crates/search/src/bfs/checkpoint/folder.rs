@@ -92,7 +92,9 @@ impl<'a> CheckpointFolder<'a> {
             ));
         }
         let is_stored = |engine: &Engine| latest.iter().all(|m| m.engine == engine.to_string());
-        let engine = [Engine::Block, Engine::Bitmap, Engine::Hash].into_iter().find(is_stored);
+        let engine = [Engine::Block, Engine::Bitmap, Engine::Hash, Engine::Frontier]
+            .into_iter()
+            .find(is_stored);
         let engine = engine.ok_or_else(|| unusable(&path, "is of an unknown engine"))?;
         let seen = [latest.as_ref().map_or(0, |latest| xxh3_64(latest.text().as_bytes()))];
         if gather(peers, &seen)?.iter().any(|other| *other != seen) {

@@ -13,6 +13,17 @@ use crate::parallel::locked;
 
 /// Writes to one file wait for each other, so there are several.
 const FILES: u64 = 4;
+/// What a search leaves free on the disk, for the rest of the system.
+const DISK_MARGIN: u64 = 256 << 20;
+/// A search that is larger than this is not for want of a larger disk.
+pub(super) const MOST_DISK: f64 = 1e15;
+
+/// The room in a folder, which need not exist yet.
+pub(super) fn free_bytes(folder: &Path) -> u64 {
+    let free =
+        folder.ancestors().chain([Path::new(".")]).find_map(|path| fs4::available_space(path).ok());
+    free.unwrap_or(0).saturating_sub(DISK_MARGIN)
+}
 
 pub(super) struct ScratchFiles {
     pub(super) folder: PathBuf,
@@ -49,6 +60,7 @@ impl ScratchFiles {
         let mut extents = locked(&self.extents);
         let number = extents.free.pop_first().unwrap_or(extents.used);
         if number == extents.files.len() as u64 && number < FILES {
+            std::fs::create_dir_all(&self.folder)?;
             extents.files.push(Arc::new(tempfile::tempfile_in(&self.folder)?));
         }
         extents.used = extents.used.max(number + 1);

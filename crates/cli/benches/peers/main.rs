@@ -3,6 +3,7 @@
 //! An argument is the name of a section, or a word that the work of a row must contain.
 
 mod baselines;
+mod frontier;
 mod measure;
 mod rules;
 mod runner;
@@ -103,9 +104,13 @@ impl Peer {
     /// What the peer computed, under the names that Antipode gives it.
     fn answer(&self, runs: &Runs) -> Value {
         let Peer::Twsearch(_) = self else { return runs.json() };
-        let count = |line: &str| line.strip_prefix("Dist ")?.split(' ').nth(2)?.parse::<u64>().ok();
-        json!({ "layers": runs.output.lines().filter_map(count).filter(|&count| count > 0).collect::<Vec<_>>() })
+        json!({ "layers": twsearch_layers(&runs.output) })
     }
+}
+
+fn twsearch_layers(output: &str) -> Vec<u64> {
+    let count = |line: &str| line.strip_prefix("Dist ")?.split(' ').nth(2)?.parse::<u64>().ok();
+    output.lines().filter_map(count).filter(|&count| count > 0).collect()
 }
 
 fn heading(title: &str, columns: &[&str]) {
@@ -245,8 +250,9 @@ fn main() {
         return;
     }
     type Section = fn(&dyn Fn(&str) -> bool);
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 11] = [
         ("peers", races),
+        ("frontier", frontier::frontier),
         ("optimal", solving::optimal),
         ("rules", rules::rules),
         ("cuboids", solving::cuboids),

@@ -1,4 +1,4 @@
-//! Whole-process wall time and peak memory.
+//! Whole-process times and peak memory.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -11,6 +11,8 @@ use wait4::Wait4;
 #[derive(Default)]
 pub struct Runs {
     seconds: Vec<f64>,
+    /// Of all the runs together, the system's share included.
+    cpu_seconds: f64,
     pub peak_bytes: u64,
     pub output: String,
 }
@@ -28,6 +30,7 @@ impl Runs {
         let ended = child.wait4().expect("it was started");
         self.seconds.push(started.elapsed().as_secs_f64());
         self.seconds.sort_by(f64::total_cmp);
+        self.cpu_seconds += (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
         self.peak_bytes = self.peak_bytes.max(ended.rusage.maxrss);
         // Exit 1 is an answer: the greedy rule has a counterexample.
         assert!(matches!(ended.status.code(), Some(0 | 1)), "{command:?}: {}", ended.status);
@@ -41,6 +44,10 @@ impl Runs {
     pub fn median(&self) -> f64 {
         let count = self.seconds.len();
         f64::midpoint(self.seconds[(count - 1) / 2], self.seconds[count / 2])
+    }
+
+    pub fn mean_cpu_seconds(&self) -> f64 {
+        self.cpu_seconds / self.seconds.len() as f64
     }
 
     pub fn json(&self) -> Value {

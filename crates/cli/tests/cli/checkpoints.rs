@@ -28,7 +28,7 @@ fn every_engine_goes_on_from_a_depth_and_leaves_its_result() {
     for spec in ["hanoi:6,pegs=4", "hanoi:4,rules=cyclic", "cuboid:5x5x1", "pancake:7", "tiles:3x2"]
     {
         let plain = crate::program::json(&format!("bfs {spec}"), 0);
-        for engine in ["block", "bitmap", "hash"]
+        for engine in ["block", "bitmap", "hash", "frontier"]
             .into_iter()
             .filter(|engine| *engine == "block" || !spec.contains("5x5"))
         {
@@ -59,9 +59,12 @@ fn every_engine_goes_on_from_a_depth_and_leaves_its_result() {
 #[test]
 fn a_search_that_is_stopped_in_the_middle_of_layers_counts_right() {
     let desk = Desk::new();
-    for (spec, engine) in
-        [("cuboid:5x5x1", "bitmap"), ("pancake:9", "hash"), ("pancake:11", "block")]
-    {
+    for (spec, engine) in [
+        ("cuboid:5x5x1", "bitmap"),
+        ("pancake:9", "hash"),
+        ("pancake:11", "block"),
+        ("pancake:10", "frontier"),
+    ] {
         let (plain, mut limit) = (desk.json(&format!("bfs {spec}"), 0), 0.004);
         let found = loop {
             let ran = desk.run(&format!(

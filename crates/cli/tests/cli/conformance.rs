@@ -14,7 +14,15 @@ const SIZES: std::ops::RangeInclusive<u32> = 0..=4;
 const MOST_STATES: usize = 1500;
 /// The positions that each solver is asked about, from the farthest to the goal itself.
 const POSITIONS: usize = 12;
-const ENGINES: [&str; 5] = ["auto", "hash", "bitmap", "block", "block --no-symmetry"];
+const ENGINES: [&str; 7] = [
+    "auto",
+    "hash",
+    "bitmap",
+    "block",
+    "block --no-symmetry",
+    "frontier",
+    "frontier --no-symmetry",
+];
 
 fn texts(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array().unwrap().iter().map(|item| item.as_str().unwrap())
@@ -191,7 +199,8 @@ fn every_family_agrees_with_a_plain_search() {
             false => check_puzzle(spec, &solvers),
         };
         let used: Vec<String> = specs(family).par_iter().flat_map_iter(check).collect();
-        let searches = ["hash", "block", "--solver bfs", "--solver ida", "--solver astar"];
+        let searches =
+            ["hash", "block", "frontier", "--solver bfs", "--solver ida", "--solver astar"];
         for way in if solvers.is_empty() { &["game"][..] } else { &searches[..] } {
             assert!(used.iter().any(|name| name == way), "{way} took no {}", family["name"]);
         }

@@ -244,12 +244,56 @@ fn compare_counts_what_a_greedy_rule_costs_and_where_it_is_stuck() {
 }
 
 #[test]
-fn a_rank_gives_the_bitmap_engine_with_the_same_layers() {
+fn a_rank_gives_the_bitmap_and_frontier_engines_with_the_same_layers() {
     for (spec, _) in graphs() {
-        let [hash, bitmap] = [EngineChoice::Hash, EngineChoice::Bitmap]
-            .map(|engine| run(&spec, |request: &mut BfsRequest| request.engine = engine).unwrap());
+        let [hash, bitmap, frontier] =
+            [EngineChoice::Hash, EngineChoice::Bitmap, EngineChoice::Frontier].map(|engine| {
+                run(&spec, |request: &mut BfsRequest| request.engine = engine).unwrap()
+            });
         assert_eq!((&hash.layers, bitmap.engine.as_deref()), (&bitmap.layers, Some("bitmap")));
+        assert_eq!(
+            (&hash.layers, frontier.engine.as_deref()),
+            (&frontier.layers, Some("frontier"))
+        );
     }
+}
+
+#[test]
+fn counts_of_cheapest_solutions_are_those_of_every_walk() {
+    /// The walks that end at their first goal with nothing left, or `None` if one is too long to be simple.
+    fn walks(roads: &Roads, optima: &[Option<u64>], node: u8, moves: u8) -> Option<u64> {
+        let is_tight = |edge: &&(u8, u8, u64)| {
+            edge.0 == node
+                && optima[edge.1 as usize].map(|rest| rest + edge.2) == optima[node as usize]
+        };
+        match node {
+            10.. => Some(1),
+            _ if moves > NODES => None,
+            _ => roads
+                .edges
+                .iter()
+                .filter(is_tight)
+                .map(|edge| walks(roads, optima, edge.1, moves + 1))
+                .sum(),
+        }
+    }
+    let mut endless = 0;
+    for (spec, roads) in graphs() {
+        let optima = roads.optima(&[10, 11]);
+        for from in (0..NODES).filter(|&node| optima[node as usize].is_some()) {
+            let expected = walks(&roads, &optima, from, 0);
+            endless += u32::from(expected.is_none());
+            for solver in ["dijkstra", "astar", "ida"] {
+                let found = run(&spec, |request: &mut SolveRequest| {
+                    (request.endpoints.from, request.count) = (Some(from.to_string()), true);
+                    request.solver = Some(solver.to_owned());
+                });
+                let count = found.unwrap().one().unwrap().solution_count.clone();
+                assert_eq!(count, expected.map(Count::from), "{spec} {from} {solver}");
+            }
+        }
+    }
+    assert!(endless > 0);
 }
 
 #[test]

@@ -5,11 +5,13 @@ mod checkpoints;
 mod choosing;
 mod conformance;
 mod contest;
+mod counting;
 mod cuboids;
 mod door;
 mod experiments;
 mod exports;
 mod fair_tables;
+mod frontier;
 mod games;
 #[cfg(unix)]
 mod judging;

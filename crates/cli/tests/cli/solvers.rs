@@ -28,14 +28,23 @@ fn every_solver_names_the_same_heuristic_and_brackets_the_optimum() {
         let (blind, name) = (solve("dijkstra"), solve("ida")["heuristic"].clone());
         let optimum = number(&blind["cost"]);
         assert!(blind["heuristic"].is_null() && name.is_string());
-        for solver in
-            ["astar", "ida", "bae", "weighted-astar --weight 2", "greedy-best-first", "beam"]
-        {
+        for solver in [
+            "astar",
+            "ida",
+            "bae",
+            "bfhs",
+            "weighted-astar --weight 2",
+            "greedy-best-first",
+            "beam",
+        ] {
+            if solver == "bfhs" && instance.contains("heavy") {
+                continue;
+            }
             let found = solve(solver);
             let [cost, bound] = ["cost", "lower_bound"].map(|field| number(&found[field]));
             assert!(bound <= optimum && optimum <= cost, "{instance} {solver}: {found}");
             assert_eq!((&found["optimal"], &found["heuristic"]), (&json!(bound == cost), &name));
-            assert!(bound == cost || !["astar", "ida", "bae"].contains(&solver));
+            assert!(bound == cost || !["astar", "ida", "bae", "bfhs"].contains(&solver));
             assert!(cost <= 2 * optimum || !solver.starts_with("weighted"));
             assert!(
                 number(&found["expanded"]) >= number(&found["length"])

@@ -31,7 +31,6 @@ struct Digits {
 pub(super) struct Clearing {
     pub(super) discs: usize,
     pegs: usize,
-
     inner_states: usize,
     /// The largest discs first.
     digits: Vec<Digits>,

@@ -75,7 +75,12 @@ impl Group {
 
 /// The discs of the largest group. Beyond this, a table takes longer to build than it saves.
 fn worthwhile_group(discs: usize, pegs: usize) -> usize {
-    (discs * 2 / 3).saturating_sub(if pegs > 6 { pegs - 5 } else { 0 }).max(1)
+    let size = match pegs {
+        4 => discs * 4 / 5,
+        5 | 6 => discs * 2 / 3,
+        _ => (discs * 2 / 3).saturating_sub(pegs - 5),
+    };
+    size.max(1)
 }
 
 impl Midpoint {

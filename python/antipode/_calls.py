@@ -112,11 +112,16 @@ class Call:
             if name not in keywords:
                 continue
             value, takes_several = keywords[name], self.command.options[name].kind == "list"
+            # Only for `bfs` is a list of rows several starts, and not one board.
+            may_be_rows = name == "start" and self.command.name != "bfs"
+            is_set = takes_several and isinstance(value, set)
+            value = sorted(value, key=repr) if is_set else value
+            is_list = takes_several and isinstance(value, list)
             if model is not None:
-                states = value if takes_several and isinstance(value, list) else [value]
+                states = value if is_list else [value]
                 model.given_starts += states if name == "start" else []
                 words = [model.refer_to(state) for state in states]
-            elif takes_several and isinstance(value, list) and all(map(_is_whole_state, value)):
+            elif is_set or (is_list and not may_be_rows and all(map(_is_whole_state, value))):
                 words = [_word(state) for state in value]
             else:
                 words = [_word(value)]

@@ -12,7 +12,7 @@ STATE_FIELDS = frozenset(
     {"from", "to", "state", "next", "antipodes", "start", "leaves", "move", "winning_moves"}
     | {"false_positive", "false_negative"}
 )
-MOVE_FIELDS = frozenset({"moves", "optimal_moves", "solutions"})
+MOVE_FIELDS = frozenset({"moves", "optimal_moves", "solutions", "scrambles"})
 # The digits in these are names and not numbers.
 TEXT_FIELDS = STATE_FIELDS | MOVE_FIELDS | {"name", "output", "judge_input", "code"}
 SHOWN_ITEMS = 12

@@ -32,8 +32,9 @@ BY_PLACEHOLDER = {
     "TIME": "float | str | timedelta",
     "SIZE": "int | str",
     "LIST": "str | Iterable[str]",
+    "LISTS": "str",
     "W": "float",
-    **dict.fromkeys(["N", "D", "S", "SEED"], "int"),
+    **dict.fromkeys(["N", "D", "S", "SEED", "L", "K"], "int"),
 }
 SCALARS = {"bool": "bool", "f64": "float", "String": "str", "&'staticstr": "str"} | dict.fromkeys(
     ["u64", "u128", "usize", "Count"], "int"

@@ -123,3 +123,8 @@ def test_the_stubs_are_those_of_the_declarations():
     assert Path(antipode.__file__).with_name("_commands.pyi").read_text("utf-8") == stubs()
     assert "max_depth" in inspect.signature(antipode.bfs).parameters
     assert "max_depth: Stop after this layer" in antipode.bfs.__doc__
+
+
+def test_a_set_is_several_starts_and_a_list_of_rows_is_one():
+    assert antipode.solve("tiles:2x2", start=[[1, 0], [2, 3]]).length == 1
+    assert antipode.solve("hanoi:2", start={"AA", "CB"}).start == "CB"

@@ -21,7 +21,10 @@ const SHIPPED: &[(&str, &str)] = &shipped!(
     "korf",
     "cube-algorithms",
     "games",
-    "solvers"
+    "solvers",
+    "frontier",
+    "stewart",
+    "cayley"
 );
 
 fn names() -> String {

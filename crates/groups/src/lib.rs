@@ -9,6 +9,7 @@
 //! | A model | [`Reachability`] | Which states moves reach, and how many |
 //! | A model | [`Model::describe`], [`Description::plan`] | Layer counts, by the permutation kernel or as keys |
 //! | A model and goals | [`PatternSeries`] | Shortest solutions, with automatic pattern databases |
+//! | A model that is too large for that | [`Phases`] | Short solutions |
 //!
 //! Two permutations of eleven points generate the Mathieu group M11:
 //!
@@ -36,11 +37,13 @@ mod large;
 mod model;
 mod patterns;
 mod permutation;
+mod phases;
 mod reachability;
 mod repeatable;
 mod series;
 pub mod simd;
 mod stabiliser_chain;
+mod stickers;
 
 pub use interner::{Interner, number_of};
 pub use isomorphism::{Isomorphism, isomorphisms};
@@ -51,6 +54,7 @@ pub use patterns::{PatternSeries, Projections, SubgroupStage};
 pub use permutation::{
     Permutation, classes, gathered, is_odd, log10_factorial, move_order, sort_by_key,
 };
+pub use phases::{ChainFault, Phases};
 pub use reachability::Reachability;
 pub use repeatable::{fingerprint, seeded};
 pub use series::{HeuristicSeries, SearchPart, TableCost};

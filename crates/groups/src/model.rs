@@ -6,10 +6,12 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
+use num_bigint::BigUint;
 
 use crate::isomorphism::{Isomorphism, isomorphisms};
 use crate::kernel::{Description, Generator, Label, MAX_SLOTS};
 use crate::permutation::{Permutation, classes, gathered, sort_by_key};
+use crate::stickers::Stickers;
 
 /// A state: the label on each point.
 pub type Labels = Vec<u16>;
@@ -55,6 +57,8 @@ pub struct Model {
     label_of: HashMap<(usize, u32), u16>,
     /// The puzzle's points that were left out because their colours never change.
     still: Vec<(u16, u32)>,
+    /// If points were joined into pieces, the colours above are those of this.
+    stickers: Option<Stickers>,
 }
 
 impl Model {
@@ -91,6 +95,20 @@ impl Model {
         model
     }
 
+    /// The same, but pieces of one point that always move together, as stickers do, become one piece.
+    /// No position of it may be [forbidden](Model::forbid).
+    pub fn with_stickers_joined(
+        pieces: &[Vec<u16>],
+        moves: &[Permutation],
+        colours: &[u32],
+    ) -> Self {
+        let Some((stickers, pieces)) = Stickers::find(pieces, moves, colours) else {
+            return Model::new(pieces, moves, colours);
+        };
+        let colours = stickers.joined(colours).expect("it was made of them");
+        Model { stickers: Some(stickers), ..Model::new(&pieces, moves, &colours) }
+    }
+
     fn add_orbit(&mut self, points: &[u16], twists: usize, colours: &[u32]) {
         let colour = |point: &u16| colours[usize::from(*point)];
         if points.iter().all(|point| colour(point) == colour(&points[0])) {
@@ -124,6 +142,11 @@ impl Model {
         self.sources.len()
     }
 
+    /// Whether [`Model::with_stickers_joined`] found any to join.
+    pub fn has_joined_stickers(&self) -> bool {
+        self.stickers.is_some()
+    }
+
     /// Whether every move is always legal.
     pub fn is_free(&self) -> bool {
         self.forbidden.is_empty()
@@ -143,6 +166,8 @@ impl Model {
 
     /// The state with these colours, unless a piece lies where no move can take one like it.
     pub fn state(&self, colours: &[u32]) -> Option<Labels> {
+        let joined = self.stickers.as_ref().map(|stickers| stickers.joined(colours));
+        let colours = joined.as_ref().map_or(Some(colours), Option::as_deref)?;
         let points =
             self.orbits.iter().enumerate().flat_map(|(n, o)| o.points.clone().map(move |p| (n, p)));
         let label = |(orbit, point): (usize, usize)| {
@@ -156,7 +181,18 @@ impl Model {
     /// Some points of each piece that can change, with their colours in a state.
     pub fn colours<'a>(&'a self, state: &'a [u16]) -> impl Iterator<Item = (u16, u32)> + 'a {
         let colours = state.iter().map(|&label| self.colours[usize::from(label)]);
-        self.sources.iter().copied().zip(colours)
+        self.sources.iter().copied().zip(colours).flat_map(|(point, colour)| {
+            let parted =
+                self.stickers.iter().flat_map(move |stickers| stickers.parted(point, colour));
+            parted.chain(self.stickers.is_none().then_some((point, colour)))
+        })
+    }
+
+    /// The order of the one rearrangement that gives the state with these colours, unless identical
+    /// pieces or hidden twists leave several.
+    pub fn order_of(&self, colours: &[u32]) -> Option<BigUint> {
+        let state = self.state(colours).filter(|_| self.labels.len() == self.points())?;
+        Some(self.matching(&state)?.period(&self.reference))
     }
 
     /// Whether some move has no inverse among the moves.

@@ -6,6 +6,7 @@
 use std::ops::{Deref, DerefMut};
 
 use antipode_search::deepening::MoveOrder;
+use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 /// A rearrangement of up to 65,536 points: point `i` receives what point `self[i]` held.
@@ -106,6 +107,23 @@ impl Permutation {
         lengths.retain(|&length| length > 0);
         lengths.sort_unstable();
         lengths
+    }
+
+    /// The least power that leaves these values as they are.
+    pub fn period<T: Copy + PartialEq>(&self, values: &[T]) -> BigUint {
+        let (mut period, mut is_seen) = (BigUint::from(1_u8), vec![false; self.len()]);
+        for first in 0..self.len() {
+            let points = std::iter::successors(Some(first), |&point| Some(self[point].into()));
+            let points = points.take_while(|&point| !std::mem::replace(&mut is_seen[point], true));
+            let cycle = Vec::from_iter(points.map(|point| values[point]));
+            let repeats =
+                |&own: &usize| cycle.len() % own == 0 && cycle[own..] == cycle[..cycle.len() - own];
+            if let Some(own) = (1..=cycle.len()).find(repeats) {
+                let rest = usize::try_from(&period % own).expect("it is less");
+                period *= (1..=own).find(|factor| rest * factor % own == 0).unwrap_or(own);
+            }
+        }
+        period
     }
 
     /// The least power that changes nothing, or `None` from 2^31 on.

@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 use rand::Rng;
 
-use crate::large::LargeGroup;
+use crate::large::{LargeGroup, RandomElements};
 use crate::model::{Labels, Model, Orbit};
 use crate::permutation::{Permutation, log10_factorial};
 use crate::stabiliser_chain::StabiliserChain;
@@ -79,7 +79,7 @@ impl Model {
     }
 
     /// A rearrangement of `from` into the reference state, if both have the same pieces.
-    fn matching(&self, from: &[u16]) -> Option<Permutation> {
+    pub(crate) fn matching(&self, from: &[u16]) -> Option<Permutation> {
         let mut sources = Vec::new();
         for orbit in &self.orbits {
             let mut unused = HashMap::<usize, VecDeque<_>>::new();
@@ -193,7 +193,21 @@ impl Reachability {
             return Some(may_connect);
         }
         let AnyGroup::Small(moves) = &self.moves else { return None };
-        moves.carries(&state, &self.model.reference, MAX_WORK / state.len())
+        Some(moves.carrier(&state, &self.model.reference, MAX_WORK / state.len())?.is_some())
+    }
+
+    /// An element of the group that takes a state to the reference state, if one is found.
+    pub(crate) fn way_home(&self, state: &[u16]) -> Option<Permutation> {
+        let (any, changes) = (self.model.matching(state)?, self.model.unseen_changes());
+        // As a rule only some parities decide, and each try has its chance at them.
+        let mut unseen = RandomElements::new(state.len(), &changes);
+        let mut tries = (0..MAX_WORK / 64 / state.len()).map(|_| any.then(&unseen.draw()));
+        tries.find(|way| self.moves.contains(way)).or_else(|| match &self.moves {
+            AnyGroup::Small(moves) => {
+                moves.carrier(state, &self.model.reference, MAX_WORK / state.len())?
+            }
+            AnyGroup::Large(_) => None,
+        })
     }
 
     /// The number of states that they reach, where the groups tell it.

@@ -88,7 +88,7 @@ impl StabiliserChain {
     }
 
     pub(crate) fn log10_order(&self) -> f64 {
-        self.levels.iter().map(|level| (level.transversal.len() as f64 + 1.0).log10()).sum()
+        self.log10_order_fixing(0)
     }
 
     /// `values` rearranged by a uniformly random element.
@@ -101,25 +101,53 @@ impl StabiliserChain {
         })
     }
 
-    /// Whether some element rearranges `from` into `to`, unless that takes more than `steps` tries.
-    pub(crate) fn carries(&self, from: &[u16], to: &[u16], mut steps: usize) -> Option<bool> {
-        let mut pending = vec![(0, from.to_vec())];
-        while let Some((first, values)) = pending.pop() {
+    /// An element that rearranges `from` into `to` if there is one, unless that takes more than `steps` tries.
+    pub(crate) fn carrier(
+        &self,
+        from: &[u16],
+        to: &[u16],
+        mut steps: usize,
+    ) -> Option<Option<Permutation>> {
+        let mut pending = vec![(0, Permutation::identity(to.len()))];
+        while let Some((first, way)) = pending.pop() {
+            let value = |point: usize| from[usize::from(way[point])];
             let is_open = |&point: &usize| {
-                values[point] != to[point] || !self.levels[point].transversal.is_empty()
+                value(point) != to[point] || !self.levels[point].transversal.is_empty()
             };
-            let Some(point) = (first..to.len()).find(is_open) else { return Some(true) };
+            let Some(point) = (first..to.len()).find(is_open) else { return Some(Some(way)) };
             for (&source, (element, _)) in &self.levels[point].transversal {
-                if values[usize::from(source)] == to[point] {
+                if value(source.into()) == to[point] {
                     steps = steps.checked_sub(1)?;
-                    pending.push((point + 1, element.apply(&values)));
+                    pending.push((point + 1, way.then(element)));
                 }
             }
-            if values[point] == to[point] {
-                pending.push((point + 1, values));
+            if value(point) == to[point] {
+                pending.push((point + 1, way));
             }
         }
-        Some(false)
+        Some(None)
+    }
+
+    /// A hash that is the same for a permutation and for all that an element then makes of it.
+    pub(crate) fn coset_key(&self, mut least: Permutation) -> u64 {
+        for (point, level) in self.levels.iter().enumerate() {
+            let best =
+                level.transversal.iter().min_by_key(|(source, _)| least[usize::from(**source)]);
+            if let Some((_, (element, _))) =
+                best.filter(|(source, _)| least[usize::from(**source)] < least[point])
+            {
+                least = least.then(element);
+            }
+        }
+        crate::fingerprint(least)
+    }
+
+    /// The logarithm of the number of elements that leave the first so many points alone.
+    pub(crate) fn log10_order_fixing(&self, points: usize) -> f64 {
+        self.levels[points..]
+            .iter()
+            .map(|level| (level.transversal.len() as f64 + 1.0).log10())
+            .sum()
     }
 }
 

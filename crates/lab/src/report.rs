@@ -53,6 +53,8 @@ enum Passage {
     Line(String),
     /// Pieces of text with their own line ends.
     Long(Box<dyn Iterator<Item = String>>),
+    /// The same, but each may be long in coming.
+    Slow(Box<dyn Iterator<Item = String>>),
 }
 
 type WriteJson = Box<dyn FnOnce(&Report, &mut dyn Write) -> serde_json::Result<()>>;
@@ -99,6 +101,11 @@ impl Report {
     /// Adds text that is made only if it is printed.
     pub(crate) fn say_lazily(&mut self, pieces: impl Iterator<Item = String> + 'static) {
         self.passages.push(Passage::Long(Box::new(pieces)));
+    }
+
+    /// The same where each piece is to be seen at once.
+    pub(crate) fn say_as_found(&mut self, pieces: impl Iterator<Item = String> + 'static) {
+        self.passages.push(Passage::Slow(Box::new(pieces)));
     }
 
     /// See [`Stream::new`].
@@ -159,6 +166,8 @@ impl Report {
                     Passage::Long(mut pieces) => {
                         pieces.try_for_each(|p| out.write_all(p.as_bytes()))?
                     }
+                    Passage::Slow(mut pieces) => pieces
+                        .try_for_each(|p| out.write_all(p.as_bytes()).and_then(|()| out.flush()))?,
                 }
             }
             for word in self.moves.take().into_iter().flat_map(Stream::until_error) {

@@ -22,6 +22,7 @@ pub mod hanoi;
 pub mod messages;
 pub mod optimal;
 pub mod pancake;
+pub mod phases;
 pub mod psvn;
 mod rubik;
 pub mod tiles;

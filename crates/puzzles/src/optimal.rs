@@ -20,7 +20,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use antipode_groups::{HeuristicSeries, SearchPart};
-use antipode_search::deepening::Deepening;
+use antipode_search::deepening::{Deepening, Listing};
 use antipode_search::path::{Estimate, Search};
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
@@ -55,6 +55,8 @@ pub struct Settings {
     pub heuristic: Heuristic,
     /// Whether to find every shortest solution.
     pub all: bool,
+    /// Whether it is for [`Optimal::list`], and for nothing else.
+    pub lists: bool,
     /// Where tables are kept between runs: by default, nowhere.
     pub cache: Cache,
     /// How many positions will be solved. More of them repay larger tables.
@@ -74,6 +76,7 @@ impl Default for Settings {
         Settings {
             heuristic: Heuristic::Auto,
             all: false,
+            lists: false,
             cache: Cache::none(),
             positions: 1,
             patience: u64::MAX,
@@ -104,6 +107,7 @@ pub struct Optimal<State, Move> {
     /// The positions that it has finished: on this level, and in all.
     finished: [usize; 2],
     table_time: Duration,
+    pub(crate) can_list: bool,
 }
 
 type Run<'a, State, Move> =
@@ -122,6 +126,7 @@ impl<State, Move: Copy> Optimal<State, Move> {
             nodes_on_level: 0,
             finished: [0; 2],
             table_time,
+            can_list: false,
         }
     }
 
@@ -215,6 +220,33 @@ impl<State, Move: Copy> Optimal<State, Move> {
     pub fn outline(&mut self, start: &State, budget: &Budget) -> Deepening<Move> {
         let mut search = Deepening::new(true);
         search.skips_equivalents = true;
+        self.climb(search, None, budget, &mut |series, part| series.run(start, part))
+    }
+
+    /// The next few solutions of a list, and none once it is whole. It needs [`Settings::lists`],
+    /// and a puzzle whose moves are permutations.
+    pub fn list(
+        &mut self,
+        start: &State,
+        listing: Listing,
+        budget: &Budget,
+    ) -> Option<Deepening<Move>> {
+        self.can_list.then(|| self.list_some(start, listing, budget))
+    }
+
+    fn list_some(&mut self, start: &State, listing: Listing, budget: &Budget) -> Deepening<Move> {
+        let mut search = Deepening::new(true);
+        (search.listing, search.lower_bound) = (Some(listing), listing.length());
+        if listing.is_midway() {
+            let left = &budget.less(self.table_bytes());
+            self.series
+                .run(start, SearchPart { search: &mut search, patience: u64::MAX, budget: left });
+            self.nodes_on_level += search.nodes();
+            // The rest of that pass may have had none.
+            if !search.solutions.is_empty() || search.stopped.is_some() {
+                return search;
+            }
+        }
         self.climb(search, None, budget, &mut |series, part| series.run(start, part))
     }
 

@@ -40,7 +40,9 @@ pub struct Budget {
     cache_size: u64,
     /// The bytes that blocks may take, if they need not all be in memory.
     block_room: Option<u64>,
+    wants_first_layout: bool,
     deadline: Option<Instant>,
+    is_deadline_hidden: bool,
     cancelled: Arc<AtomicBool>,
     abandoned: Option<Arc<AtomicBool>>,
     alarm: Option<Arc<Alarm>>,
@@ -58,7 +60,9 @@ impl Budget {
             table_memory: u64::MAX,
             cache_size: DEFAULT_CACHE_BYTES,
             block_room: None,
+            wants_first_layout: false,
             deadline: None,
+            is_deadline_hidden: false,
             cancelled: Arc::default(),
             abandoned: None,
             alarm: None,
@@ -100,11 +104,29 @@ impl Budget {
         self
     }
 
+    pub(crate) fn with_first_layout(mut self) -> Self {
+        self.wants_first_layout = true;
+        self
+    }
+
+    /// Whether a plan must number its states as the first release did, since a checkpoint does.
+    #[doc(hidden)]
+    pub fn wants_first_layout(&self) -> bool {
+        self.wants_first_layout
+    }
+
     /// Limits the time, counted from now. An earlier deadline stays in force.
     #[must_use]
     pub fn with_time_limit(mut self, limit: Duration) -> Self {
         self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
         self
+    }
+
+    /// The same limits, but with no [time left](Budget::time_left) to plan by, so that a search which
+    /// meets no limit does the same on any machine.
+    #[must_use]
+    pub fn hiding_deadline(&self) -> Self {
+        Budget { is_deadline_hidden: true, ..self.clone() }
     }
 
     /// Stops searches soon after `flag` becomes true.
@@ -183,7 +205,9 @@ impl Budget {
 
     /// The time until the deadline, if there is one.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .filter(|_| !self.is_deadline_hidden)
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// The budget that is left once `bytes` are held elsewhere.

@@ -2,15 +2,20 @@
 #![allow(unsafe_code)]
 
 use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
 use antipode_system::{prefer_huge_pages, release_freed_memory};
 use memmap2::{Mmap, MmapMut};
+use rayon::prelude::*;
 
-use crate::Stop;
+use crate::{Budget, Stop};
 
 const LARGE_BYTES: u64 = 1 << 20;
 const HUGE_PAGE_BYTES: usize = 1 << 21;
+/// The words that one task reads from a file.
+const READ_WORDS: usize = 1 << 21;
 
 /// Zeroed words. A page costs memory only once it is written.
 pub(crate) struct Pages {
@@ -73,6 +78,19 @@ impl ReadOnlyPages {
         let map = unsafe { Mmap::map(file)? };
         prefer_huge_pages(map.as_ptr().addr(), map.len());
         Ok(ReadOnlyPages { len: map.len() / 8, map })
+    }
+
+    /// Reads a file into memory of its own. That can have huge pages, which few file systems give a
+    /// map, and so saves most look-ups a walk through the page tables.
+    pub(crate) fn read(path: &Path, words: u64, budget: &Budget) -> std::io::Result<Self> {
+        let mut pages = Pages::zeroed(words).map_err(std::io::Error::other)?;
+        pages.words().par_chunks_mut(READ_WORDS).enumerate().try_for_each(|(number, part)| {
+            budget.check().map_err(std::io::Error::other)?;
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start((8 * number * READ_WORDS) as u64))?;
+            file.read_exact(bytemuck::cast_slice_mut(part))
+        })?;
+        pages.freeze().map_err(std::io::Error::other)
     }
 
     pub(crate) fn truncate(&mut self, words: usize) {

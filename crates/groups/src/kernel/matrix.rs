@@ -89,8 +89,12 @@ impl BlockKernel for Matrix {
         let edges = self.coordinates.edges_in(block).iter();
         let incoming: Vec<_> =
             edges.filter_map(|edge| Some((edge, sources.grown(edge.target as usize)?))).collect();
-        let few = self.grid.cells() / SPARSE;
-        if self.grid.cells() - before.states <= 2 * few {
+        // A tile costs the same however few rows it has, so those of one row go bit by bit.
+        let (cells, is_row) = (self.grid.cells(), self.grid.height == 1);
+        let few = if is_row { cells } else { cells / SPARSE };
+        let arriving = || incoming.iter().map(|(_, source)| source.states).sum::<u32>();
+        let few_gaps = if is_row { arriving() / incoming.len().max(1) as u32 } else { 2 * few };
+        if cells - before.states <= few_gaps {
             self.fill_gaps(&incoming, after);
             return count_bits(after);
         }

@@ -6,12 +6,14 @@
 //! two a row and a column of the block's bit matrix. [`coordinates`] enumerates the values that
 //! moves really reach, one outer value for each class under the puzzle's [`symmetry`], and finds
 //! how each move permutes rows and columns. [`matrix`] carries bits along those permutations.
+//! Pieces of only a few kinds make no such matrix, and are ranked as a [`multiset`].
 
 mod coordinates;
 mod description;
 mod factor;
 mod foresight;
 mod matrix;
+mod multiset;
 mod outer;
 mod plan;
 mod ranked;

@@ -1,15 +1,24 @@
 //! From a description to a search.
 
+use std::cell::OnceCell;
+
 use antipode_search::Budget;
 use antipode_search::bfs::{Plan, Refusal};
 
 use super::coordinates::Coordinates;
 use super::description::Description;
 use super::matrix::Matrix;
+use super::multiset::Multiset;
 use super::ranked;
+use super::size::{OrbitPieces, orbits};
 use super::split::Split;
-use super::symmetry::symmetry_group;
+use super::symmetry::{Symmetry, symmetry_group};
 use crate::blocks::{DivisibleKernel, KernelSpace};
+use crate::permutation::gathered;
+use crate::stabiliser_chain::StabiliserChain;
+
+/// With fewer states, any way to index them is quick.
+const LOG10_FEW_STATES: f64 = 3.0;
 
 /// The engine that a plan is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,11 +55,40 @@ impl Description {
         } else if !kind.is_symmetric() {
             self.symmetry_candidates.clear();
         }
+        if let Some(multiset) = (kind == PlanKind::Bitmap).then(|| self.multiset(budget)).flatten()
+        {
+            return Ok(multiset.plan(&self.start));
+        }
         let coordinates = Coordinates::new(&self, budget)?;
-        Ok(match kind {
+        let plan = match kind {
             PlanKind::Bitmap => ranked::plan(coordinates),
             _ => Matrix::new(coordinates, budget)?.into_plan(),
-        })
+        };
+        let symmetries = OnceCell::new();
+        Ok(plan.with_symmetries(move |state| {
+            let image =
+                |Symmetry { slots, labels }: &Symmetry| gathered(labels, &slots.apply(state));
+            symmetries.get_or_init(|| symmetry_group(&self)).iter().map(image).collect()
+        }))
+    }
+
+    /// Whether its blocks would be so small that the bitmap engine is the faster one.
+    pub fn is_best_as_bitmap(&self, budget: &Budget) -> bool {
+        self.multiset(budget).is_some()
+    }
+
+    fn multiset(&self, budget: &Budget) -> Option<Multiset> {
+        let orbits = orbits(self);
+        let log10_states = orbits.iter().map(OrbitPieces::log10_states).sum();
+        let is_apt = log10_states > LOG10_FEW_STATES
+            && orbits.iter().any(OrbitPieces::has_twins)
+            && !budget.wants_first_layout()
+            && Split::choose(self, &symmetry_group(self)[..1], None, budget).ok()?.is_thin();
+        let multiset = is_apt.then(|| Multiset::new(self, log10_states))??;
+        // It ranks every arrangement, and a small group reaches few of them.
+        let moves = Vec::from_iter(self.generators.iter().map(|step| step.permutation.clone()));
+        let group = StabiliserChain::new(self.start.len(), &moves, budget).ok()?;
+        (group.log10_order() > log10_states).then_some(multiset)
     }
 
     /// A search with a nearly arbitrary split, so that tests meet those that the model avoids.

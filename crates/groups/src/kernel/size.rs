@@ -49,7 +49,7 @@ impl OrbitPieces {
         log10_arrangements(&self.kinds) + self.log10_twists
     }
 
-    fn has_twins(&self) -> bool {
+    pub(super) fn has_twins(&self) -> bool {
         self.hides_twists || self.kinds.iter().any(|&(_, count)| count > 1)
     }
 }

@@ -13,10 +13,20 @@ use super::size::{OrbitPieces, log10_arrangements, orbits};
 use super::symmetry::Symmetry;
 use crate::bit_matrix::MAX_SIDE;
 use crate::interner::number_of;
+use crate::model::restricted;
+use crate::permutation::{Permutation, sort_by_key};
 use crate::repeatable::seeded;
+use crate::stabiliser_chain::StabiliserChain;
 
 /// The most cells that the size bounds may allow a block.
 const MAX_CELLS: f64 = 6e6;
+/// A side of fewer values is as good as none.
+const THIN_SIDE: f64 = 8.0;
+/// Where the group leaves a block fewer cells, a single row of up to so many takes its place.
+const FEW_CELLS: f64 = 32.0;
+const SINGLE_ROW: f64 = 1024.0;
+/// With fewer arrangements of the pieces, that is not worth finding out.
+const LOG10_MANY_STATES: f64 = 7.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Holder {
@@ -37,6 +47,8 @@ pub(super) struct Split {
     pub(super) reduction: f64,
     /// The symmetries that respect all three, the identity first.
     pub(super) symmetries: Vec<Symmetry>,
+    /// Bounds on the numbers of rows and of columns.
+    log10_sides: [f64; 2],
 }
 
 struct Assignment<'a> {
@@ -92,6 +104,31 @@ impl<'a> Assignment<'a> {
         Assignment { description, orbits, kinds, twists, log10_sides: used }
     }
 
+    /// A group such as M24 moves its pieces so rigidly that those of the outer part tell where the others
+    /// are. Then the outer part gets only as many as leave a stabiliser that fills one row.
+    fn by_stabilisers(&self, budget: &Budget) -> Result<Option<Self>, Stop> {
+        let Description { start, labels, generators, .. } = self.description;
+        let label = |slot: u16| labels[usize::from(start[usize::from(slot)])];
+        let is_outer = |slot: u16| self.kinds[label(slot).kind] == Holder::Outer;
+        let mut slots = Permutation::identity(start.len()).to_vec();
+        sort_by_key(&mut slots, |&slot| [usize::from(!is_outer(slot)), label(slot).kind]);
+        let moves = Vec::from_iter(generators.iter().map(|step| step.permutation.clone()));
+        let chain = StabiliserChain::new(slots.len(), &restricted(&moves, &slots), budget)?;
+        let cells = |fixed: usize| 10_f64.powf(chain.log10_order_fixing(fixed));
+        let fixed =
+            (0..slots.len()).find(|&fixed| cells(fixed) <= SINGLE_ROW).unwrap_or(slots.len());
+        let outer = slots.iter().filter(|&&slot| is_outer(slot)).count();
+        if cells(outer) >= FEW_CELLS || cells(fixed) < 2.0 * FEW_CELLS {
+            return Ok(None);
+        }
+        let (mut kinds, mut twists) =
+            (vec![Holder::Columns; self.kinds.len()], vec![Holder::Columns; self.twists.len()]);
+        for label in slots[..fixed].iter().map(|&slot| label(slot)) {
+            (kinds[label.kind], twists[label.orbit]) = (Holder::Outer, Holder::Outer);
+        }
+        Ok(Some(Assignment { kinds, twists, log10_sides: [0.0, cells(fixed).log10()], ..*self }))
+    }
+
     /// Whether `part` holds the twists of an orbit and nothing else of it, so that it needs to
     /// know nothing of where the pieces are.
     fn is_detached(&self, index: usize, part: Holder) -> bool {
@@ -133,8 +170,7 @@ impl Split {
         let usual = 10_f64.powf(log10_states / 4.0).clamp(32.0, 2000.0) as usize;
         let (trials, mut rng) = seed.map_or((usual, seeded(0)), |seed| (3, seeded(seed)));
         let is_idle: Vec<bool> = symmetries.iter().map(|s| s.is_idle(description)).collect();
-        let trial = |_| {
-            let assignment = Assignment::random(description, &orbits, &mut rng);
+        let priced = |assignment: &Assignment| {
             let projections = [Holder::Outer, Holder::Rows, Holder::Columns]
                 .map(|part| assignment.projection(part));
             let respects =
@@ -150,16 +186,35 @@ impl Split {
                 [assignment.log10_sides[side], assignment.log10_sides[side] - log10_free]
             });
             let counts = [description.generators.len() as f64, kept.len() as f64, reduction];
-            (nanoseconds(log10_states, sides, counts), projections, kept, detached, reduction)
+            let ([outer, rows, columns], log10_sides) = (projections, assignment.log10_sides);
+            let split = Split {
+                outer,
+                rows,
+                columns,
+                detached,
+                reduction,
+                symmetries: Vec::new(),
+                log10_sides,
+            };
+            (nanoseconds(log10_states, sides, counts), split, kept)
         };
         let in_time = (0..trials).take_while(|_| budget.check().is_ok());
-        let best = in_time.map(trial).min_by(|a, b| a.0.total_cmp(&b.0));
+        let tried = in_time.map(|_| Assignment::random(description, &orbits, &mut rng));
+        let best = tried.map(|one| (priced(&one).0, one)).min_by(|a, b| a.0.total_cmp(&b.0));
         budget.check()?;
-        let (_, [outer, rows, columns], kept, detached, reduction) =
-            best.expect("there were trials");
+        let (_, mut best) = best.expect("there were trials");
+        let is_group = !orbits.iter().any(OrbitPieces::has_twins)
+            && description.deciding_labels().next().is_none();
+        if is_group && log10_states > LOG10_MANY_STATES && !budget.wants_first_layout() {
+            best = best.by_stabilisers(budget)?.unwrap_or(best);
+        }
+        let (_, split, kept) = priced(&best);
+        Ok(Split { symmetries: kept.into_iter().map(|i| symmetries[i].clone()).collect(), ..split })
+    }
 
-        let symmetries = kept.into_iter().map(|i| symmetries[i].clone()).collect();
-        Ok(Split { outer, rows, columns, detached, reduction, symmetries })
+    /// Whether its blocks are no matrices to speak of.
+    pub(super) fn is_thin(&self) -> bool {
+        self.log10_sides.iter().any(|&side| side < THIN_SIDE.log10())
     }
 }
 

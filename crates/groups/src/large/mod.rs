@@ -7,3 +7,4 @@ mod random;
 mod schreier_trees;
 
 pub use group::LargeGroup;
+pub(crate) use random::RandomElements;

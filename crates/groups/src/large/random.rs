@@ -9,14 +9,14 @@ use crate::repeatable::seeded;
 const LEAST_SLOTS: usize = 10;
 const STEPS_PER_SLOT: usize = 12;
 
-pub(super) struct RandomElements {
+pub(crate) struct RandomElements {
     slots: Vec<Permutation>,
     product: Permutation,
     rng: ChaCha8Rng,
 }
 
 impl RandomElements {
-    pub(super) fn new(points: usize, generators: &[Permutation]) -> Self {
+    pub(crate) fn new(points: usize, generators: &[Permutation]) -> Self {
         let product = Permutation::identity(points);
         let repeated = generators.iter().chain([&product]).cycle();
         let slots = Vec::from_iter(repeated.take(LEAST_SLOTS.max(generators.len())).cloned());
@@ -35,7 +35,7 @@ impl RandomElements {
         self.product = self.product.then(&self.slots[one]);
     }
 
-    pub(super) fn draw(&mut self) -> Permutation {
+    pub(crate) fn draw(&mut self) -> Permutation {
         self.stir();
         self.stir();
         self.product.clone()

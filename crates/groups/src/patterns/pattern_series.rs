@@ -107,6 +107,12 @@ impl PatternSeries {
         }
     }
 
+    /// The same with another order of moves, such as [`MoveOrder::for_listing`].
+    #[must_use]
+    pub fn with_order(self, order: MoveOrder) -> Self {
+        PatternSeries { order, ..self }
+    }
+
     fn name(&self, pattern: &Pattern) -> (String, u64) {
         let print = fingerprint((self.print, pattern.projections(&self.model)));
         (format!("pieces-{print:016x}"), print)

@@ -187,6 +187,10 @@ impl Tree for PatternTree<'_> {
         self.order.equivalents(pair)
     }
 
+    fn is_listed(&self, solution: &[u16]) -> bool {
+        self.order.accepts(solution)
+    }
+
     fn heap_bytes_per_node(&self) -> usize {
         2 * self.model.points() + 24
     }

@@ -5,6 +5,7 @@ mod file;
 mod games;
 pub(crate) mod hanoi;
 mod pancakes;
+mod phases;
 mod psvn;
 mod tables;
 mod tiles;
@@ -12,7 +13,7 @@ mod tiles;
 use crate::Registry;
 
 impl Registry {
-    /// Hanoi, cuboids, tiles, pancakes, puzzle files, PSVN files and the eight games.
+    /// Hanoi, cuboids, tiles, pancakes, Cayley graphs, puzzle files, PSVN files and the eight games.
     pub fn built_in() -> Self {
         let puzzles = [
             hanoi::family(),
@@ -20,6 +21,7 @@ impl Registry {
             cuboid::cubes(),
             tiles::family(),
             pancakes::family(),
+            file::cayley_graphs(),
         ];
         puzzles
             .into_iter()

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use antipode_puzzles::optimal::{Heuristic, Optimal, Settings};
-use antipode_search::deepening::Deepening;
+use antipode_search::deepening::{Deepening, Listing};
 use antipode_search::path::Estimate;
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
@@ -31,6 +31,15 @@ impl<State, Move: Copy> Informed<State, Move> for Optimal<State, Move> {
 
     fn outline(&mut self, start: &State, budget: &Budget) -> Deepening<Move> {
         Optimal::outline(self, start, budget)
+    }
+
+    fn list(
+        &mut self,
+        start: &State,
+        listing: Listing,
+        budget: &Budget,
+    ) -> Option<Deepening<Move>> {
+        Optimal::list(self, start, listing, budget)
     }
 
     fn solve_by(
@@ -63,7 +72,7 @@ pub(super) fn settings(tuning: &Tuning) -> Result<Settings, Error> {
     (settings.all, settings.ignored_pancakes) = (tuning.all, ignored.unwrap_or(0));
     // Tables from one start would only fill the cache.
     settings.cache = if tuning.is_backward { Cache::none() } else { Cache::for_user() };
-    settings.is_repeatable = tuning.is_named;
+    (settings.is_repeatable, settings.lists) = (tuning.is_named, tuning.lists);
     (settings.positions, settings.patience) = (tuning.positions, tuning.patience);
     Ok(settings)
 }

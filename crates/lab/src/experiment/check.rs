@@ -19,8 +19,9 @@ use crate::report::Report;
 use crate::task::Task;
 
 /// The options that write files or call other hosts, which a check must not.
-const OUTPUTS: [&str; 7] = [
+const OUTPUTS: [&str; 8] = [
     "--out=",
+    "--antipodes-file=",
     "--counterexample-file=",
     "--checkpoint=",
     "--scratch=",

@@ -40,6 +40,9 @@ impl Stored {
         let (name, words): (_, &[&str]) =
             match (&self.command[0][..], field("engine").as_str(), field("solver").as_str()) {
                 ("bfs", ..) if self.has("--by-cost") => return None,
+                ("solve", ..) if self.has("--max-length=") || self.has("--solutions=") => {
+                    return None;
+                }
                 ("solve", ..) if self.has("--heuristic=") && field("solver") != "ida" => {
                     return None;
                 }
@@ -115,7 +118,8 @@ impl Stored {
     pub(super) fn differences(&self, new: &Fields, is_other_way: bool) -> Vec<String> {
         let solver = self.fields.get("solver").and_then(Value::as_str).unwrap_or_default();
         let is_timed = self.command[0] == "solve"
-            && (!self.has("--solver=") || ["long-short", "masked"].contains(&solver));
+            && (!self.has("--solver=")
+                || ["long-short", "masked", "phases", "scramble"].contains(&solver));
         let mut old = self.fields.clone();
         if is_other_way {
             let is_given = |name: &str, value: &Value| {

@@ -3,7 +3,7 @@
 //! column takes the place of the result's.
 
 pub(super) fn is_option(name: &str) -> bool {
-    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers weight width abstraction by-cost instance-time-limit count";
+    const OPTIONS: &str = "moves metric pattern any-rotation instances instance heuristic all gods-number command timeout max-moves no-save table-memory cache-size checkpoint checkpoint-every scratch plan machines processes hosts rank column numbers weight width abstraction by-cost instance-time-limit count chain max-length solutions antipodes-file";
     OPTIONS.split(' ').any(|option| option == name)
 }
 
@@ -28,6 +28,7 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
         "game" => ["length", "proof", "caveat", "draw"].contains(&name),
         "audit" => ["draw", "shrunk", "heuristic", "admissible", "consistent"].contains(&name),
         "diameter" => ["radius", "total_distance"].contains(&name),
+        "group" => name == "position_order",
         "verify" => name == "cost",
         _ => false,
     }
@@ -35,5 +36,5 @@ pub(super) fn is_column(task: &str, name: &str) -> bool {
 
 /// The spec options that a sweep key may share a name with, and yet only label rows.
 pub(super) fn is_spec_option(name: &str) -> bool {
-    ["take", "code", "r2", "d2", "centre", "blank", "cost", "arcs"].contains(&name)
+    ["take", "code", "r2", "d2", "centre", "blank", "cost", "arcs", "n", "k"].contains(&name)
 }

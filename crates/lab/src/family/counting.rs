@@ -22,7 +22,7 @@ pub(crate) type Ways = Option<BigUint>;
 type Test<'a, G, Answer> = &'a dyn Fn(&<G as Puzzle>::State) -> Answer;
 
 /// What a table holds for a state, with room to grow.
-fn entry_bytes<G: Puzzle>(graph: &G) -> u64 {
+pub(super) fn entry_bytes<G: Puzzle>(graph: &G) -> u64 {
     (3 * size_of::<G::State>() + graph.heap_bytes_per_state() + 112) as u64
 }
 
@@ -173,11 +173,11 @@ impl<G: Puzzle> Searches<G> {
         Ok(ways_through(&self.graph, &depths.collect(), is_goal, budget)?)
     }
 
-    /// The costs to the goals that are below half the optimum, and the least that any other can be.
-    fn near_goals(
+    /// The costs to the goals of up to `most` states within a radius, and the least that any other can be.
+    pub(super) fn near_goals(
         &self,
         ends: &[G::State],
-        optimum: u64,
+        (radius, most): (u64, usize),
         budget: &Budget,
     ) -> Result<(HashMap<G::State, u64>, u64), Stop> {
         let (mut near, mut beyond) = (HashMap::new(), u64::MAX);
@@ -190,7 +190,7 @@ impl<G: Puzzle> Searches<G> {
             return Ok((near, 0));
         };
         let mut visit = |state: &G::State, cost| {
-            if cost > optimum / 2 {
+            if cost > radius || near.len() == most {
                 beyond = cost;
             } else {
                 near.insert(state.clone(), cost);
@@ -217,7 +217,7 @@ impl<G: Puzzle> Searches<G> {
         let among_states = |estimate: Test<G, u64>, budget: &Budget| {
             let (near, beyond) = match is_informed(tuning.solver) && tuning.solver != "bae" {
                 true => Default::default(),
-                false => self.near_goals(&ends, optimum, budget)?,
+                false => self.near_goals(&ends, (optimum / 2, usize::MAX), budget)?,
             };
             let budget = &budget.less(near.len() as u64 * entry_bytes(graph));
             let estimate = |state: &G::State| {

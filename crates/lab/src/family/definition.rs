@@ -14,7 +14,7 @@ use super::contest::Contest;
 use super::domain::{Domain, Packed};
 use super::greedy::{GoalTest, Greedy};
 use super::problem::{Abilities, Form, GroupFacts, OwnSolver, Problem, Setting};
-use super::rules::{RulesOf, Simulator};
+use super::rules::{RulesOf, Simulator, read_moves};
 use super::searches::{GraphAbilities, Packing, Searches};
 use super::solution::Answer;
 use super::solver::{Lengths, Solver, Stage};
@@ -97,6 +97,13 @@ impl<D: Domain> Definition<D> {
                 let (goals, count) = list(&listed);
                 (Box::new(goals.map(Position::new)), count)
             }));
+        })
+    }
+
+    /// Some states that are as good as the solved one. `bfs` and scrambles still start from that.
+    pub fn with_other_goals(self, goals: Vec<D::Position>) -> Self {
+        self.offering(|offers, _| {
+            offers.other_goals = goals.into_iter().map(Position::new).collect()
         })
     }
 
@@ -239,6 +246,29 @@ impl<D: Domain> Definition<D> {
             offers.group = Some(Box::new(move |from, goals, budget| {
                 let goals: Vec<_> = goals.iter().map(Position::get).collect();
                 tell(&own, from.map(Position::get), &goals, budget)
+            }))
+        })
+    }
+
+    /// For `group`: how often a position's moves must be repeated for the solved state to come back.
+    /// It is given the moves too if they are known.
+    pub fn with_order(
+        self,
+        order: fn(&D, &D::Position, Option<&[D::Move]>) -> Result<Option<BigUint>, Error>,
+    ) -> Self {
+        self.offering(|offers, own| {
+            offers.order = Some(Box::new(move |position, words| {
+                let moves = words.map(|words| read_moves(&*own, words)).transpose()?;
+                order(&own, position.get(), moves.as_deref())
+            }))
+        })
+    }
+
+    /// Gives moves of the metric that undo those of a scramble, where their inverses may be none.
+    pub fn with_undoing(self, undo: fn(&D, &[D::Move]) -> Option<Vec<D::Move>>) -> Self {
+        self.offering(|offers, own| {
+            offers.undoing = Some(Box::new(move |words| {
+                undo(&own, &read_moves(&*own, words).ok()?).map(Moves::listed)
             }))
         })
     }
@@ -424,6 +454,14 @@ impl<D: Domain, S: Solver<D::Position, D::Move>> OwnSolver for SolverOf<D, S> {
 
     fn is_parallel(&self) -> bool {
         self.0.is_parallel()
+    }
+
+    fn is_anytime(&self) -> bool {
+        self.0.is_anytime()
+    }
+
+    fn yields_to_scramble(&self) -> bool {
+        self.0.yields_to_scramble()
     }
 
     fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)> {

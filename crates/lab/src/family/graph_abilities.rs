@@ -53,6 +53,7 @@ impl<D: Domain> Definition<D> {
             },
             bitmap: |graph, starts, _| Ok(Plan::bitmap_from(graph.clone(), starts, 0)),
             block: |_, _, _, _| Err(Refusal::Unsupported),
+            is_best_as_bitmap: |_, _, _| true,
             bits_of_byte: |graph, place| {
                 let bits = 64 - graph.rank_count().saturating_sub(1).leading_zeros();
                 bits.saturating_sub(8 * place as u32).min(8)
@@ -78,6 +79,7 @@ impl<D: Domain> Definition<D> {
                 starts => graph.bitmap_plan_from(starts, budget),
             },
             block: Tiered::block_plan,
+            is_best_as_bitmap: Tiered::is_best_as_bitmap,
             bits_of_byte: Tiered::bits_of_byte,
             frontier: Some(Tiered::frontier_plan),
         });

@@ -18,7 +18,7 @@ use super::rules::Rules;
 use super::solution::Answer;
 use super::solver::{Lengths, Stage};
 use super::space::Space;
-use super::state::{Goals, Position};
+use super::state::{Goals, Moves, Position};
 use crate::error::{At, Cause, Error, named};
 use crate::limits::too_large;
 
@@ -29,6 +29,11 @@ const LISTED_BYTES: u64 = 32 << 20;
 /// Without a time limit, how long `solve` tries for the optimum, and how long its beams then take.
 const PROOF_TIME: Duration = Duration::from_secs(10);
 const BEAM_TIME: Duration = Duration::from_secs(4);
+/// The same where a solver of the puzzle's own takes the place of the beams.
+const SHORT_PROOF_TIME: Duration = Duration::from_secs(7);
+const ANYTIME_TIME: Duration = Duration::from_secs(3);
+/// No list of positions is kept waiting for optima in a puzzle with more states.
+const LOG10_HOPELESS_STATES: f64 = 21.0;
 
 /// A way to write a position other than on one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +97,14 @@ pub(crate) trait OwnSolver: Send + Sync {
         false
     }
 
+    fn is_anytime(&self) -> bool {
+        false
+    }
+
+    fn yields_to_scramble(&self) -> bool {
+        false
+    }
+
     fn only_pairs(&self) -> Option<(Vec<[Position; 2]>, &'static str)> {
         None
     }
@@ -110,6 +123,7 @@ macro_rules! hook {
 pub(crate) struct Abilities {
     pub(crate) start: Option<Position>,
     pub(super) goal_test: hook!(&Position => bool),
+    pub(super) other_goals: Vec<Position>,
     pub(super) goal_list: hook!(=> (Box<dyn Iterator<Item = Position>>, u64)),
     pub(crate) reversed: hook!(=> Result<Problem, Error>),
     pub(super) walk: hook!(u64 => Position),
@@ -117,6 +131,7 @@ pub(crate) struct Abilities {
     pub(crate) invariant: hook!(&Position, &Position, &Budget => Result<Option<String>, Error>),
     pub(crate) rotations: hook!(&Position => Result<Vec<Position>, Error>),
     pub(crate) group: hook!(Option<&Position>, &[Position], &Budget => Result<GroupFacts, Error>),
+    pub(crate) order: hook!(&Position, Option<&str> => Result<Option<BigUint>, Error>),
 
     pub(super) solvers: Vec<(&'static str, Arc<dyn OwnSolver>)>,
     /// For each greedy rule, the position after its move and what that costs.
@@ -147,6 +162,7 @@ pub(crate) struct Abilities {
     pub(crate) goal_note: Option<String>,
     pub(crate) wording: hook!(&str => Option<String>),
     pub(crate) scramble: hook!(&mut Position, &str => Result<bool, Error>),
+    pub(crate) undoing: hook!(&str => Option<Moves>),
     pub(crate) opens_document: Option<fn(&str) -> bool>,
     pub(crate) blocks: hook!(&Setting<Position> => Result<Option<Problem>, Error>),
     pub(crate) posed: hook!(&str => Result<Option<Problem>, Error>),
@@ -182,6 +198,7 @@ impl Problem {
         let goals = self.own_goals.get_or_init(|| {
             let mut positions =
                 Vec::from_iter(self.offers.goal_test.is_none().then(|| self.solved.clone()));
+            positions.extend(self.offers.other_goals.iter().cloned());
             let listed = self.offers.goal_list.as_ref().map(|list| list());
             for goal in
                 listed.filter(|list| list.1 <= MAX_GOALS as u64).into_iter().flat_map(|list| list.0)
@@ -358,6 +375,23 @@ impl Problem {
             .unwrap_or_else(|| self.blind_search(goals))
     }
 
+    /// A solver of the puzzle's own that finds ever shorter solutions, if one applies.
+    pub(crate) fn anytime_solver(&self, goals: &Goals) -> Option<&'static str> {
+        let applies = |own: &dyn OwnSolver| {
+            own.is_anytime() && own.check(None, goals.positions.first()).is_ok()
+        };
+        self.offers.solvers.iter().find(|(_, own)| applies(&**own)).map(|(name, _)| *name)
+    }
+
+    /// Moves that should undo those of a scramble. Nothing has checked them.
+    pub(crate) fn undone(&self, words: &str) -> Option<Moves> {
+        if let Some(undo) = &self.offers.undoing {
+            return undo(words);
+        }
+        let inverses = words.split_whitespace().rev().map(|word| self.rules.inverse_word(word));
+        self.rules.read_moves(&inverses.collect::<Option<Vec<_>>>()?.join(" ")).ok()
+    }
+
     /// The solvers to try in turn when none is named. If the user `waits`, the best one is not cut short.
     pub(crate) fn stages(
         &self,
@@ -366,18 +400,34 @@ impl Problem {
         waits: bool,
         budget: &Budget,
     ) -> Vec<Stage> {
-        let own = match (&self.offers.stages, &goals.positions[..]) {
-            (Some(choose), [to]) => choose(from, to),
+        let mut own = match (&self.offers.stages, goals.positions.first()) {
+            (Some(choose), Some(to)) => choose(from, to),
             _ => Vec::new(),
         };
-        let (best, limit) = (Stage::new(self.best_solver(goals)), budget.time_left());
-        if !own.is_empty() {
-            return own;
-        } else if waits || !self.offers.is_anytime || !super::is_informed(best.solver) {
-            return vec![best];
+        let is_anytime =
+            |stage: &Stage| self.own_solver(stage.solver).is_some_and(|own| own.is_anytime());
+        if goals.positions.len() > 1 && !own.iter().all(is_anytime) {
+            own.clear();
         }
+        let (best, limit) = (Stage::new(self.best_solver(goals)), budget.time_left());
         let share =
             |most: Duration, part: f64| limit.map_or(most, |limit| limit.mul_f64(part).min(most));
+        let is_informed = super::is_informed(best.solver);
+        let anytime = (own.is_empty() && is_informed).then(|| self.anytime_solver(goals)).flatten();
+        if !own.is_empty() {
+            return own;
+        } else if let Some(name) =
+            anytime.filter(|_| !waits || !self.is_small(LOG10_HOPELESS_STATES))
+        {
+            let quick = Stage::new(name).lasting(share(ANYTIME_TIME, 0.4));
+            return vec![
+                best.lasting(share(SHORT_PROOF_TIME, 0.5)),
+                quick,
+                Stage::new(name).up_to_cost(0),
+            ];
+        } else if waits || !self.offers.is_anytime || !is_informed {
+            return vec![best];
+        }
         // The best one goes on with any time that is left, and without a limit only for want of a solution.
         let again = if limit.is_some() { best } else { best.up_to_cost(0) };
         vec![

@@ -60,6 +60,7 @@ pub struct Family {
     pub(crate) options: Vec<(&'static str, &'static str)>,
     pub(crate) figures: &'static [&'static str],
     pub(crate) files: &'static [(&'static str, &'static str)],
+    pub(crate) file_options: &'static [&'static str],
     claims: fn(&Path, &str) -> bool,
     kind: Kind,
     bounds: Option<CountStates>,
@@ -75,6 +76,7 @@ impl Family {
             options: Vec::new(),
             figures: &[],
             files: &[],
+            file_options: &[],
             claims: |_, _| false,
             kind,
             bounds: None,
@@ -127,6 +129,11 @@ impl Family {
         claims: fn(&Path, &str) -> bool,
     ) -> Self {
         Family { files: kinds, claims, ..self }
+    }
+
+    /// Lets it take some of the options of files: `moves`, `metric`, `pattern` or `chain`.
+    pub fn with_file_options(self, names: &'static [&'static str]) -> Self {
+        Family { file_options: names, ..self }
     }
 
     /// Names the JSON fields that its puzzles and solvers add to `solve`, so that an experiment can

@@ -49,6 +49,10 @@ pub(crate) trait Rules: Send + Sync {
 pub(super) type Simulator<D> =
     fn(&D, &mut <D as Domain>::Position, &[<D as Domain>::Move], &Budget) -> Result<u64, Error>;
 
+pub(super) fn read_moves<D: Domain>(puzzle: &D, words: &str) -> Result<Vec<D::Move>, Error> {
+    words.split_whitespace().map(|word| puzzle.read_move(word)).collect()
+}
+
 pub(super) struct RulesOf<D: Domain>(pub(super) Arc<D>, pub(super) Option<Simulator<D>>);
 
 impl<D: Domain> RulesOf<D> {
@@ -99,8 +103,7 @@ impl<D: Domain> Rules for RulesOf<D> {
     }
 
     fn read_moves(&self, words: &str) -> Result<Moves, Error> {
-        let moves = words.split_whitespace().map(|word| self.0.read_move(word));
-        moves.collect::<Result<_, _>>().map(Moves::listed)
+        read_moves(&*self.0, words).map(Moves::listed)
     }
 
     fn words(&self, moves: Moves) -> Box<dyn Iterator<Item = String>> {

@@ -1,4 +1,4 @@
-//! The searches on one type of graph. This, with `paths`, `counting` and `heuristics`, is the only code that is
+//! The searches on one type of graph. This, with `paths`, `counting`, `listing` and `heuristics`, is the only code that is
 //! compiled for each puzzle.
 
 use std::sync::{Arc, Mutex};
@@ -12,6 +12,7 @@ use super::counting::Ways;
 use super::explored::{Explored, Nodes};
 use super::foreign::Unproved;
 use super::heuristics::Findings;
+use super::listing::{Batch, Cursor};
 use super::solution::{Answer, Effort};
 use super::solver::{Informed, Tuning};
 use super::space::{Nearest, Size, Space};
@@ -43,6 +44,7 @@ pub(super) struct Engines<G: Puzzle> {
     pub(super) from_bytes: fn(&G, &[u8]) -> Option<State<G>>,
     pub(super) bitmap: for<'a> fn(&'a G, &[State<G>], &Budget) -> Planned<'a, G>,
     pub(super) block: for<'a> fn(&'a G, &State<G>, bool, &Budget) -> Planned<'a, G>,
+    pub(super) is_best_as_bitmap: fn(&G, &State<G>, &Budget) -> bool,
     pub(super) bits_of_byte: fn(&G, usize) -> u32,
     /// Without this, its states are packed as any others are.
     #[allow(clippy::type_complexity)]
@@ -147,6 +149,10 @@ impl<G: Puzzle> bfs::Tiered for Counted<'_, G> {
 
     fn bitmap_plan_from(&self, starts: &[G::State], budget: &Budget) -> Planned<'_, G> {
         (self.1.ok_or(Refusal::Unsupported)?.bitmap)(self.0, starts, budget)
+    }
+
+    fn is_best_as_bitmap(&self, start: &G::State, budget: &Budget) -> bool {
+        self.1.is_some_and(|engines| (engines.is_best_as_bitmap)(self.0, start, budget))
     }
 
     fn block_plan(&self, start: &G::State, use_symmetry: bool, budget: &Budget) -> Planned<'_, G> {
@@ -304,6 +310,16 @@ impl<G: Puzzle<State: 'static, Move: 'static> + Send + 'static> Space for Search
         budget: &Budget,
     ) -> Result<Ways, Error> {
         self.count_ways(tuning, ends, optimum, &budget.less(self.bytes))
+    }
+
+    fn list(
+        &self,
+        tuning: &Tuning,
+        ends: (&Position, &Goals),
+        cursor: &mut Cursor,
+        budget: &Budget,
+    ) -> Result<Batch, Error> {
+        self.list_solutions(tuning, ends, cursor, &budget.less(self.bytes))
     }
 
     fn audit(

@@ -36,7 +36,7 @@ pub(crate) enum Answer {
 }
 
 impl Answer {
-    pub(super) fn solved(cost: BigUint, lower_bound: BigUint, moves: Moves) -> Self {
+    pub(crate) fn solved(cost: BigUint, lower_bound: BigUint, moves: Moves) -> Self {
         let (stopped, note, figures) = (None, None, Vec::new());
         Answer::Solved(Solved { cost, lower_bound, moves, stopped, note, figures })
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use antipode_search::deepening::Deepening;
+use antipode_search::deepening::{Deepening, Listing};
 use antipode_search::path::{Estimate, Search};
 use antipode_search::{Budget, Stop};
 
@@ -38,6 +38,17 @@ pub trait Solver<State, Move>: Send + Sync + 'static {
         false
     }
 
+    /// Whether it only looks for ever shorter solutions, for as long as it has time. `solve` turns to
+    /// it when the optimum is out of reach, gives it one of several goals, and shares out a list's time.
+    fn is_anytime(&self) -> bool {
+        false
+    }
+
+    /// Whether the inverse of a scramble is given in the place of a longer answer of its own.
+    fn yields_to_scramble(&self) -> bool {
+        self.is_anytime()
+    }
+
     /// The only starts and goals that it takes, and what to call them, for `compare`.
     fn only_pairs(&self) -> Option<(Vec<[State; 2]>, &'static str)> {
         None
@@ -60,6 +71,16 @@ pub trait Informed<State, Move>: Send {
 
     /// Every shortest solution, but perhaps for some that only reorder or rename the moves of another.
     fn outline(&mut self, start: &State, budget: &Budget) -> Deepening<Move>;
+
+    /// The next few solutions of a list, if it can make one. See [`Tuning::lists`].
+    fn list(
+        &mut self,
+        _start: &State,
+        _listing: Listing,
+        _budget: &Budget,
+    ) -> Option<Deepening<Move>> {
+        None
+    }
 
     /// Runs another search with its heuristic, and again whenever it has a better one.
     fn solve_by(
@@ -88,6 +109,8 @@ pub struct Tuning {
     pub heuristic: Option<String>,
     /// Whether to find every cheapest solution.
     pub all: bool,
+    /// Whether to list every solution up to some length.
+    pub lists: bool,
     /// How many positions will be solved. More of them repay larger tables.
     pub positions: usize,
     /// About the nodes after which to give up on a position.
@@ -111,6 +134,7 @@ impl Default for Tuning {
             solver: "ida",
             heuristic: None,
             all: false,
+            lists: false,
             positions: 1,
             patience: u64::MAX,
             is_named: false,

@@ -9,6 +9,7 @@ use antipode_search::{Budget, Stop};
 use super::counting::Ways;
 use super::explored::Explored;
 use super::heuristics::Findings;
+use super::listing::{Batch, Cursor};
 use super::solution::{Answer, Effort};
 use super::solver::Tuning;
 use super::state::{Goals, Position};
@@ -118,6 +119,15 @@ pub(crate) trait Space: Send + Sync {
         optimum: u64,
         budget: &Budget,
     ) -> Result<Ways, Error>;
+
+    /// The next few solutions of a list.
+    fn list(
+        &self,
+        tuning: &Tuning,
+        ends: (&Position, &Goals),
+        cursor: &mut Cursor,
+        budget: &Budget,
+    ) -> Result<Batch, Error>;
 
     /// Tests a heuristic on at most `most_states`.
     fn audit(

@@ -135,7 +135,16 @@ impl Spec {
         Ok(sizes.collect::<Result<Vec<_>, _>>()?.try_into().expect("they were counted"))
     }
 
-    /// The value of an option, if it was given. For a file, those are `moves`, `metric` and `abstraction`.
+    /// The meaning of its one value, which is one of some words.
+    pub fn word<T: Copy>(&self, what: &str, meanings: &[(&str, T)]) -> Result<T, Error> {
+        let [value] = &self.values[..] else { return Err(self.misworded(&format!("the {what}"))) };
+        let found = meanings.iter().find(|(name, _)| name == value).map(|(_, meaning)| *meaning);
+        found.ok_or_else(|| {
+            Error::unknown(what, value, &Vec::from_iter(meanings.iter().map(|m| m.0)))
+        })
+    }
+
+    /// The value of an option, if it was given. For a file, those are `moves`, `metric`, `chain` and `abstraction`.
     pub fn option(&self, key: &str) -> Option<&str> {
         self.options.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }

@@ -17,9 +17,13 @@ use crate::text::{ListFile, Text};
 #[derive(clap::Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct Endpoints {
-    /// Start from this position, or from the one in this file [default for Hanoi: the tower on A]
-    #[arg(long, group = "start", value_name = "STATE", allow_hyphen_values = true)]
+    /// The position to start from, or a file that holds it.
+    #[arg(skip)]
     pub from: Option<String>,
+    /// Start from this position, or from the one in this file; `solve` takes several, and starts from
+    /// the nearest [default for Hanoi: the tower on A]
+    #[arg(id = "from", long, group = "start", value_name = "STATE", allow_hyphen_values = true)]
+    pub starts: Vec<String>,
     /// Start from where these moves lead
     #[arg(long, group = "start", value_name = "MOVES")]
     pub scramble: Option<String>,
@@ -124,6 +128,7 @@ pub(super) fn position(problem: &Problem, value: &str, budget: &Budget) -> Resul
 impl Endpoints {
     pub(super) fn has_start(&self) -> bool {
         self.from.is_some()
+            || !self.starts.is_empty()
             || self.scramble.is_some()
             || self.scramble_file.is_some()
             || self.random.is_some()
@@ -140,6 +145,9 @@ impl Endpoints {
         registry: &Registry,
         budget: &Budget,
     ) -> Result<Arc<Problem>, Error> {
+        if self.from.is_none() && !self.starts.is_empty() {
+            self.from = Some(self.starts.remove(0));
+        }
         let only_goal = self.to.first().filter(|_| self.to.len() == 1).map(String::as_str);
         let (family, spec) = puzzle.read(registry, only_goal, budget)?;
         let problem = family.build_problem(&spec)?;
@@ -206,20 +214,23 @@ impl Endpoints {
         problem: &Problem,
         budget: &Budget,
     ) -> Result<Option<Start>, Error> {
+        if !self.starts.is_empty() {
+            return Err(Error::bad_input("only `solve` and `bfs` take several starts").at("--from"));
+        }
         let file = self.scramble_file.as_deref().map(ListFile::open).transpose()?;
         let typed = self.scramble.as_ref().map(|text| Text::typed(text, "--scramble").into());
         let instance = match (file.or(typed), &self.from) {
             (Some(mut file), _) => match instances::is_structured(problem, &mut file, budget)? {
                 true => only(instances::read(problem, &mut file, budget)?, &file.origin)?,
                 false => {
-                    let (origin, mut moves) =
+                    let (origin, moves) =
                         (file.origin.clone(), MoveList::new(problem, file, 1, budget)?);
                     if moves.moves == 0 && self.scramble_file.is_some() {
                         return Err(
                             Error::bad_input("it is empty: there is no move in it").at(origin)
                         );
                     }
-                    Instance::new(moves.scramble(problem, budget)?)
+                    Instance::scrambled(moves, problem, budget)?
                 }
             },
             (None, Some(value)) => only(positions(problem, value, "--from", budget)?, "--from")?,

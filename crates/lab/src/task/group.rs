@@ -31,6 +31,8 @@ answer! {
         generators: Vec<String>,
         /// Whether the position can be solved, if the group tells.
         member: Option<bool>,
+        /// How often its moves must be repeated for the solved state to come back, if that is known.
+        position_order: Option<Count>,
         /// The position.
         from: Option<String>,
     }
@@ -48,6 +50,10 @@ impl Request for GroupRequest {
         let goals = self.endpoints.goals(&problem, budget)?;
         job(true, move |budget| {
             let from = start.map(|start| start.instance(&problem, budget)).transpose()?;
+            let position_order = match (&problem.offers.order, &from) {
+                (Some(order), Some(from)) => order(&from.position, from.scramble.as_deref())?,
+                _ => None,
+            };
             let (from, tell) = (from.map(|from| from.position), problem.offers.group.as_ref());
             let GroupFacts { generators, order, states, member } =
                 tell.ok_or(Ability::Group)?(from.as_ref(), &goals.positions, budget)?;
@@ -68,12 +74,20 @@ impl Request for GroupRequest {
                     Some(false) => "It cannot be solved.",
                     None => "The group does not tell whether it can be solved; try `solve`.",
                 });
+                report.say_all(match &position_order {
+                    Some(order) => Some(format!("Its order: {}", grouped(order))),
+                    None => (member != Some(false)).then(|| {
+                        "Its order depends on the moves that made it; give those as --scramble."
+                            .into()
+                    }),
+                });
             }
             Ok(report.with(GroupAnswer {
                 order: Count(order),
                 states: states.map(Count),
                 generators,
                 member,
+                position_order: position_order.map(Count),
                 from,
             }))
         })

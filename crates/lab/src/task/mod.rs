@@ -20,6 +20,7 @@ mod puzzle_options;
 mod reduce;
 mod replay;
 mod request;
+mod scramble;
 mod sequence;
 mod solve;
 mod solver;
@@ -42,7 +43,10 @@ pub mod requests {
     pub use super::position::{PositionFormat, PositionRequest};
     pub use super::puzzle_options::{MetricChoice, PuzzleOptions};
     pub use super::reduce::{ReduceAnswer, ReduceRequest};
-    pub use super::solve::{ListAnswer, Pass, Row, SolveAnswer, SolveRequest, SolvedAnswer};
+    pub use super::scramble::{ScrambleAnswer, ScrambleRequest};
+    pub use super::solve::{
+        ListAnswer, ListedAnswer, Pass, Row, SolveAnswer, SolveRequest, SolvedAnswer,
+    };
     pub use super::verify::{VerifyAnswer, VerifyRequest};
 }
 
@@ -85,6 +89,8 @@ pub enum Task {
   antipode solve hanoi:1000 --random 1 --length-only
   antipode solve cube:2 --scramble \"R U' F2 R2 U\" --all
   antipode solve tiles:4x4 --instances korf100.txt
+  antipode solve cube:3 --moves R,U --scramble \"R U R' U R U2 R'\" --max-length 13
+  antipode solve megaminx.tws --random 1 --solver phases --time-limit 40s
   antipode solve 3x3x3.tws --scramble-file tperm.scr")]
     Solve(SolveRequest),
     /// Replay a solution, and say whether it is legal and reaches the goal
@@ -115,9 +121,10 @@ pub enum Task {
   antipode graph cuboid:3x3x1 --format graphml
   antipode graph hanoi:3 --format svg --from ACC --to CAA --path greedy --path exact")]
     Graph(GraphRequest),
-    /// Give the order of a puzzle file's group, and say whether a position belongs to it
+    /// Give the order of a puzzle's group, whether a position belongs to it, and that position's order
     #[command(after_help = "Examples:
   antipode group 3x3x3.tws --moves U,R
+  antipode group cube:3 --scramble \"R U\"
   antipode group \"cycles:(1 2 3 4 5),(1 2 3)\" --from \"(1 2)\"")]
     Group(GroupRequest),
     /// Count the positions of an n×n×1, an n×n×n or a puzzle file, and the moves that some must need
@@ -130,6 +137,11 @@ pub enum Task {
   antipode position cube:100 --random 1 --out big.facelets
   antipode position cube:3 --scramble \"R U\" --format text")]
     Position(PositionRequest),
+    /// Print moves that lead to a uniformly random position
+    #[command(after_help = "Examples:
+  antipode scramble cube:3 --random 7 --count 5
+  antipode scramble megaminx.tws")]
+    Scramble(ScrambleRequest),
     /// Turn a Not-All-Equal 3-SAT formula into a masked position, or a solution into an assignment
     #[command(after_help = "Examples:
   antipode reduce fano.cnf --out fano.facelets
@@ -191,7 +203,7 @@ macro_rules! dispatch {
 dispatch!(
     Bfs BfsRequest, Diameter DiameterRequest, Solve SolveRequest, Verify VerifyRequest,
     Compare CompareRequest, Group GroupRequest, Bounds BoundsRequest, Reduce ReduceRequest,
-    Game GameRequest, Audit AuditRequest, Nimbers NimbersRequest, Hanoi HanoiRequest,
+    Game GameRequest, Audit AuditRequest, Nimbers NimbersRequest, Scramble ScrambleRequest, Hanoi HanoiRequest,
     Graph GraphRequest, Position PositionRequest, Play PlayRequest
 );
 

@@ -8,6 +8,9 @@ use crate::error::{Error, Place, printable};
 use crate::family::{Position, Problem, Replay};
 use crate::text::ListFile;
 
+/// A scramble is kept only if it and its inverse take a small share of the memory.
+const BYTES_PER_KEPT_MOVE: u64 = 2048;
+
 /// A list in which every word is a move of the puzzle.
 pub(super) struct MoveList {
     file: ListFile,
@@ -71,6 +74,19 @@ impl MoveList {
         }
         self.moves = number;
         Ok(None)
+    }
+
+    /// The words on one line, if there is room to hold and undo them.
+    pub(super) fn text(&mut self, budget: &Budget) -> Result<Option<String>, Error> {
+        if self.moves > budget.memory() / BYTES_PER_KEPT_MOVE {
+            return Ok(None);
+        }
+        let mut text = String::new();
+        self.each(budget, false, |word| {
+            text.extend([word, " "]);
+            Ok(())
+        })
+        .map(|_| Some(text))
     }
 
     /// Makes the moves, up to the first that is illegal where it stands.

@@ -34,7 +34,7 @@ pub struct PuzzleOptions {
     /// A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
     #[serde(skip)]
     pub spec: String,
-    /// The generators, such as U,R2 [default: all but the rotations]
+    /// The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     #[arg(long, value_name = "LIST", help_heading = "Puzzle files")]
     pub moves: Option<String>,
     /// What counts as one move [default: half; for cycle notation, quarter]
@@ -43,6 +43,9 @@ pub struct PuzzleOptions {
     /// Take this as solved; it may make pieces alike and ignore twists
     #[arg(long, value_name = "STATE|FILE", help_heading = "Puzzle files")]
     pub pattern: Option<String>,
+    /// For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
+    #[arg(long, value_name = "LISTS", help_heading = "Puzzle files")]
+    pub chain: Option<String>,
     /// For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     #[arg(long, value_name = "TEXT|FILE", help_heading = "Puzzle files")]
     pub abstraction: Option<String>,
@@ -61,25 +64,26 @@ impl PuzzleOptions {
         budget: &Budget,
     ) -> Result<(Arc<Family>, Spec), Error> {
         let (family, mut spec) = registry.read(&self.spec, budget)?;
-        if !family.reads_files() {
-            let Some(word) = option_words(self)?.into_iter().next() else {
-                return Ok((family, spec));
-            };
+        let words = option_words(self)?;
+        let mut given = words.iter().filter_map(|word| word.split('=').next());
+        if let Some(option) =
+            given.find(|name| !family.reads_files() && !family.file_options.contains(&&name[2..]))
+        {
             return Err(Error::bad_input(format!(
-                "{} is for puzzle files; a family's options are part of its spec, as in `cube:3,metric=qtm`",
-                word.split('=').next().unwrap_or_default()
+                "{option} is for puzzle files; a family's options are part of its spec, as in `cube:3,metric=qtm`"
             )));
         }
         let metric = self.metric.and_then(|metric| metric.to_possible_value());
         spec.options.extend(metric.map(|metric| ("metric".into(), metric.get_name().into())));
         spec.options.extend(self.moves.as_ref().map(|moves| ("moves".into(), narrow(moves))));
+        spec.options.extend(self.chain.as_ref().map(|chain| ("chain".into(), narrow(chain))));
         let read = |value: Option<&str>, option| {
             value.map(|value| Text::typed_or_read(value, option, budget)).transpose()
         };
         spec.pattern = read(self.pattern.as_deref(), "--pattern")?;
         let abstraction = read(self.abstraction.as_deref(), "--abstraction")?;
         spec.options.extend(abstraction.map(|named| ("abstraction".into(), named.text)));
-        spec.goal = read(goal.filter(|_| self.pattern.is_none()), "--to")?;
+        spec.goal = read(goal.filter(|_| self.pattern.is_none() && family.reads_files()), "--to")?;
         Ok((family, spec))
     }
 

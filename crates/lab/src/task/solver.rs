@@ -7,7 +7,9 @@ use antipode_search::{Budget, Stop};
 use num_bigint::BigUint;
 
 use crate::error::{At, Error};
-use crate::family::{Answer, Effort, Goals, Position, Problem, Space, Tuning, Ways, is_informed};
+use crate::family::{
+    Answer, Effort, Goals, OwnSolver, Position, Problem, Space, Tuning, Ways, is_informed,
+};
 
 pub(super) struct NamedSolver {
     pub(super) problem: Arc<Problem>,
@@ -17,10 +19,16 @@ pub(super) struct NamedSolver {
     tuning: Tuning,
 }
 
-fn only_goal<'a>(name: &str, goals: &'a Goals) -> Result<Option<&'a Position>, Error> {
-    match goals.positions.len() {
-        ..=1 => Ok(goals.positions.first()),
-        _ => Err(Error::bad_input(format!("`{name}` takes one goal; try --solver bfs")).at("--to")),
+fn only_goal<'a>(
+    name: &str,
+    own: &dyn OwnSolver,
+    goals: &'a Goals,
+) -> Result<Option<&'a Position>, Error> {
+    match goals.positions.len() <= 1 || own.is_anytime() {
+        true => Ok(goals.positions.first()),
+        false => {
+            Err(Error::bad_input(format!("`{name}` takes one goal; try --solver bfs")).at("--to"))
+        }
     }
 }
 
@@ -32,7 +40,7 @@ pub(super) fn check(
     from: Option<&Position>,
     goals: &Goals,
 ) -> Result<(), Error> {
-    problem.own_solver(name).map_or(Ok(()), |own| own.check(from, only_goal(name, goals)?))
+    problem.own_solver(name).map_or(Ok(()), |own| own.check(from, only_goal(name, &**own, goals)?))
 }
 
 impl NamedSolver {
@@ -98,7 +106,19 @@ impl NamedSolver {
             let (answer, effort) = space.search(&self.tuning, from, goals, budget)?;
             return Ok((answer, Some(effort)));
         };
-        let mut answer = own.solve(from, only_goal(name, goals)?, budget)?;
+        let reached = goals
+            .positions
+            .iter()
+            .find(|goal| own.is_anytime() && problem.rules.is_same(from, goal));
+        let mut answer = own.solve(
+            from,
+            only_goal(name, &**own, goals)?.map(|to| reached.unwrap_or(to)),
+            budget,
+        )?;
+        // Another goal may be nearer.
+        if let (Answer::Solved(solved), 2..) = (&mut answer, goals.positions.len()) {
+            solved.lower_bound = BigUint::ZERO;
+        }
         // A list of moves does not say what it costs.
         if let Answer::Solved(solved) = &mut answer
             && problem.has_costs

@@ -11,13 +11,16 @@
 mod colours;
 mod flat;
 pub mod geometry;
+mod held;
 mod notation;
 mod optimal;
 mod pieces;
 mod puzzle;
 mod state_graph;
 mod two_phase;
+mod undoing;
 
+pub use held::HeldCuboid;
 pub use puzzle::{Cuboid, Metric, Turn};
 pub use state_graph::StateGraph;
 pub use two_phase::TwoPhase;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use antipode_groups::{MAX_POINTS, Model, Permutation, PlanKind, Reachability};
 use antipode_search::bfs::Refusal;
+use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Puzzle};
 
 use super::pieces::{Look, Pieces};
@@ -11,6 +12,7 @@ use super::puzzle::{Cuboid, Turn};
 use super::state_graph::StateGraph;
 use crate::arrangement::Planned;
 use crate::optimal::{Optimal, Settings};
+use crate::phases::Phased;
 use crate::rubik::AxialTurn;
 use crate::translated::Translation;
 use crate::{Arrangement, Error, too_large, translated};
@@ -147,6 +149,21 @@ impl StateGraph {
             );
         }
         translated::optimal(ModelMoves::new(self.cuboid, goal, budget)?, &[], settings, budget)
+    }
+
+    /// A solver by a chain of subgroups, for a cuboid of at most 16,384 stickers.
+    pub fn phases(
+        &self,
+        goal: &Arrangement,
+        cache: &Cache,
+        budget: &Budget,
+    ) -> Result<Phased<Turn>, Error> {
+        if goal.0.len() > MAX_POINTS {
+            too_large!(
+                "`phases` is limited to cuboids of {MAX_POINTS} stickers; try another solver"
+            );
+        }
+        Phased::new(ModelMoves::new(self.cuboid, goal, budget)?, &[], cache, budget)
     }
 
     /// False only if no moves lead from one state to the other. A cuboid of more than 400 stickers

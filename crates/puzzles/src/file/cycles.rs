@@ -1,4 +1,4 @@
-//! Permutations in cycle notation. `(1 2 3)` sends what is at 1 to 2.
+//! Permutations in cycle notation. `(1 2 3)` sends what is at 1 to 2, and `(1..3)` is the same.
 //!
 //! Generators either all have names, as in `a = (1 2 3)(4 5)`, and then may run over several
 //! lines; or none has, and then commas, semicolons and line ends separate them. Inside `[ ]`,
@@ -28,16 +28,28 @@ struct WrittenCycles {
 
 impl WrittenCycles {
     fn add_cycle(&mut self, text: &str) -> Result<(), Error> {
-        let words = written::rows(text).concat();
+        let text = Vec::from_iter(
+            text.replace('…', "..")
+                .replace("...", "..")
+                .split("..")
+                .map(|part| part.trim().to_owned()),
+        )
+        .join("..");
+        let words = written::rows(&text).concat();
         if let [word] = words[..]
             && word.len() > 1
             && word.parse::<u64>().is_ok()
         {
             return Err(listed::lone(word));
         }
-        let cycle = words.into_iter().map(listed::point).collect::<Result<Vec<_>, _>>()?;
-        if let Some(point) = cycle.iter().find(|&&point| !self.points.insert(point)) {
-            return Err(listed::repeated(*point));
+        let mut cycle = Vec::new();
+        for word in words {
+            for point in listed::points(word)? {
+                if !self.points.insert(point) {
+                    return Err(listed::repeated(point));
+                }
+                cycle.push(point);
+            }
         }
         self.cycles.push(cycle);
         Ok(())
@@ -63,8 +75,8 @@ fn generators(text: &str) -> Result<Vec<Generator>, Error> {
     written.into_iter().map(listed).collect()
 }
 
-fn check_size(generators: usize, points: usize) -> Result<(), Error> {
-    if generators * points > MAX_ENTRIES || points > MAX_DEGREE {
+pub(super) fn check_size(generators: usize, points: usize) -> Result<(), Error> {
+    if generators.saturating_mul(points) > MAX_ENTRIES || points > MAX_DEGREE {
         too_large!(
             "{generators} generators on {points} points are past the limits of {MAX_DEGREE} points, and {MAX_ENTRIES} generators times points"
         );

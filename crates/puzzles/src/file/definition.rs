@@ -15,7 +15,7 @@ const MAX_SET_SLOTS: usize = 256;
 /// Generators in cycle or one-line notation have one set, which may be this large.
 pub(super) const MAX_DEGREE: usize = 65_535;
 const MAX_TWISTS: usize = 127;
-const MAX_NAMES: usize = 2048;
+pub(crate) const MAX_NAMES: usize = 2048;
 pub(super) const MAX_NAME_LENGTH: usize = 64;
 const MAX_ROTATIONS: usize = 1024;
 
@@ -27,6 +27,14 @@ pub struct Move {
 }
 
 impl Move {
+    pub(crate) fn new(base: usize, power: i64) -> Self {
+        Move { base, power }
+    }
+
+    pub(crate) fn parts(self) -> (usize, i64) {
+        (self.base, self.power)
+    }
+
     /// The move that undoes it.
     #[must_use]
     pub fn inverse(self) -> Self {
@@ -101,6 +109,20 @@ impl Definition {
     /// What a reader should be told of how the file was understood.
     pub fn remarks(&self) -> &[&'static str] {
         &self.remarks
+    }
+
+    /// A puzzle of points, given the label of each.
+    pub(crate) fn of_points(
+        labels: impl ExactSizeIterator<Item = usize>,
+        moves: impl Iterator<Item = (String, Permutation)>,
+    ) -> Result<Self, Error> {
+        let mut definition = Definition { is_cycle_notation: true, ..Definition::default() };
+        definition.add_set("points", labels.len(), 1)?;
+        definition.set_solved(&labels.map(|label| ((label, 1), 0)).collect());
+        for (name, effect) in moves {
+            definition.add_move(&name, Role::Generator, Body::Known(effect), 1)?;
+        }
+        Ok(definition)
     }
 
     pub(super) fn goal(&self) -> &Arrangement {

@@ -1,6 +1,6 @@
 //! The moves of a search: chosen named moves, and those of their powers that the metric counts as one.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use antipode_groups::Permutation;
 
@@ -28,12 +28,15 @@ pub enum Metric {
 pub(super) struct Generators {
     /// Each with a different effect, which is never none.
     pub(super) moves: Vec<Move>,
+    /// For each, the powers of other generators that have its effect.
+    pub(super) twins: Vec<Vec<Move>>,
     pub(super) permutations: Vec<Permutation>,
     /// What each changes, and what its inverse does.
     pub(super) changes: Vec<[Vec<Change>; 2]>,
     pub(super) touched: Vec<Touched>,
     pub(super) is_undirected: bool,
-    known: HashSet<Permutation>,
+    /// The place of each effect.
+    known: HashMap<Permutation, usize>,
     pub(super) chosen: Vec<Move>,
     /// The metric that the user asked for.
     pub(super) asked: Option<Metric>,
@@ -75,7 +78,7 @@ impl Generators {
             }
         }
         let is_undirected =
-            generators.known.iter().all(|p| generators.known.contains(&p.inverse()));
+            generators.known.keys().all(|p| generators.known.contains_key(&p.inverse()));
         Ok(Generators {
             is_undirected,
             chosen,
@@ -87,7 +90,16 @@ impl Generators {
 
     fn add(&mut self, definition: &Definition, step: Move) -> Result<(), Error> {
         let effect = definition.permutation(step);
-        if effect == definition.identity() || !self.known.insert(effect.clone()) {
+        if effect == definition.identity() {
+            return Ok(());
+        } else if let Some(&place) = self.known.get(&effect) {
+            let is_new = self.twins[place]
+                .iter()
+                .chain([&self.moves[place]])
+                .all(|other| other.base != step.base);
+            if is_new && definition.touched(step) == self.touched[place] {
+                self.twins[place].push(step);
+            }
             return Ok(());
         } else if self.moves.len() == MAX_MOVES || self.moves.len() * effect.len() > MAX_ENTRIES {
             too_large!(
@@ -96,14 +108,25 @@ impl Generators {
         }
         self.changes.push([&effect, &effect.inverse()].map(|way| definition.changes(way)));
         self.touched.push(definition.touched(step));
+        self.known.insert(effect.clone(), self.moves.len());
+        self.twins.push(Vec::new());
         self.permutations.push(effect);
         self.moves.push(step);
         Ok(())
     }
 
+    /// The fewest moves that make a power of a generator, by their places.
+    pub(super) fn spelled(&self, definition: &Definition, step: Move) -> Option<Vec<u16>> {
+        let (effect, cost) = (definition.permutation(step), self.cost(definition, step)?);
+        let makes = |&place: &usize| self.permutations[place].power(cost as i64) == effect;
+        let place =
+            self.known.get(&effect).copied().or_else(|| (0..self.moves.len()).find(makes))?;
+        (cost <= MAX_MOVES as u64 * MAX_MOVES as u64).then(|| vec![place as u16; cost as usize])
+    }
+
     pub(super) fn cost(&self, definition: &Definition, step: Move) -> Option<u64> {
         let effect = definition.permutation(step);
-        if self.known.contains(&effect) {
+        if self.known.contains_key(&effect) {
             return Some(1);
         } else if effect == definition.identity() {
             return Some(0);

@@ -18,15 +18,16 @@ impl FilePuzzle {
         mut visit: impl FnMut(Move, Arrangement),
     ) {
         let Parts { definition, generators, .. } = &*self.0;
-        for ((&step, changes), touched) in
-            generators.moves.iter().zip(&generators.changes).zip(&generators.touched)
-        {
+        let each = generators.moves.iter().zip(&generators.twins).zip(&generators.changes);
+        for (((&step, twins), changes), touched) in each.zip(&generators.touched) {
             if !touched.is_empty() && definition.tears(state, touched) {
                 continue;
             }
             let next = definition.kinds.apply(state, &changes[way]);
             if definition.illegal.iter().all(|&(slot, kind)| next.0[slot] != kind) {
+                let copies = Vec::from_iter(twins.iter().map(|&twin| (twin, next.clone())));
                 visit(step, next);
+                copies.into_iter().for_each(|(twin, next)| visit(twin, next));
             }
         }
     }
@@ -47,7 +48,9 @@ impl FilePuzzle {
         if self.is_bandaged() {
             return Err(Refusal::Unsupported);
         }
-        let (model, start) = (self.model(start), start.clone());
+        let model =
+            if budget.wants_first_layout() { self.model(start) } else { self.joined_model(start) };
+        let start = start.clone();
         let description = model.describe(kind.is_symmetric());
         let plan = description.ok_or(Refusal::Unsupported)?.plan(kind, budget)?;
         Ok(plan.map_antipodes(move |labels| {
@@ -86,6 +89,11 @@ impl Tiered for FilePuzzle {
 
     fn may_be_much_smaller(&self) -> bool {
         self.has_illegal_positions() || self.log10_states_at_most().1
+    }
+
+    fn is_best_as_bitmap(&self, start: &Arrangement, budget: &Budget) -> bool {
+        let description = (!self.is_bandaged()).then(|| self.joined_model(start).describe(false));
+        description.flatten().is_some_and(|description| description.is_best_as_bitmap(budget))
     }
 
     permutation_engines!();

@@ -28,6 +28,16 @@ pub(super) fn point(word: &str) -> Result<usize, Error> {
     }
 }
 
+/// A point, or a range `a..b` that goes up or down.
+pub(super) fn points(word: &str) -> Result<Vec<usize>, Error> {
+    let (first, last) = word.split_once("..").unwrap_or((word, word));
+    if first.is_empty() || last.is_empty() {
+        invalid!("the range {} needs both its ends, as in `1..10`", quoted(word));
+    }
+    let (first, last) = (point(first)?, point(last)?);
+    Ok(if first <= last { (first..=last).collect() } else { (last..=first).rev().collect() })
+}
+
 pub(super) fn repeated(point: usize) -> Error {
     Error::Invalid(format!(
         "point {point} comes twice in one permutation; write it as disjoint cycles"

@@ -13,6 +13,7 @@
 //! ```
 
 mod bandages;
+mod cayley;
 mod confinement;
 mod cycles;
 mod definition;
@@ -31,6 +32,8 @@ mod restricted;
 mod statements;
 mod tws;
 
+pub use cayley::Cayley;
+pub(crate) use definition::MAX_NAMES;
 pub use definition::{Definition, Move};
 pub use generators::Metric;
 pub use puzzle::FilePuzzle;

@@ -4,15 +4,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use antipode_groups::{
-    LargeGroup, MAX_POINTS, Model, Reachability, StabiliserChain, gathered, move_order, seeded,
+    LargeGroup, MAX_POINTS, Model, Permutation, Reachability, StabiliserChain, gathered,
+    move_order, seeded,
 };
 use antipode_search::Budget;
 use antipode_search::deepening::MoveOrder;
+use antipode_search::pattern::Cache;
 use num_bigint::BigUint;
 
 use super::definition::{Definition, Move};
-use super::puzzle::FilePuzzle;
+use super::generators::Generators;
+use super::move_list;
+use super::puzzle::{FilePuzzle, Parts};
+use crate::messages::quoted;
 use crate::optimal::{Optimal, Settings};
+use crate::phases::Phased;
 use crate::translated::Translation;
 use crate::{Arrangement, Error, invalid, too_large, translated};
 
@@ -25,13 +31,25 @@ const QUICK_BYTES: u64 = 16 << 20;
 /// A colour is the kind of a piece, and which of its facets is on the point.
 const FACETS: u32 = 128;
 
+type MakeModel = fn(&[Vec<u16>], &[Permutation], &[u32]) -> Model;
+
 impl FilePuzzle {
+    /// The model of the file's own pieces. Seeds draw from it, so it must stay as it is.
     pub(super) fn model(&self, reference: &Arrangement) -> Model {
+        self.model_by(Model::new, reference)
+    }
+
+    /// The same with stickers joined into pieces, which is faster to search.
+    pub(super) fn joined_model(&self, reference: &Arrangement) -> Model {
+        let is_free = self.0.definition.illegal.is_empty();
+        self.model_by(if is_free { Model::with_stickers_joined } else { Model::new }, reference)
+    }
+
+    fn model_by(&self, make: MakeModel, reference: &Arrangement) -> Model {
         let (Definition { moduli, places, illegal, .. }, mut points) = (&self.0.definition, 0..);
         let pieces: Vec<_> =
             moduli.iter().map(|&twists| points.by_ref().take(twists.into()).collect()).collect();
-        let moves = &self.0.generators.permutations;
-        let mut model = Model::new(&pieces, moves, &self.colours(reference));
+        let mut model = make(&pieces, &self.0.generators.permutations, &self.colours(reference));
         model.is_large = self.0.definition.kinds.is_wide;
         if !illegal.is_empty() {
             model.forbid(&|point, colour| {
@@ -60,7 +78,10 @@ impl FilePuzzle {
     fn reach(&self, goal: &Arrangement, budget: &Budget) -> Result<Arc<Reachability>, Error> {
         let mut reaches = self.0.reaches.lock().expect("no holder panics");
         if !reaches.contains_key(goal) {
-            reaches.insert(goal.clone(), Arc::new(Reachability::new(self.model(goal), budget)?));
+            reaches.insert(
+                goal.clone(),
+                Arc::new(Reachability::new(self.joined_model(goal), budget)?),
+            );
         }
         Ok(reaches[goal].clone())
     }
@@ -68,7 +89,7 @@ impl FilePuzzle {
     /// An upper bound on the positions, and whether it may be far from close.
     pub(super) fn log10_states_at_most(&self) -> (f64, bool) {
         *self.0.log10_states.get_or_init(|| {
-            let (model, unlimited) = (self.model(&self.solved()), Budget::unlimited());
+            let (model, unlimited) = (self.joined_model(&self.solved()), Budget::unlimited());
             let budget = match model.is_large {
                 true => Some(unlimited.with_time_limit(QUICK_TIME).with_memory(QUICK_BYTES)),
                 false => (model.points() <= QUICK_POINTS).then_some(unlimited),
@@ -142,7 +163,11 @@ impl FilePuzzle {
                 "the group cannot draw a uniformly random position of a puzzle with `Illegal` lines or a `Block`; give a scramble"
             );
         }
-        let reach = self.reach(&self.solved(), budget)?;
+        let (joined, drawn) = (self.reach(&self.solved(), budget)?, &self.0.drawn_from);
+        if joined.model().has_joined_stickers() && drawn.get().is_none() {
+            _ = drawn.set(Reachability::new(self.model(&self.solved()), budget)?);
+        }
+        let reach = drawn.get().unwrap_or(&joined);
         Ok(self.position(reach.model(), &self.solved(), &reach.random(&mut seeded(seed))))
     }
 
@@ -158,7 +183,62 @@ impl FilePuzzle {
         if self.is_bandaged() || self.0.definition.places.len() > MAX_POINTS {
             too_large!("pattern databases take no `Block`, and at most {MAX_POINTS} points");
         }
-        translated::optimal((self.model(first), self.clone()), others, settings, budget)
+        translated::optimal((self.joined_model(first), self.clone()), others, settings, budget)
+    }
+
+    /// A solver by a chain of subgroups. `chain` may name some of them by their generators, as in
+    /// `U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2`.
+    pub fn phases(
+        &self,
+        goal: &Arrangement,
+        chain: Option<&str>,
+        cache: &Cache,
+        budget: &Budget,
+    ) -> Result<Phased<Move>, Error> {
+        let chain = self.read_chain(chain.unwrap_or_default())?;
+        Phased::new((self.joined_model(goal), self.clone()), &chain, cache, budget)
+    }
+
+    /// Fails unless [`FilePuzzle::phases`] takes this puzzle, and can read this chain.
+    pub fn check_phases(&self, chain: Option<&str>) -> Result<(), Error> {
+        self.read_chain(chain.unwrap_or_default()).map(drop)
+    }
+
+    fn read_chain(&self, text: &str) -> Result<Vec<Vec<Vec<u16>>>, Error> {
+        if self.has_illegal_positions() {
+            invalid!(
+                "with `Illegal` lines or a `Block` the moves make no group, which `phases` needs; try --solver ida"
+            );
+        }
+        let Parts { definition, generators, .. } = &*self.0;
+        let generator = |item: String| {
+            let spelled = |step| match generators.spelled(definition, step) {
+                Some(moves) => Ok(moves),
+                None => invalid!("{} is not among the generators", quoted(&self.format_move(step))),
+            };
+            Ok(self
+                .parse_moves(&item)?
+                .into_iter()
+                .map(spelled)
+                .collect::<Result<Vec<_>, Error>>()?
+                .concat())
+        };
+        let lists = text.split([';', '|', '\n']).filter(|list| !list.trim().is_empty());
+        lists.map(|list| move_list::items(list).into_iter().map(generator).collect()).collect()
+    }
+
+    /// How often some moves must be repeated for the solved position to come back.
+    pub fn order_of_moves(&self, moves: &[Move]) -> BigUint {
+        let definition = &self.0.definition;
+        let product = moves
+            .iter()
+            .fold(definition.identity(), |all, &step| all.then(&definition.permutation(step)));
+        product.period(&self.colours(&self.solved()))
+    }
+
+    /// The same of any moves that lead to a position, unless identical pieces or hidden twists leave that open.
+    pub fn order_of_position(&self, position: &Arrangement) -> Option<BigUint> {
+        self.joined_model(&self.solved()).order_of(&self.colours(position))
     }
 }
 
@@ -176,5 +256,14 @@ impl Translation for FilePuzzle {
 
     fn moves(&self, _: &Arrangement, path: Vec<u16>) -> Vec<Move> {
         gathered(&self.0.generators.moves, &path)
+    }
+
+    fn twins(&self, step: Move) -> &[Move] {
+        let Generators { moves, twins, .. } = &self.0.generators;
+        moves.iter().position(|&known| known == step).map_or(&[], |place| &twins[place])
+    }
+
+    fn effects(&self) -> Option<&[Permutation]> {
+        Some(&self.0.generators.permutations)
     }
 }

@@ -6,7 +6,7 @@ use crate::written::{Alg, open_brackets};
 use crate::{Error, invalid};
 
 /// The items between commas that no bracket encloses or, with neither, between spaces.
-fn items(list: &str) -> Vec<String> {
+pub(super) fn items(list: &str) -> Vec<String> {
     if !list.contains([',', '(', '[']) {
         return list.split_whitespace().map(str::to_owned).collect();
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use antipode_groups::Reachability;
+use antipode_groups::{Reachability, gathered};
 
 use super::definition::{Definition, Move};
 use super::generators::{Generators, Metric};
@@ -19,6 +19,8 @@ pub(super) struct Parts {
     pub(super) generators: Generators,
     /// For each goal that has been asked about.
     pub(super) reaches: Mutex<HashMap<Arrangement, Arc<Reachability>>>,
+    /// What seeds draw from, if that is not among those.
+    pub(super) drawn_from: OnceLock<Reachability>,
     pub(super) log10_states: OnceLock<(f64, bool)>,
 }
 
@@ -35,14 +37,20 @@ impl FilePuzzle {
         FilePuzzle::with_moves(definition, chosen, metric)
     }
 
-    pub(super) fn with_moves(
+    pub(crate) fn with_moves(
         definition: Definition,
         chosen: Option<Vec<Move>>,
         metric: Option<Metric>,
     ) -> Result<Self, Error> {
         let generators = Generators::new(&definition, chosen, metric)?;
-        let (reaches, log10_states) = Default::default();
-        Ok(FilePuzzle(Arc::new(Parts { definition, generators, reaches, log10_states })))
+        let (reaches, drawn_from, log10_states) = Default::default();
+        Ok(FilePuzzle(Arc::new(Parts {
+            definition,
+            generators,
+            reaches,
+            drawn_from,
+            log10_states,
+        })))
     }
 
     /// The file's solved position, or its pattern.
@@ -103,6 +111,19 @@ impl FilePuzzle {
     pub fn cost(&self, step: Move) -> Result<u64, Error> {
         let cost = self.0.generators.cost(&self.0.definition, step);
         cost.ok_or_else(|| Error::Invalid("it is not among the generators".into()))
+    }
+
+    /// Moves of the metric that undo these, unless one of them is no power of a generator. Neighbours
+    /// that are powers of one move are joined.
+    pub fn undoing(&self, moves: &[Move]) -> Option<Vec<Move>> {
+        let (Parts { definition, generators, .. }, mut joined) = (&*self.0, Vec::<Move>::new());
+        for step in moves.iter().rev().map(|step| step.inverse()) {
+            let earlier = joined.pop_if(|last| last.base == step.base).map_or(0, |last| last.power);
+            let sum = Move { power: earlier.checked_add(step.power)?, ..step };
+            joined.extend((definition.permutation(sum) != definition.identity()).then_some(sum));
+        }
+        let spelled = joined.into_iter().map(|step| generators.spelled(definition, step));
+        Some(gathered(&generators.moves, &spelled.collect::<Option<Vec<_>>>()?.concat()))
     }
 
     /// Whether the file forbids some positions, or with a `Block` some moves.

@@ -230,6 +230,16 @@ impl Tiered for Encoded {
         use_symmetry: bool,
         budget: &Budget,
     ) -> Result<Plan<'_, u64>, Refusal> {
-        Ok(HanoiKernel::new(self.hanoi, &self.decode(start), use_symmetry, budget)?.into_plan())
+        let start = self.decode(start);
+        let plan = HanoiKernel::new(self.hanoi, &start, use_symmetry, budget)?.into_plan();
+        let is_free = |peg: &u8| self.hanoi.is_interchangeable(*peg) && !start.pegs.contains(peg);
+        let free = Vec::from_iter((0..self.hanoi.pegs).filter(is_free));
+        Ok(plan.with_symmetries(move |&state| {
+            let swapped = |&[a, b]: &[u8; 2]| {
+                let other = |&peg: &u8| if peg == a || peg == b { a + b - peg } else { peg };
+                self.encode(&Position { pegs: self.decode(state).pegs.iter().map(other).collect() })
+            };
+            free.array_windows().map(swapped).collect()
+        }))
     }
 }

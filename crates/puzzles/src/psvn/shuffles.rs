@@ -20,8 +20,6 @@ pub(super) struct Shuffles {
     /// The first rule that makes each of them.
     pub(super) rules: Vec<usize>,
     is_undirected: bool,
-    /// The sets of places that every move keeps together, as it does the stickers of one piece.
-    pieces: Vec<Vec<u16>>,
 }
 
 /// What a rule does, if it moves each term to one place and tests at most one value.
@@ -44,56 +42,8 @@ fn generator(rule: &Rule, sizes: &[u16]) -> Option<Generator> {
     Some(Generator { permutation, needs })
 }
 
-/// The places that are moved by the same moves, if those are kept together, and else each alone.
-fn pieces(places: usize, moves: &[Permutation]) -> Vec<Vec<u16>> {
-    let (mut signatures, mut pieces) = (Vec::new(), Vec::<Vec<u16>>::new());
-    let mut piece_of = Vec::new();
-    for place in 0..places as u16 {
-        let signature = Vec::from_iter(moves.iter().map(|step| step[usize::from(place)] != place));
-        piece_of.push(number_of(&mut signatures, signature));
-        pieces.resize(signatures.len(), Vec::new());
-        pieces[piece_of[usize::from(place)]].push(place);
-    }
-    let keeps = |step: &Permutation, piece: &Vec<u16>| {
-        let image = gathered(&piece_of, &gathered(step, piece));
-        image.iter().all(|&other| other == image[0]) && pieces[image[0]].len() == piece.len()
-    };
-    // A piece of more than three places could turn in ways that are no powers of one turn.
-    let is_sound =
-        |piece: &Vec<u16>| piece.len() <= 3 && moves.iter().all(|step| keeps(step, piece));
-    if pieces.iter().all(is_sound) && !has_mirror(&pieces, moves) { pieces } else { singly(places) }
-}
-
-/// Whether moves can bring a piece of three places back with two of them swapped.
-fn has_mirror(pieces: &[Vec<u16>], moves: &[Permutation]) -> bool {
-    let triples: Vec<_> = pieces.iter().filter(|piece| piece.len() == 3).collect();
-    let hand = |piece: &[u16]| {
-        let number = triples.iter().position(|triple| triple.contains(&piece[0]));
-        2 * number.expect("moves keep pieces whole") + usize::from(antipode_groups::is_odd(piece))
-    };
-    let images = triples
-        .iter()
-        .flat_map(|piece| moves.iter().map(|step| [hand(piece), hand(&gathered(step, piece))]));
-    let class_of = classes(2 * triples.len(), images.flat_map(|[a, b]| [(a, b), (a ^ 1, b ^ 1)]));
-    class_of.chunks(2).any(|hands| hands[0] == hands[1])
-}
-
-fn singly(places: usize) -> Vec<Vec<u16>> {
-    (0..places as u16).map(|place| vec![place]).collect()
-}
-
-/// For each place its value, and above that the values of its whole piece.
-pub(super) fn colours(pieces: &[Vec<u16>], state: &Arrangement) -> Vec<u32> {
-    let mut colours = vec![0; state.0.len()];
-    for piece in pieces {
-        let mut values = gathered(&state.0, piece);
-        values.sort_unstable();
-        let kind = values.into_iter().fold(0, |kind, value| kind << 8 | u32::from(value));
-        for place in piece.iter().map(|&place| usize::from(place)) {
-            colours[place] = kind << 8 | u32::from(state.0[place]);
-        }
-    }
-    colours
+pub(super) fn colours(state: &Arrangement) -> Vec<u32> {
+    state.0.iter().map(|&value| value.into()).collect()
 }
 
 impl Shuffles {
@@ -114,10 +64,9 @@ impl Shuffles {
         }
         let blank = |generator: &Generator| generator.needs.map(|(_, value)| value);
         let first = blank(generators.first()?);
-        let moves: Vec<_> = generators.iter().map(|step| step.permutation.clone()).collect();
-        let (pieces, is_undirected) = (pieces(places, &moves), system.is_undirected());
+        let is_undirected = system.is_undirected();
         let is_uniform = generators.iter().all(|generator| blank(generator) == first);
-        is_uniform.then_some(Shuffles { generators, rules, is_undirected, pieces })
+        is_uniform.then_some(Shuffles { generators, rules, is_undirected })
     }
 
     /// What each move does, unless they need a blank.
@@ -126,19 +75,10 @@ impl Shuffles {
         self.generators.iter().map(free).collect()
     }
 
-    /// Unless moves need a blank: the model of the states like this one, and its pieces.
-    pub(super) fn model(&self, state: &Arrangement) -> Option<(Model, Vec<Vec<u16>>)> {
-        let moves = self.moves()?;
-        // A model needs to tell each facet of a piece from the others, and from those of its mirror image.
-        let colour_of = colours(&self.pieces, state);
-        let facets = self.pieces.iter().flat_map(|piece| {
-            piece.iter().map(|&place| (piece.len(), colour_of[usize::from(place)]))
-        });
-        let mut all = Vec::from_iter(facets);
-        all.sort_unstable();
-        let is_told_apart = all.windows(2).all(|pair| pair[0] != pair[1]);
-        let pieces = if is_told_apart { self.pieces.clone() } else { singly(state.0.len()) };
-        Some((Model::new(&pieces, &moves, &colours(&pieces, state)), pieces))
+    /// Unless moves need a blank, the model of the states like this one.
+    pub(super) fn model(&self, state: &Arrangement) -> Option<Model> {
+        let places = Vec::from_iter((0..state.0.len() as u16).map(|place| vec![place]));
+        Some(Model::with_stickers_joined(&places, &self.moves()?, &colours(state)))
     }
 
     /// The state of a model with these labels. What never moves is as in `like`.
@@ -151,7 +91,7 @@ impl Shuffles {
     }
 
     pub(super) fn plan(&self, start: &Arrangement, kind: PlanKind, budget: &Budget) -> Planned<'_> {
-        let Some((model, _)) = self.model(start) else {
+        let Some(model) = self.model(start) else {
             return self.plan_with_blank(start, kind, budget);
         };
         let description = model.describe(kind.is_symmetric());

@@ -17,7 +17,6 @@ use crate::{Arrangement, Error, invalid, too_large};
 const WALK_STEPS: usize = 10_000;
 
 struct Pieces {
-    pieces: Vec<Vec<u16>>,
     moves: Vec<Move>,
 }
 
@@ -25,7 +24,7 @@ impl Translation for Pieces {
     type Move = Move;
 
     fn colours(&self, state: &Arrangement) -> Vec<u32> {
-        shuffles::colours(&self.pieces, state)
+        shuffles::colours(state)
     }
 
     fn moves(&self, _: &Arrangement, path: Vec<u16>) -> Vec<Move> {
@@ -36,9 +35,9 @@ impl Translation for Pieces {
 impl Psvn {
     fn model(&self, state: &Arrangement) -> Option<(Model, Pieces)> {
         let shuffles = self.0.shuffles.as_ref()?;
-        let (model, pieces) = shuffles.model(state).filter(|(model, _)| model.points() > 0)?;
+        let model = shuffles.model(state).filter(|model| model.points() > 0)?;
         let moves = shuffles.rules.iter().map(|&rule| Move::new(rule, 0)).collect();
-        Some((model, Pieces { pieces, moves }))
+        Some((model, Pieces { moves }))
     }
 
     /// Whether its rules only permute the places, so that they make a group.

@@ -217,6 +217,13 @@ impl Tiered for Psvn {
         Ok(Plan::bitmap_from(numbering, starts, bytes))
     }
 
+    fn is_best_as_bitmap(&self, start: &Arrangement, budget: &Budget) -> bool {
+        let model = self.0.shuffles.as_ref().and_then(|shuffles| shuffles.model(start));
+        model
+            .and_then(|model| model.describe(false))
+            .is_some_and(|own| own.is_best_as_bitmap(budget))
+    }
+
     fn block_plan(&self, start: &Arrangement, use_symmetry: bool, budget: &Budget) -> Planned<'_> {
         let kind = if use_symmetry { PlanKind::SymmetricBlocks } else { PlanKind::Blocks };
         self.plan(start, kind, budget)

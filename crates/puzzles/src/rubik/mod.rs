@@ -7,11 +7,13 @@
 mod cubies;
 mod index;
 mod kernel;
+mod renamed;
 mod series;
 mod stickers;
 mod tree;
 mod two_phase;
 
+pub(crate) use renamed::RenamedCube;
 pub(crate) use series::CubeSeries;
 pub(crate) use stickers::{AxialTurn, sticker_places};
 pub(crate) use two_phase::TwoPhaseTables;

@@ -2,8 +2,7 @@
 
 use antipode_groups::blocks::BlockKernel;
 use antipode_groups::{
-    HeuristicSeries, Isomorphism, Labels, Model, Permutation, SearchPart, TableCost, fingerprint,
-    isomorphisms,
+    HeuristicSeries, Labels, Model, Permutation, SearchPart, TableCost, fingerprint,
 };
 use antipode_search::path::Estimate;
 use antipode_search::pattern::{Cache, Encoding, Table};
@@ -11,14 +10,12 @@ use antipode_search::{Budget, Stop};
 
 use super::index::{CubeIndex, DETAILS, Detail, GRID};
 use super::kernel::CubeKernel;
-use super::stickers::{AxialTurn, STICKERS};
+use super::renamed::RenamedCube;
 use super::tree::{CubeMoves, CubeTree};
 
 pub(crate) struct CubeSeries {
     moves: CubeMoves,
-    metric: &'static str,
-    /// From the puzzle's points and moves to the cube's.
-    renaming: Isomorphism,
+    cube: RenamedCube,
     goals: Vec<Labels>,
     table: Option<(CubeIndex, Table)>,
 }
@@ -40,39 +37,28 @@ impl CubeSeries {
         let least = cost(DETAILS[0], 0);
         let has_room = budget.table_memory() >= least.table_bytes
             && budget.memory() >= least.table_bytes + 2 * least.building_bytes;
-        if !has_room || !model.is_free() || [model.points(), model.labels.len()] != [STICKERS; 2] {
-            return None;
-        }
-        let metrics = [
-            ("htm", false, true),
-            ("qtm", false, false),
-            ("stm", true, true),
-            ("sqtm", true, false),
-        ];
-        metrics.into_iter().find_map(|(metric, has_slices, has_half_turns)| {
-            let turns = AxialTurn::metric(has_slices, has_half_turns);
-            let own: Vec<_> = turns.iter().map(|turn| turn.permutation()).collect();
-            let renaming = isomorphisms(&model.moves, &own, None, 1).pop()?;
-            let (moves, goals) = (CubeMoves::new(&turns), goals.to_vec());
-            Some(CubeSeries { moves, metric, renaming, goals, table: None })
+        let cube = has_room.then(|| RenamedCube::of(model))??;
+        Some(CubeSeries {
+            moves: CubeMoves::new(&cube.turns),
+            cube,
+            goals: goals.to_vec(),
+            table: None,
         })
     }
 
+    pub(crate) fn turns_faces(&self) -> bool {
+        !self.cube.has_slices
+    }
+
     fn name(&self, detail: Detail) -> (String, u64) {
-        let name = format!("cube-{}-{}-{:?}", self.metric, detail.edge_colours, detail.corners);
+        let name =
+            format!("cube-{}-{}-{:?}", self.cube.metric, detail.edge_colours, detail.corners);
         let moves: Vec<_> = self.moves.permutations.iter().map(Permutation::to_bytes).collect();
         (name.to_lowercase(), fingerprint((detail, moves)))
     }
 
     fn tree(&self) -> CubeTree<'_> {
         CubeTree::new(&self.moves, self.table.as_ref().map(|pair| (&pair.0, &pair.1)))
-    }
-
-    /// The position of the cube from which the same moves lead to solved.
-    fn position(&self, start: &Labels, goal: &Labels) -> Permutation {
-        let back = self.renaming.points.inverse();
-        let [start, goal] = [start, goal].map(|state| Permutation::from_iter(back.apply(state)));
-        goal.inverse().then(&start)
     }
 }
 
@@ -102,7 +88,8 @@ impl HeuristicSeries<Labels, u16> for CubeSeries {
     fn estimate(&self) -> Estimate<'_, Labels> {
         let tree = self.tree();
         Estimate::admissible(self.heuristic().0, move |state: &Labels| {
-            let to_each = self.goals.iter().map(|goal| tree.root(&self.position(state, goal)).1);
+            let to_each =
+                self.goals.iter().map(|goal| tree.root(&self.cube.position(state, goal)).1);
             to_each.min().map_or(u64::MAX, u64::from)
         })
     }
@@ -110,8 +97,8 @@ impl HeuristicSeries<Labels, u16> for CubeSeries {
     fn run(&self, start: &Labels, part: SearchPart<'_, u16>) -> bool {
         let tree = self.tree();
         let roots: Vec<_> =
-            self.goals.iter().map(|goal| tree.root(&self.position(start, goal))).collect();
-        let own = self.renaming.moves.inverse();
+            self.goals.iter().map(|goal| tree.root(&self.cube.position(start, goal))).collect();
+        let own = self.cube.renaming.moves.inverse();
         part.run(&tree, &roots, |step| own[usize::from(step)])
     }
 

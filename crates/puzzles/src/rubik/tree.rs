@@ -280,6 +280,10 @@ impl Tree for CubeTree<'_> {
         first.into_iter().chain(undone).collect()
     }
 
+    fn is_listed(&self, solution: &[u16]) -> bool {
+        self.moves.order.accepts(solution)
+    }
+
     fn equivalents(&self, pair: [u16; 2]) -> &[[u16; 2]] {
         self.moves.order.equivalents(pair)
     }

@@ -7,6 +7,7 @@ use antipode_search::deepening::{Children, Tree};
 use antipode_search::pattern::Table;
 
 use super::board::GoalBoard;
+use super::detours::{Detours, REJECTED};
 use super::zones::{MAX_CELLS, TileKernel, Zones};
 
 pub(super) const MAX_GROUPS: usize = 16;
@@ -37,12 +38,16 @@ pub(super) struct Node<const CELLS: usize> {
     distances: [[u8; MAX_GROUPS]; 2],
     sums: [u16; 2],
     exits: u16,
+    /// The state of the machine that rejects detours.
+    way: u32,
 }
 
 /// A child whose look-up is on its way from memory.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     index: usize,
+    place: [u32; 2],
+    way: u32,
     parent: u16,
     exit: u8,
     /// For each view, the new distance of the group that moved.
@@ -52,11 +57,12 @@ pub(super) struct Candidate {
 pub(super) struct AdditiveTree<'a, const CELLS: usize> {
     board: &'a GoalBoard,
     groups: &'a [TileGroup],
+    detours: &'a Detours,
     views: Vec<BoardView>,
 }
 
 impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
-    pub(super) fn new(board: &'a GoalBoard, groups: &'a [TileGroup]) -> Self {
+    pub(super) fn new(board: &'a GoalBoard, groups: &'a [TileGroup], detours: &'a Detours) -> Self {
         let side = board.shape.width as u8;
         let reflected: Vec<u8> =
             board.coordinates.iter().map(|[r, c]| c.wrapping_mul(side).wrapping_add(*r)).collect();
@@ -73,7 +79,7 @@ impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
         };
         let unmoved = (0..reflected.len() as u8).collect();
         let maps = [unmoved].into_iter().chain(is_symmetric.then_some(reflected));
-        AdditiveTree { board, groups, views: maps.map(view).collect() }
+        AdditiveTree { board, groups, detours, views: maps.map(view).collect() }
     }
 
     pub(super) fn root(&self, tiles: &[u8]) -> (Node<CELLS>, u32) {
@@ -83,6 +89,7 @@ impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
             distances: [[0; MAX_GROUPS]; 2],
             sums: [0; 2],
             exits: self.board.first_exits(tiles),
+            way: 0,
         };
         let places = Permutation::from_bytes(tiles).inverse().to_bytes();
         node.tiles[..tiles.len()].copy_from_slice(tiles);
@@ -128,25 +135,38 @@ impl<const CELLS: usize> Kernel for Expand<'_, CELLS> {
             let cell = usize::from(exits.cells[usize::from(candidate.exit) % 4]) % CELLS;
             (parent, exits, cell, parent.tiles[cell])
         };
-        candidates.clear();
+        let blank =
+            Candidate { index: 0, place: [0; 2], way: 0, parent: 0, exit: 0, distances: [0; 2] };
+        candidates.resize(4 * parents.len() + 1, blank);
+        let (ways, mut count) = (tree.detours.states(), 0);
         for (node, parent) in parents.iter().zip(0..) {
-            let exits = 0..tree.board.exits[usize::from(node.exits)].count;
-            let child = |exit| Candidate { index: 0, parent, exit, distances: [0; 2] };
-            candidates.extend(exits.map(child));
+            let (exits, ways) =
+                (&tree.board.exits[usize::from(node.exits)], &ways[node.way as usize]);
+            for exit in 0..4 {
+                let way = ways[usize::from(exits.slides[usize::from(exit)]) % 4];
+                candidates[count] = Candidate { way, parent, exit, ..blank };
+                count += usize::from((exit < exits.count) & (way != REJECTED));
+            }
         }
+        candidates.truncate(count);
         children.count(candidates.len());
         for (side, view) in tree.views.iter().enumerate().take(2) {
             let group_of =
                 |tile: u8| usize::from(view.group_of[usize::from(tile) % MAX_CELLS]) % MAX_GROUPS;
             for candidate in candidates.iter_mut() {
-                let (parent, exits, cell, tile) = slide(candidate);
+                let (parent, exits, _, tile) = slide(candidate);
                 let cells = tree.views[side].members[group_of(tile)].iter().map(|&member| {
                     let place = parent.places[usize::from(member) % CELLS];
                     let place = std::hint::select_unpredictable(member == tile, exits.blank, place);
                     view.cells[usize::from(place) % MAX_CELLS]
                 });
+                candidate.place = tree.groups[group_of(tile)].zones.locate::<V>(cells);
+            }
+            for candidate in candidates.iter_mut() {
+                let (_, _, cell, tile) = slide(candidate);
                 let group = &tree.groups[group_of(tile)];
-                candidate.index = group.zones.index(cells, view.cells[cell % MAX_CELLS]);
+                candidate.index =
+                    group.zones.index_at(candidate.place, view.cells[cell % MAX_CELLS]);
                 V::prefetch(group.table.word::<TableSpace>(candidate.index));
             }
             let mut kept = 0;
@@ -166,7 +186,8 @@ impl<const CELLS: usize> Kernel for Expand<'_, CELLS> {
             let ((parent, exits, cell, tile), exit) =
                 (slide(candidate), usize::from(candidate.exit));
             let child = children.draft(parent);
-            *child = Node { exits: exits.then[exit], ..*parent };
+            *child = Node { exits: exits.then[exit], way: candidate.way, ..*parent };
+            V::prefetch(tree.detours.word(candidate.way));
             child.tiles[usize::from(exits.blank) % CELLS] = tile;
             child.places[usize::from(tile) % CELLS] = exits.blank;
             child.tiles[cell] = tree.board.blank;

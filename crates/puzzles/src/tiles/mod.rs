@@ -6,6 +6,7 @@
 mod additive;
 mod board;
 mod counting;
+mod detours;
 mod puzzle;
 mod series;
 mod weighed;

@@ -11,6 +11,7 @@ use antipode_search::{Budget, Stop};
 use super::additive::{AdditiveTree, TileGroup};
 use super::board::GoalBoard;
 use super::counting::CountingTree;
+use super::detours::Detours;
 use super::puzzle::{SLIDES, Slide, Tiles};
 use super::weighed::Weighed;
 use super::zones::{MAX_CELLS, MAX_TILES, TileKernel, Zones, binomial, order_words};
@@ -21,6 +22,8 @@ use crate::{Arrangement, Error};
 const LEAST_TILES: usize = 4;
 /// The most sets of cells that are listed.
 const MAX_SETS: u64 = 1 << 21;
+/// From so many bytes of tables on, detours of so many slides are rejected.
+const DETOURS: [(u64, u32); 3] = [(4 << 20, 10), (64 << 20, 13), (512 << 20, 15)];
 
 struct TileSeries {
     board: GoalBoard,
@@ -31,6 +34,8 @@ struct TileSeries {
     /// The estimated zones for each size of group, once they are asked for.
     zone_counts: [OnceLock<u64>; MAX_TILES + 1],
     groups: Vec<TileGroup>,
+    /// A machine for when one solution is wanted, and one that rejects nothing.
+    detours: [Detours; 2],
 }
 
 /// Compact groups of `size` tiles: a snake through bands of two rows, cut up from the bottom.
@@ -67,7 +72,9 @@ impl Tiles {
             .filter(|&size| has_tables && binomial(self.cells(), size) <= MAX_SETS);
         let partitions = sizes.map(|size| partition(&board, size)).collect();
         let (zone_counts, groups) = Default::default();
-        let series = TileSeries { board, heuristic, plain, partitions, zone_counts, groups };
+        let detours = [Detours::none(), Detours::none()];
+        let series =
+            TileSeries { board, heuristic, plain, partitions, zone_counts, groups, detours };
         Ok(Optimal::new(series, settings))
     }
 }
@@ -80,7 +87,11 @@ impl TileSeries {
     }
 
     fn add_tables<const CELLS: usize>(&self, tiles: &[u8], part: SearchPart<'_, Slide>) -> bool {
-        let tree = AdditiveTree::<CELLS>::new(&self.board, &self.groups);
+        let tree = AdditiveTree::<CELLS>::new(
+            &self.board,
+            &self.groups,
+            &self.detours[usize::from(part.search.wants_all)],
+        );
         part.run(&tree, &[tree.root(tiles)], slide)
     }
 
@@ -130,6 +141,11 @@ impl HeuristicSeries<Arrangement, Slide> for TileSeries {
             budget = budget.less(table.memory());
             groups.push(TileGroup { homes: homes.clone(), zones, table });
         }
+        // The machine is given a small share of the time and the memory that the tables took.
+        let bytes: u64 = groups.iter().map(|group| group.table.memory()).sum();
+        if let Some(&(_, length)) = DETOURS.iter().rfind(|(least, _)| bytes >= *least) {
+            self.detours[0] = Detours::new(self.board.shape, length, cache, &budget)?;
+        }
         self.groups = groups;
         Ok(())
     }
@@ -141,7 +157,8 @@ impl HeuristicSeries<Arrangement, Slide> for TileSeries {
             true => self.plain.name(),
             false => format!("additive tables of {} tiles", sizes.join("+")),
         };
-        (name, self.groups.iter().map(|group| group.table.memory()).sum())
+        let tables = self.groups.iter().map(|group| group.table.memory());
+        (name, tables.chain(self.groups.first().map(|_| self.detours[0].memory())).sum())
     }
 
     fn estimate(&self) -> Estimate<'_, Arrangement> {
@@ -149,7 +166,7 @@ impl HeuristicSeries<Arrangement, Slide> for TileSeries {
         if self.groups.is_empty() {
             return Estimate::consistent(name, |state: &Arrangement| self.plain.cost(state));
         }
-        let tree = AdditiveTree::<MAX_CELLS>::new(&self.board, &self.groups);
+        let tree = AdditiveTree::<MAX_CELLS>::new(&self.board, &self.groups, &self.detours[1]);
         Estimate::consistent(name, move |state: &Arrangement| {
             tree.root(&self.board.renamed(state)).1.into()
         })
@@ -159,6 +176,7 @@ impl HeuristicSeries<Arrangement, Slide> for TileSeries {
         let tiles = self.board.renamed(start);
         match (tiles.len(), self.groups.is_empty()) {
             (..=16, false) => self.add_tables::<16>(&tiles, part),
+            (..=32, false) => self.add_tables::<32>(&tiles, part),
             (_, false) => self.add_tables::<MAX_CELLS>(&tiles, part),
             (..=16, true) => self.count_steps::<16>(&tiles, part),
             (..=64, true) => self.count_steps::<64>(&tiles, part),

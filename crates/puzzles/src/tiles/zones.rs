@@ -23,12 +23,15 @@ const FACTORIALS: [usize; MAX_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 4032
 pub(super) struct Zones {
     shape: Tiles,
     tiles: usize,
+    /// The bits of a zone in a table.
+    order_bits: usize,
     /// `binomials[cell][i]` is `cell` choose `i + 1`.
     binomials: [[u32; MAX_TILES]; MAX_CELLS],
     /// The cells that are not in the first column, and those not in the last.
     inner_cells: [u64; 2],
-    /// The first zone of each set of cells.
-    first_zones: Vec<u32>,
+    /// For each set of cells: 28 bits for its first zone, 4 for the number of its largest region, and
+    /// 32 for the cells of its other regions, modulo 32.
+    sets: Vec<u64>,
     /// For each set and each other cell, its region's number among those of the set.
     regions: Vec<u8>,
     /// The filled cells and the blank's region.
@@ -63,9 +66,10 @@ impl Zones {
         Zones {
             shape,
             tiles,
+            order_bits: 64 * order_words(tiles),
             binomials: std::array::from_fn(|n| std::array::from_fn(|i| binomial(n, i + 1) as u32)),
             inner_cells: [without(0), without(shape.width - 1)],
-            first_zones: Vec::new(),
+            sets: Vec::new(),
             regions: Vec::new(),
             zones: Vec::new(),
         }
@@ -77,7 +81,15 @@ impl Zones {
         zones.regions = vec![0; sets * cells];
         let mut set = (1_u64 << tiles) - 1;
         for rank in 0..sets {
-            zones.first_zones.push(zones.zones.len() as u32);
+            let numbered = board.regions_beside(set).zip(0..);
+            let (largest, number) =
+                numbered.max_by_key(|own| own.0.count_ones()).expect("the blank has a cell");
+            let others = !(set | largest) & u64::MAX >> (64 - cells);
+            zones.sets.push(
+                (zones.zones.len() as u64) << 36
+                    | number << 32
+                    | (others >> 32 | others & 0xffff_ffff),
+            );
             for (region, number) in board.regions_beside(set).zip(0..) {
                 set_bits(region).for_each(|cell| zones.regions[rank * cells + cell] = number);
                 zones.zones.push((set, region));
@@ -120,7 +132,7 @@ impl Zones {
     }
 
     pub(super) fn memory(&self) -> u64 {
-        (self.regions.len() + 4 * self.first_zones.len() + 16 * self.zones.len()) as u64
+        (self.regions.len() + 8 * self.sets.len() + 16 * self.zones.len()) as u64
     }
 
     /// The neighbours of some cells, and perhaps cells below the board.
@@ -131,21 +143,50 @@ impl Zones {
     }
 
     #[inline(always)]
-    fn zone(&self, set: u64, blank: usize) -> usize {
+    fn rank(&self, set: u64) -> usize {
         let (mut rank, mut rest) = (0, set);
         for i in 0..self.tiles.min(MAX_TILES) {
             rank += self.binomials[rest.trailing_zeros() as usize % MAX_CELLS][i] as usize;
             rest &= rest.wrapping_sub(1);
         }
-        self.first_zones[rank] as usize
-            + usize::from(self.regions[rank * self.shape.cells() + blank])
+        rank
+    }
+
+    #[inline(always)]
+    fn zone_at(&self, rank: usize, blank: usize) -> usize {
+        let (first, others) = (self.sets[rank] >> 32, self.sets[rank] as u32);
+        // The blank is rarely shut in, and the list of regions is too large for the cache.
+        match others >> (blank % 32) & 1 {
+            0 => (first >> 4) as usize + (first & 15) as usize,
+            _ => {
+                (first >> 4) as usize + usize::from(self.regions[rank * self.shape.cells() + blank])
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn zone(&self, set: u64, blank: usize) -> usize {
+        self.zone_at(self.rank(set), blank)
+    }
+
+    /// The first half of [`Zones::index`], which asks for what the second will read.
+    #[inline(always)]
+    pub(super) fn locate<V: Vector>(&self, cells: impl Iterator<Item = u8>) -> [u32; 2] {
+        let (set, order) = set_and_order(cells);
+        let rank = self.rank(set);
+        V::prefetch(&self.sets[rank]);
+        [rank as u32, order as u32]
+    }
+
+    #[inline(always)]
+    pub(super) fn index_at(&self, [rank, order]: [u32; 2], blank: u8) -> usize {
+        self.zone_at(rank as usize, blank.into()) * self.order_bits + order as usize
     }
 
     /// The index in a table of the state with the group's tiles on `cells`.
-    #[inline(always)]
     pub(super) fn index(&self, cells: impl Iterator<Item = u8>, blank: u8) -> usize {
         let (set, order) = set_and_order(cells);
-        self.zone(set, blank.into()) * order_words(self.tiles) * 64 + order
+        self.index_at([self.rank(set) as u32, order as u32], blank)
     }
 
     /// Each move out of a zone: the cell that a tile leaves, and the one that it enters.

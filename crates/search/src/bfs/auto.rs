@@ -101,13 +101,18 @@ fn count_layers(
     let planner = Planner { puzzle, options, scratch: scratch.as_deref() };
     let mut driver =
         Driver { max_depth: options.max_depth, peers, checkpoint, ..Driver::default() };
-    let outcome = match peers {
+    driver.most_antipodes = options.most_antipodes;
+    let run = |driver: &mut _, budget: &Budget| match peers {
         Some(_) if options.engine.is_some_and(|engine| !is_shared(engine)) => {
-            return Err(Refusal::Unsupported.into());
+            Err(Refusal::Unsupported.into())
         }
-        Some(peers) => share_and_run(planner, peers, &mut driver, budget),
-        None => choose_and_run(planner, &mut driver, budget),
+        Some(peers) => share_and_run(planner, peers, driver, budget),
+        None => choose_and_run(planner, driver, budget),
     };
+    let mut outcome = run(&mut driver, budget);
+    if driver.checkpoint.as_ref().is_some_and(|folder| folder.has_other_layout) {
+        outcome = run(&mut driver, &budget.clone().with_first_layout());
+    }
     let mut census = match (outcome, &stored) {
         (Err(Failure::Refused(Refusal::Stopped(stop))), Some((engine, counts))) => {
             Census::new(Layers::new(counts.clone(), Vec::new(), End::Stopped(stop)), *engine, None)

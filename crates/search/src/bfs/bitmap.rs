@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::driver::Driver;
 use super::failure::Interruption;
 use super::layer_search::{LayerSearch, Recorder};
-use super::layers::ANTIPODES;
+use super::layers::wanted_antipodes;
 use super::{Engine, Failure, Layers};
 use crate::live_set::LiveSet;
 use crate::pages::Pages;
@@ -127,6 +127,7 @@ struct BitmapSearch<'a> {
     frontier_size: u64,
     unseen: u64,
     sample: Vec<u64>,
+    most_antipodes: Option<u64>,
     starts: &'a [u64],
     /// Whether a layer was begun and stopped. Part of the frontier is then expanded already.
     is_midway: bool,
@@ -178,6 +179,7 @@ impl<'a> BitmapSearch<'a> {
             frontier_size: starts.len() as u64,
             unseen: rank_count - starts.len() as u64,
             sample: Vec::new(),
+            most_antipodes: None,
             starts,
             is_midway: false,
             found_earlier: 0,
@@ -237,7 +239,8 @@ impl LayerSearch for BitmapSearch<'_> {
             ranks(word, cells_with(self.cells[word].load(Relaxed), self.frontier_code))
         });
         if !std::mem::replace(&mut self.is_midway, true) {
-            self.sample = frontier.take(ANTIPODES).collect();
+            self.sample =
+                frontier.take(wanted_antipodes(self.most_antipodes, self.frontier_size)).collect();
         }
         if self.found_earlier > 0 {
             let holds_some = |&chunk: &usize| {
@@ -266,7 +269,11 @@ impl LayerSearch for BitmapSearch<'_> {
         Ok(found)
     }
 
-    fn farthest(&self) -> Vec<u64> {
+    fn keep_layers_up_to(&mut self, states: u64) {
+        self.most_antipodes = Some(states);
+    }
+
+    fn farthest(&self, _: usize) -> Vec<u64> {
         self.sample.clone()
     }
 

@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::checkpoint::CheckpointFolder;
 use super::failure::Interruption;
 use super::layer_search::LayerSearch;
+use super::layers::wanted_antipodes;
 use super::{End, Engine, Failure, Layers, Peers};
 use crate::{Budget, ExitHold, Stop};
 
@@ -13,6 +14,7 @@ use crate::{Budget, ExitHold, Stop};
 #[derive(Default)]
 pub(super) struct Driver<'a> {
     pub(super) max_depth: Option<u64>,
+    pub(super) most_antipodes: Option<u64>,
     pub(super) peers: Option<&'a dyn Peers>,
     /// If blocks are to be packed: the folder that they spill into, and the bytes that it may take.
     pub(super) spill: Option<(&'a Path, u64)>,
@@ -65,6 +67,7 @@ impl Driver<'_> {
         search: &mut dyn LayerSearch,
         budget: &Budget,
     ) -> Result<Vec<u64>, Failure> {
+        self.most_antipodes.iter().for_each(|&most| search.keep_layers_up_to(most));
         let resumed = self.checkpoint.as_mut().map(|folder| folder.resume(engine, search, budget));
         Ok(resumed.transpose()?.flatten().unwrap_or_else(|| vec![search.start_count()]))
     }
@@ -123,7 +126,8 @@ impl Driver<'_> {
         if let Some(folder) = self.checkpoint.as_mut().filter(|_| end != End::Exhausted) {
             folder.save(&*search, &counts)?;
         }
-        let antipodes = if end == End::Exhausted { search.farthest() } else { Vec::new() };
+        let wanted = wanted_antipodes(self.most_antipodes, counts[counts.len() - 1]);
+        let antipodes = if end == End::Exhausted { search.farthest(wanted) } else { Vec::new() };
         let mut layers = Layers::new(counts, antipodes, end);
         search.account(&mut layers);
         Ok(layers)

@@ -15,7 +15,6 @@ use hashbrown::DefaultHashBuilder;
 use super::driver::Driver;
 use super::failure::Interruption;
 use super::layer_search::{LayerSearch, PausableSearch, Recorder};
-use super::layers::ANTIPODES;
 use super::{Engine, Failure, Layers};
 use crate::parallel::share;
 use crate::puzzle::{branching, state_bytes};
@@ -274,15 +273,17 @@ impl<P: Puzzle> LayerSearch for HashSearch<'_, P> {
         Ok(found as u64)
     }
 
-    fn farthest(&self) -> Vec<u64> {
+    fn farthest(&self, wanted: usize) -> Vec<u64> {
         // The least ones, because the order of the shards changes from run to run.
         let mut least: Vec<&P::State> = Vec::new();
         for shard in &self.shards {
-            for state in shard.frontier.clone().map(|id| shard.table.state(id as u32)) {
-                least.insert(least.partition_point(|kept| *kept < state), state);
-                least.truncate(ANTIPODES);
+            least.extend(shard.frontier.clone().map(|id| shard.table.state(id as u32)));
+            if least.len() > wanted {
+                least.select_nth_unstable(wanted);
+                least.truncate(wanted);
             }
         }
+        least.sort_unstable();
         least.into_iter().map(|state| self.antipodes.add(state.clone())).collect()
     }
 

@@ -24,6 +24,10 @@ pub struct Options {
     pub max_depth: Option<u64>,
     /// Store every block or state, not one of each symmetry class.
     pub no_symmetry: bool,
+    /// Give every state of the last layer, and not a few, unless there are more than so many. Blocks
+    /// are then not packed, and the frontier engine uses no symmetry. It is not for a search that is
+    /// saved or shared.
+    pub most_antipodes: Option<u64>,
 }
 
 /// A search, before its engine is chosen.
@@ -114,9 +118,15 @@ impl<'a> Planner<'a> {
         let is_hopeless = |room: u64| states / 4.0 / MOST_SYMMETRIES > room as f64;
         let scratch = self.scratch.filter(|folder| {
             let room = free_bytes(folder).saturating_add(budget.memory());
-            allows(&Engine::Block) && !is_hopeless(room.saturating_mul(BEST_PACKING))
+            allows(&Engine::Block)
+                && self.options.most_antipodes.is_none()
+                && !is_hopeless(room.saturating_mul(BEST_PACKING))
         });
-        let in_memory = [Engine::Block, Engine::Bitmap]
+        let mut engines = [Engine::Block, Engine::Bitmap];
+        if self.options.engine.is_none() && self.puzzle.is_best_as_bitmap(budget) {
+            engines.reverse();
+        }
+        let in_memory = engines
             .into_iter()
             .filter(|engine| allows(engine) && (scratch.is_none() || !is_hopeless(budget.memory())))
             .map(|engine| self.in_memory(engine, budget));

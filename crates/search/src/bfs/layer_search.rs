@@ -23,8 +23,11 @@ pub(super) trait LayerSearch {
     /// Says that only the size of the next layer will be asked for.
     fn count_only(&mut self) {}
 
-    /// A few states of the last layer that was not empty.
-    fn farthest(&self) -> Vec<u64>;
+    /// Says that all the states of a last layer will be asked for, unless they are more than so many.
+    fn keep_layers_up_to(&mut self, _states: u64) {}
+
+    /// Up to so many states of the last layer that was not empty.
+    fn farthest(&self, wanted: usize) -> Vec<u64>;
 
     /// A hash of how it numbers states, which a checkpoint must share.
     fn layout(&self) -> u64;

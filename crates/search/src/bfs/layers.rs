@@ -8,6 +8,11 @@ use crate::Stop;
 /// The most antipodes that a search keeps.
 pub(super) const ANTIPODES: usize = 4;
 
+/// How many to keep of a layer of so many states, if it should be the last.
+pub(super) fn wanted_antipodes(most: Option<u64>, states: u64) -> usize {
+    if most >= Some(states) { ANTIPODES.max(states as usize) } else { ANTIPODES }
+}
+
 /// Why a breadth-first search ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {

@@ -1,6 +1,7 @@
 //! A search that is ready to run, whatever its engine.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use super::block::{SpaceProfile, run_divisible, run_plain, with_states};
 use super::driver::Driver;
@@ -89,6 +90,32 @@ impl<'a, State: 'a> Plan<'a, State> {
     ) -> Result<Self, Refusal> {
         let space = PackedPuzzle::new(puzzle, starts)?;
         Ok(Plan::frontier(space.clone(), move |key| space.unpack(key), 0))
+    }
+
+    /// Tells a search on blocks what some symmetries that generate the rest make of a state. From those
+    /// of the stored blocks, it can then give [every antipode](super::Options::most_antipodes).
+    #[must_use]
+    pub fn with_symmetries(self, images: impl Fn(&State) -> Vec<State> + 'a) -> Self
+    where
+        State: Clone + Ord,
+    {
+        let Work::Indexed(run) = self.work else { return self };
+        let run: Run<State> = Box::new(move |driver, budget| {
+            let mut layers = run(driver, budget)?;
+            let count = layers.counts[layers.counts.len() - 1];
+            if driver.most_antipodes >= Some(count) {
+                let mut pending = std::mem::take(&mut layers.antipodes);
+                let mut known = BTreeSet::from_iter(pending.iter().cloned());
+                while let Some(state) = pending.pop().filter(|_| (known.len() as u64) < count) {
+                    budget.check()?;
+                    pending
+                        .extend(images(&state).into_iter().filter(|new| known.insert(new.clone())));
+                }
+                layers.antipodes.extend(known);
+            }
+            Ok(layers)
+        });
+        Plan { work: Work::Indexed(run), ..self }
     }
 
     /// The same search with its antipodes in another form.

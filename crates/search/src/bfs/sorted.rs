@@ -32,7 +32,8 @@ impl<'a> Planner<'a> {
         peers: Option<&'a dyn Peers>,
         budget: &Budget,
     ) -> Result<SortedSearch<'a>, Failure> {
-        let plan = self.puzzle.plan(Engine::Frontier, !self.options.no_symmetry, budget)?;
+        let use_symmetry = !self.options.no_symmetry && self.options.most_antipodes.is_none();
+        let plan = self.puzzle.plan(Engine::Frontier, use_symmetry, budget)?;
         let (table_bytes, (space, name)) = (plan.table_bytes, plan.into_keys()?);
         budget.check_memory(table_bytes)?;
         let (budget, symmetries) = (budget.less(table_bytes), space.symmetries() as f64);

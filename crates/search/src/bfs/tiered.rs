@@ -67,6 +67,11 @@ pub trait Tiered: Puzzle {
         Err(Refusal::Unsupported)
     }
 
+    /// Whether the bitmap engine is faster from `start` than the block engine, as it rarely is.
+    fn is_best_as_bitmap(&self, _start: &Self::State, _budget: &Budget) -> bool {
+        false
+    }
+
     /// Prepares a search from `start` on the block engine.
     fn block_plan(
         &self,
@@ -90,6 +95,7 @@ pub(super) trait AnyPuzzle {
     fn to_bytes(&self, state: u64) -> Option<Vec<u8>>;
     fn read_state(&self, bytes: &[u8]) -> Option<u64>;
     fn plan(&self, engine: Engine, use_symmetry: bool, budget: &Budget) -> Planned<'_>;
+    fn is_best_as_bitmap(&self, budget: &Budget) -> bool;
     fn hash_search(&self, budget: &Budget) -> Box<dyn PausableSearch + '_>;
 }
 
@@ -135,6 +141,10 @@ impl<P: Tiered> AnyPuzzle for Numbered<'_, P> {
             (_, starts) => self.puzzle.bitmap_plan_from(starts, budget),
         };
         Ok(plan?.map_antipodes(|state| self.states.add(state)))
+    }
+
+    fn is_best_as_bitmap(&self, budget: &Budget) -> bool {
+        matches!(self.starts, [start] if self.puzzle.is_best_as_bitmap(start, budget))
     }
 
     fn hash_search(&self, budget: &Budget) -> Box<dyn PausableSearch + '_> {

@@ -14,6 +14,6 @@ mod tree;
 
 pub use children::Children;
 pub use move_order::MoveOrder;
-pub(crate) use pass::solution_bytes;
-pub use search::{Deepening, Iteration};
+pub use pass::solution_bytes;
+pub use search::{Deepening, Iteration, Listing};
 pub use tree::Tree;

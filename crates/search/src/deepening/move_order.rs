@@ -6,6 +6,8 @@ use hashbrown::HashMap;
 
 /// With more moves, their pairs are not compared; only undoing is ruled out.
 const MAX_PAIRED_MOVES: usize = 256;
+/// Higher powers of a move are not looked at.
+const MAX_LISTED_ORDER: usize = 2048;
 /// With more transitions, only the last move is remembered.
 const MAX_TRANSITIONS: usize = 1 << 18;
 
@@ -16,6 +18,7 @@ pub struct MoveOrder {
     /// For each state, the moves that may follow and the states that they lead to.
     following: Vec<Vec<(u16, u32)>>,
     equivalents: HashMap<[u16; 2], Vec<[u16; 2]>>,
+    relations: Relations,
 }
 
 /// What is known of single moves and of pairs.
@@ -91,7 +94,56 @@ impl MoveOrder {
         let next = |alike: &Vec<[u16; 2]>, i: usize| (alike[i], vec![alike[(i + 1) % alike.len()]]);
         let equivalents = classes.flat_map(|alike| (0..alike.len()).map(move |i| next(alike, i)));
         let following = relations.automaton().unwrap_or_else(|| relations.last_move_only());
-        MoveOrder { following, equivalents: equivalents.collect() }
+        MoveOrder { following, equivalents: equivalents.collect(), relations }
+    }
+
+    /// The order for a list of every solution. It rejects only a move after a power of itself, unless
+    /// there is no shorter way to that power, and all but one order of moves that commute.
+    pub fn for_listing<E: Clone + Eq + Hash>(
+        identity: &E,
+        moves: &[E],
+        then: impl Fn(&E, &E) -> E,
+        is_free: bool,
+    ) -> Self {
+        let (count, numbers) =
+            (moves.len(), HashMap::<&E, usize>::from_iter(moves.iter().zip(0..)));
+        let (mut kin, mut longest_runs) = (Vec::from_iter(0..count), vec![usize::MAX; count]);
+        for (a, step) in moves.iter().enumerate() {
+            let powers = std::iter::successors(Some(step.clone()), |p| Some(then(p, step)));
+            let powers = powers.take_while(|power| power != identity).take(MAX_LISTED_ORDER);
+            let powers = Vec::from_iter(powers.map(|power| numbers.get(&power).copied()));
+            for &b in powers.iter().flatten() {
+                let (own, other) = (kin[a], kin[b]);
+                if own != other {
+                    kin.iter_mut().filter(|class| **class == other).for_each(|class| *class = own);
+                }
+            }
+            longest_runs[a] = match powers.last() {
+                _ if powers.len() == MAX_LISTED_ORDER => usize::MAX,
+                Some(&Some(undo)) if is_free => (powers.len() + usize::from(a <= undo)) / 2,
+                _ => powers.len(),
+            };
+        }
+        let (mut needless, mut commutes) =
+            (vec![vec![false; count]; count], vec![vec![false; count]; count]);
+        for (a, b) in (0..count).flat_map(|a| (0..count).map(move |b| (a, b))) {
+            let product = then(&moves[a], &moves[b]);
+            commutes[a][b] = is_free && product == then(&moves[b], &moves[a]);
+            let is_one = kin[a] == kin[b] && numbers.contains_key(&product);
+            needless[a][b] = is_one || product == *identity || (commutes[a][b] && b < a);
+        }
+        let relations = Relations { needless, commutes, longest_runs };
+        let following = relations.automaton().unwrap_or_else(|| relations.last_move_only());
+        MoveOrder { following, equivalents: HashMap::new(), relations }
+    }
+
+    /// Whether it accepts a sequence. With very many moves, its states reject less than this does.
+    pub fn accepts(&self, path: &[u16]) -> bool {
+        let start = State { barred: vec![false; self.relations.needless.len()], run: None };
+        let after = |state: State, &step: &u16| {
+            (!state.barred[usize::from(step)]).then(|| self.relations.after(&state, step.into()))
+        };
+        path.iter().try_fold(start, after).is_some()
     }
 
     /// The number of states, which are numbered from zero.

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use super::{Children, Tree};
 use crate::parallel::{locked, on_threads};
@@ -15,15 +16,21 @@ const LEVEL: usize = 96;
 const SUBTREES_PER_THREAD: usize = 128;
 /// The nodes between two looks at the budget.
 const TICK: u64 = 1 << 14;
+/// The least time between two pauses of a listing, in which threads wait for one another.
+const LISTING_TURN: Duration = Duration::from_millis(200);
 
 /// What a listed solution holds, with room for the forms that a caller turns it into.
-pub(crate) fn solution_bytes(length: u64) -> u64 {
+pub fn solution_bytes(length: u64) -> u64 {
     256 + 96 * length
 }
 
 pub(super) struct Pass<'a> {
     bound: usize,
     wants_all: bool,
+    /// The next subtree to search.
+    next: AtomicUsize,
+    /// From this time on, it begins no further subtree if it has a solution.
+    pause: Option<Instant>,
     budget: &'a Budget,
     earlier_nodes: u64,
     nodes: AtomicU64,
@@ -153,8 +160,32 @@ impl<'a, T: Tree> Walker<'a, T> {
 impl<'a> Pass<'a> {
     pub(super) fn new(bound: u32, wants_all: bool, earlier_nodes: u64, budget: &'a Budget) -> Self {
         let (bound, cutoff) = (bound as usize, AtomicUsize::new(usize::MAX));
-        let (nodes, bytes, found, work) = Default::default();
-        Pass { bound, wants_all, budget, earlier_nodes, nodes, bytes, cutoff, found, work }
+        let (next, pause, nodes, bytes, found, work) = Default::default();
+        Pass {
+            bound,
+            wants_all,
+            next,
+            pause,
+            budget,
+            earlier_nodes,
+            nodes,
+            bytes,
+            cutoff,
+            found,
+            work,
+        }
+    }
+
+    /// Begins at this subtree, and pauses soon after it has solutions.
+    pub(super) fn listing_from(self, subtree: usize) -> Self {
+        Pass { next: subtree.into(), pause: Some(Instant::now() + LISTING_TURN), ..self }
+    }
+
+    fn take_subtree(&self) -> Option<usize> {
+        let pauses = self
+            .pause
+            .is_some_and(|time| Instant::now() >= time && !locked(&self.found).is_empty());
+        (!pauses).then(|| self.next.fetch_add(1, Relaxed))
     }
 
     fn hold(&self, bytes: u64) -> Result<(), Stop> {
@@ -172,17 +203,21 @@ impl<'a> Pass<'a> {
         self.hold(solution_bytes(self.bound as u64)).map(|()| true)
     }
 
-    /// Looks for paths of exactly the bound's length that end at a goal.
-    pub(super) fn run<T: Tree>(&self, tree: &T, roots: Vec<T::Node>) -> Result<(), Stop> {
+    /// Looks for paths of exactly the bound's length that end at a goal. If it pauses, it gives the next subtree.
+    pub(super) fn run<T: Tree>(
+        &self,
+        tree: &T,
+        roots: Vec<T::Node>,
+    ) -> Result<Option<usize>, Stop> {
         let mut top = Walker::new(tree, self, roots);
         let widened = top.widen();
         top.book(0, widened)?;
-        let (top, next, stopped) = (&top.levels, AtomicUsize::new(0), Mutex::new(Ok(())));
+        let (top, stopped) = (&top.levels, Mutex::new(Ok(())));
         let subtrees = top[top.len() - 1].nodes().len();
         let is_shallow = top.len() > self.bound || subtrees == 0;
         on_threads(if is_shallow { 1 } else { rayon::current_num_threads() }, &|_| {
             let mut walker = Walker::new(tree, self, Vec::new());
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let numbers = std::iter::from_fn(|| self.take_subtree());
             let mut wanted = numbers.take_while(|&n| n < subtrees.min(self.cutoff.load(Relaxed)));
             let search = |subtree| {
                 let ending = walker.descend(top, subtree);
@@ -193,7 +228,9 @@ impl<'a> Pass<'a> {
                 *locked(&stopped) = Err(stop);
             }
         });
-        *locked(&stopped)
+        let next =
+            Some(self.next.load(Relaxed)).filter(|&next| self.pause.is_some() && next < subtrees);
+        locked(&stopped).map(|()| next)
     }
 
     /// The paths that were found, in the order of the tree, and the nodes expanded and generated.

@@ -24,6 +24,32 @@ pub struct Iteration {
     pub time: Duration,
 }
 
+/// How far a list of every solution up to some length has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    max_length: u64,
+    /// The length that is being listed, and the next subtree of its pass.
+    length: u64,
+    subtree: usize,
+}
+
+impl Listing {
+    /// One that has yet to begin.
+    pub fn up_to(max_length: u64) -> Self {
+        Listing { max_length, length: 0, subtree: 0 }
+    }
+
+    /// Every shorter solution has been given.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// Whether a pass has paused. It must go on with the same tree.
+    pub fn is_midway(&self) -> bool {
+        self.subtree > 0
+    }
+}
+
 /// A search in progress. It can go on with a better heuristic, keeping the bound proved so far.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -32,6 +58,9 @@ pub struct Deepening<Move> {
     pub wants_all: bool,
     /// Whether, of those, the ones may be left out that only reorder or rename the moves of another.
     pub skips_equivalents: bool,
+    /// With this, each run gives the next few solutions of any length, and none once the list is whole.
+    /// They may pass through a goal, and may come twice within one length.
+    pub listing: Option<Listing>,
     /// Proved: no solution costs less.
     pub lower_bound: u64,
     /// The passes so far.
@@ -53,6 +82,7 @@ impl<Move: Copy> Deepening<Move> {
         Deepening {
             wants_all,
             skips_equivalents: false,
+            listing: None,
             lower_bound: 0,
             iterations,
             solutions,
@@ -102,6 +132,7 @@ impl<Move: Copy> Deepening<Move> {
         let Deepening {
             wants_all,
             skips_equivalents,
+            listing,
             lower_bound,
             iterations,
             solutions,
@@ -113,6 +144,7 @@ impl<Move: Copy> Deepening<Move> {
         Deepening {
             wants_all,
             skips_equivalents,
+            listing,
             lower_bound,
             iterations,
             solutions,
@@ -148,31 +180,51 @@ impl Deepening<u16> {
         budget: &Budget,
     ) -> bool {
         let first = self.iterations.len();
+        let was_midway = self.listing.is_some_and(|listing| listing.is_midway());
         let next_bound = |lower_bound: u64, &(_, estimate): &(T::Node, u32)| {
             let excess = lower_bound.saturating_sub(estimate.into());
             u64::from(estimate) + excess.next_multiple_of(tree.stride().into())
         };
         while let Some(bound) = roots.iter().map(|root| next_bound(self.lower_bound, root)).min() {
             self.lower_bound = bound;
-            if self.forecast(first) >= patience {
+            if let Some(listing) = self.listing.as_mut().filter(|own| bound > own.max_length) {
+                listing.length = listing.max_length + 1;
+                break;
+            } else if self.forecast(first) >= patience {
                 return false;
             }
             let due = roots.iter().filter(|root| next_bound(bound, root) == bound);
             let (due, started) = (due.map(|root| root.0.clone()).collect(), Instant::now());
-            let pass = Pass::new(bound as u32, self.wants_all, self.nodes(), budget);
-            let stopped = pass.run(tree, due).err();
+            // A length that has been listed is searched again only to time new tables.
+            let is_repeat = self.listing.is_some_and(|listing| bound < listing.length);
+            let mut pass = Pass::new(bound as u32, self.wants_all, self.nodes(), budget);
+            if let Some(listing) = self.listing.filter(|_| !is_repeat) {
+                pass = pass.listing_from(listing.subtree);
+            }
+            let ending = pass.run(tree, due);
+            let (stopped, paused) = (ending.err(), ending.ok().flatten());
             let ((paths, [expanded, generated]), time) = (pass.finish(), started.elapsed());
             self.iterations.push(Iteration { bound, nodes: generated, expanded, generated, time });
-            self.solutions = paths.into_iter().map(|path| tree.spell(path)).collect();
+            self.solutions =
+                paths.into_iter().filter(|_| !is_repeat).map(|path| tree.spell(path)).collect();
             self.stopped = stopped.filter(|_| self.wants_all || self.solutions.is_empty());
             if self.wants_all && !self.skips_equivalents {
                 let added = self.add_equivalents(&|pair| tree.equivalents(pair), budget);
                 self.stopped = added.err().or(self.stopped);
             }
+            if let Some(listing) = self.listing.as_mut().filter(|_| !is_repeat) {
+                self.solutions.retain(|solution| tree.is_listed(solution));
+                let is_whole = paused.is_none() && self.stopped.is_none();
+                (listing.length, listing.subtree) =
+                    (bound + u64::from(is_whole), paused.unwrap_or(0));
+            }
             if self.stopped.is_some() || !self.solutions.is_empty() {
                 break;
             }
-            self.lower_bound += 1;
+            self.lower_bound += u64::from(paused.is_none());
+            if was_midway && paused.is_none() {
+                return false;
+            }
         }
         true
     }

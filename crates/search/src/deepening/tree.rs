@@ -36,6 +36,11 @@ pub trait Tree: Sync {
         &[]
     }
 
+    /// Whether a solution, or one of its equivalents, is the one that a [`Listing`](super::Listing) has.
+    fn is_listed(&self, _solution: &[u16]) -> bool {
+        true
+    }
+
     /// The bytes that one node owns on the heap, so that memory budgets can count them.
     fn heap_bytes_per_node(&self) -> usize {
         0

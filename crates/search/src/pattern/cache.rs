@@ -22,6 +22,8 @@ use crate::{Budget, Stop};
 const MAGIC: u64 = u64::from_be_bytes(*b"ANTIPODE");
 const FORMAT_VERSION: u64 = 1;
 const TRAILER_WORDS: usize = 6;
+/// A table of this size is read into memory, and a smaller one is mapped.
+const COPIED_BYTES: u64 = 128 << 20;
 /// The words that are written between two looks at the budget.
 const WRITTEN_WORDS: usize = 1 << 21;
 
@@ -149,7 +151,11 @@ impl Cache {
 fn open(path: &Path, fingerprint: u64, budget: &Budget) -> Result<Option<Table>, Stop> {
     let fits = |file: &File| file.metadata().is_ok_and(|facts| facts.len() <= budget.memory());
     let Some(file) = File::open(path).ok().filter(fits) else { return Ok(None) };
-    let Ok(mut words) = ReadOnlyPages::map(&file) else { return Ok(None) };
+    let words = match file.metadata().map_or(0, |facts| facts.len()) {
+        bytes if bytes >= COPIED_BYTES => ReadOnlyPages::read(path, bytes / 8, budget),
+        _ => ReadOnlyPages::map(&file),
+    };
+    let Ok(mut words) = words else { return budget.check().map(|()| None) };
     let Some((body, trailer @ &[MAGIC, FORMAT_VERSION, found, groups, base, sum])) =
         words.get().split_last_chunk::<TRAILER_WORDS>()
     else {

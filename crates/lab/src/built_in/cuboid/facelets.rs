@@ -49,7 +49,7 @@ pub(super) fn write(facelets: &Facelets, form: Form) -> Result<String, Error> {
     })
 }
 
-pub(super) fn read(cuboid: Cuboid, text: &str) -> Result<Arrangement, Error> {
+pub(crate) fn read(cuboid: Cuboid, text: &str) -> Result<Arrangement, Error> {
     if is_facelet_file(text) {
         let (facelets, position) = read_file(cuboid, text)?;
         let is_plain = facelets.mask().is_none() && facelets.move_budget.is_none();

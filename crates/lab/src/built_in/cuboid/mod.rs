@@ -4,19 +4,25 @@ mod domain;
 mod facelets;
 mod figures;
 mod masked;
+mod phases;
 mod solvers;
 mod stages;
 
 use antipode_cuboids::{Facelets, is_solved, lower_bound};
-use antipode_puzzles::cuboid::{Cuboid, Metric, StateGraph};
+use antipode_puzzles::Arrangement;
+use antipode_puzzles::cuboid::{Cuboid, HeldCuboid, Metric, StateGraph};
+use antipode_report::Picture;
 use indexmap::IndexMap;
 
-pub(crate) use facelets::{is_facelet_file, spec};
+pub(crate) use facelets::{is_facelet_file, read as read_facelets, spec};
 
+use super::file::{self, Pieces};
+use super::phases::KeptPhases;
 use super::tables;
-use crate::{Bounds, Definition, Error, Family, Spec};
+use crate::{Bounds, Definition, Error, Family, Problem, Spec};
 use domain::Stickers;
 use figures::{FIGURES, figures};
+use phases::CuboidPhases;
 use solvers::CuboidSolver;
 
 /// The start, the goal, and two more while those are compared or printed.
@@ -51,24 +57,52 @@ pub(super) fn cuboids() -> Family {
         build(cuboid_shape(spec)?, spec)
     })
     .with_option("metric", "slice|slice-quarter|htm|qtm")
-    .with_bounds(|spec| bounds(cuboid_shape(spec)?))
+    .with_file_options(&["moves", "chain"])
+    .with_bounds(|spec| bounds(cuboid_shape(spec)?, spec))
     .with_figures(&FIGURES)
 }
 
 pub(super) fn cubes() -> Family {
     Family::puzzle("cube:2", "Rubik's cube of any size", |spec| build(cube_shape(spec)?, spec))
         .with_option("metric", "htm|qtm|slice|slice-quarter")
-        .with_bounds(|spec| bounds(cube_shape(spec)?))
+        .with_file_options(&["moves", "chain"])
+        .with_bounds(|spec| bounds(cube_shape(spec)?, spec))
         .with_figures(&FIGURES)
 }
 
-fn build((sizes, metric): Shape, spec: &Spec) -> Result<Definition<Stickers>, Error> {
+fn build((sizes, metric): Shape, spec: &Spec) -> Result<Problem, Error> {
     let cuboid = Cuboid::new(sizes, metric)?;
     spec.budget().check_memory(POSITIONS_HELD * cuboid.shape().sticker_count() as u64)?;
-    Ok(definition(cuboid))
+    if spec.option("moves").or(spec.option("chain")).is_none() {
+        return Ok(definition(cuboid).into());
+    }
+    let held = with_chosen_moves(cuboid, spec)?;
+    let mut goals = held.rotations_of(&held.puzzle().solved());
+    let definition =
+        file::definition(goals.remove(0), Pieces::of_cuboid(held.clone(), spec.option("chain")));
+    Ok(definition
+        .with_other_goals(goals)
+        .with_documents(is_facelet_file)
+        .with_picture(move |_, state| picture(cuboid, &held.as_position(state)))
+        .into())
 }
 
-fn bounds((sizes, metric): Shape) -> Result<Bounds, Error> {
+fn with_chosen_moves(cuboid: Cuboid, spec: &Spec) -> Result<HeldCuboid, Error> {
+    HeldCuboid::new(cuboid, spec.option("moves")).map_err(|error| Error::from(error).at("--moves"))
+}
+
+fn picture(cuboid: Cuboid, position: &Arrangement) -> Option<Picture> {
+    (cuboid.shape().sticker_count() <= DRAWN_STICKERS)
+        .then(|| Facelets::new(cuboid, position).picture().ok())?
+}
+
+fn bounds((sizes, metric): Shape, spec: &Spec) -> Result<Bounds, Error> {
+    if spec.option("moves").is_some() {
+        return file::group::bounds(
+            with_chosen_moves(Cuboid::new(sizes, metric)?, spec)?.puzzle(),
+            spec.budget(),
+        );
+    }
     let antipode_cuboids::Bounds { states, log10_states, lower_bound, is_exact, .. } =
         antipode_cuboids::bounds(sizes.map(|size| size as u64), metric)?;
     Ok(Bounds { states, log10_states, lower_bound, is_exact })
@@ -121,9 +155,30 @@ pub(crate) fn definition(cuboid: Cuboid) -> Definition<Stickers> {
         .with_forms(|&Stickers(cuboid), position, form| {
             facelets::write(&Facelets::new(cuboid, position), form)
         })
-        .with_picture(move |_, position| {
-            (stickers <= DRAWN_STICKERS).then(|| Facelets::new(cuboid, position).picture().ok())?
-        });
+        .with_picture(move |_, position| picture(cuboid, position))
+        .with_undoing(|Stickers(cuboid), turns| Some(cuboid.undoing(turns)))
+        .with_group(|&Stickers(cuboid), from, goals, budget| {
+            let held = HeldCuboid::new(cuboid, None)?;
+            let from = from.map(|from| held.as_upright_state(from));
+            let goals = Vec::from_iter(goals.iter().map(|goal| held.as_upright_state(goal)));
+            file::group::facts(
+                &Pieces::of_cuboid(held, None),
+                from.as_ref(),
+                &Vec::from_iter(&goals),
+                budget,
+            )
+        })
+        .with_order(|&Stickers(cuboid), position, turns| {
+            let held = HeldCuboid::new(cuboid, None)?;
+            let moves =
+                turns.map(|turns| Vec::from_iter(turns.iter().map(|&turn| held.as_move(turn))));
+            Ok(file::group::order(
+                held.puzzle(),
+                &held.as_upright_state(position),
+                moves.as_deref(),
+            ))
+        })
+        .with_solver(super::phases::NAME, CuboidPhases(cuboid, KeptPhases::new()));
     solvers::NAMES
         .into_iter()
         .fold(definition, |all, name| all.with_solver(name, CuboidSolver::new(cuboid, name)))

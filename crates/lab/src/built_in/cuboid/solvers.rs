@@ -133,6 +133,10 @@ impl Solver<Arrangement, Turn> for CuboidSolver {
         }
     }
 
+    fn yields_to_scramble(&self) -> bool {
+        true
+    }
+
     fn prepare(&self, budget: &Budget) -> Result<(), Error> {
         self.tables(budget).map(drop)
     }

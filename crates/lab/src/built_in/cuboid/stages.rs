@@ -5,7 +5,9 @@ use antipode_puzzles::cuboid::{Cuboid, StateGraph};
 use antipode_search::Budget;
 use antipode_search::bfs::Tiered;
 
+use super::phases::QUICK_STICKERS;
 use super::solvers::{CuboidSolver, is_narrow, sorted_sizes};
+use crate::built_in::phases;
 use crate::built_in::tables::LOG10_QUICK_STATES;
 use crate::{Solver, Stage};
 
@@ -23,6 +25,7 @@ pub(super) fn best_search(cuboid: Cuboid) -> &'static str {
 }
 
 /// The quick solvers come first, because their lower bounds tell whether a proof is worth trying.
+/// With no stages, the general ones run: the best search, and then `phases`.
 pub(super) fn choose(cuboid: Cuboid, to: &Arrangement) -> Vec<Stage> {
     if is_quick(cuboid) == Some(true) {
         return vec![Stage::new("bidirectional")];
@@ -33,6 +36,7 @@ pub(super) fn choose(cuboid: Cuboid, to: &Arrangement) -> Vec<Stage> {
     let proof = |solver, reach| timed(solver, 7).for_nodes(100_000_000).up_to_cost(reach);
     let (is_slices, last_resort) =
         (!cuboid.metric().turns_blocks(), Stage::new("bulk").up_to_cost(0));
+    let is_small = cuboid.shape().sticker_count() <= QUICK_STICKERS;
     if applies("two-phase") {
         // That many nodes settle fifteen face turns. Commutators need no memory for tables.
         let stages = [timed("ida", 7).for_nodes(25_000_000), timed("two-phase", 7)];
@@ -54,7 +58,10 @@ pub(super) fn choose(cuboid: Cuboid, to: &Arrangement) -> Vec<Stage> {
     } else if applies("bulk") {
         let quick = (longest <= MAX_QUICK_BULK).then(|| timed("bulk", 12));
         let near = (longest > 4).then(|| timed("astar", 1).up_to_cost(20));
-        quick.into_iter().chain([last_resort]).chain(near).chain([proof(search, 12)]).collect()
+        let stages = quick.into_iter().chain([last_resort]).chain(near).chain([proof(search, 12)]);
+        stages.chain(is_small.then(|| timed(phases::NAME, 3))).collect()
+    } else if is_small {
+        Vec::new()
     } else {
         vec![Stage::new(search)]
     }

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use antipode_puzzles::Arrangement;
-use antipode_puzzles::file::FilePuzzle;
+use antipode_puzzles::file::{FilePuzzle, Move};
 use antipode_search::path::{self, Outcome};
 use antipode_search::{Budget, Puzzle};
+use num_bigint::BigUint;
 
-use crate::{Bounds, Error, GroupFacts, Status};
+use super::domain::Pieces;
+use crate::{Bounds, Error, GroupFacts, Notation, Status};
 
 /// What is spent on finding that a position is shut in, where the group cannot tell.
 const PROBE_BYTES: u64 = 32 << 20;
@@ -44,8 +46,8 @@ pub(super) fn representatives(puzzle: &FilePuzzle) -> Option<Vec<(Arrangement, u
         .then(|| vec![(puzzle.solved(), 1)])
 }
 
-pub(super) fn facts(
-    puzzle: &FilePuzzle,
+pub(crate) fn facts(
+    pieces @ Pieces { puzzle, .. }: &Pieces,
     from: Option<&Arrangement>,
     goals: &[&Arrangement],
     budget: &Budget,
@@ -60,14 +62,25 @@ pub(super) fn facts(
         answers.into_iter().min().flatten()
     };
     Ok(GroupFacts {
-        generators: puzzle.moves().map(|step| puzzle.format_move(step)).collect(),
+        generators: puzzle.moves().map(|step| pieces.write_move(step)).collect(),
         order,
         states,
         member,
     })
 }
 
-pub(super) fn bounds(puzzle: &FilePuzzle, budget: &Budget) -> Result<Bounds, Error> {
+pub(crate) fn order(
+    puzzle: &FilePuzzle,
+    position: &Arrangement,
+    moves: Option<&[Move]>,
+) -> Option<BigUint> {
+    moves.map_or_else(
+        || puzzle.order_of_position(position),
+        |moves| Some(puzzle.order_of_moves(moves)),
+    )
+}
+
+pub(crate) fn bounds(puzzle: &FilePuzzle, budget: &Budget) -> Result<Bounds, Error> {
     let Some((states, bound)) = puzzle.position_count(budget)?.zip(puzzle.counting_bound(budget)?)
     else {
         let cause = "the group does not tell how many positions there are; `bfs` counts them";

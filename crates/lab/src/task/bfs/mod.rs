@@ -1,5 +1,6 @@
 //! `bfs`: the layers around some states.
 
+mod antipodes;
 mod by_cost;
 mod outcome;
 mod plan;
@@ -21,8 +22,9 @@ pub use workers::Workers;
 use super::endpoints;
 use super::puzzle_options::PuzzleOptions;
 use super::request::{Prepared, Request, job, option_words};
-use crate::error::{Ability, Cause, Error, Status};
+use crate::error::{Ability, At, Cause, Error, Status};
 use crate::family::{Position, Problem, Registry, Space};
+use crate::files::check_destination;
 use crate::limits::{format_bytes, format_log10, parse_duration, too_large};
 use crate::report::Outcome;
 use workers::Team;
@@ -65,6 +67,9 @@ pub struct BfsRequest {
     /// Store every state, not one of each symmetry class
     #[arg(long)]
     pub no_symmetry: bool,
+    /// Write every one of the farthest states to this file, one on each line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["by_cost", "max_depth", "checkpoint", "plan", "processes", "hosts"])]
+    pub antipodes_file: Option<PathBuf>,
     /// Save the search in this folder, and go on from what is there
     #[arg(long, value_name = "DIR", help_heading = "Long searches")]
     pub checkpoint: Option<PathBuf>,
@@ -158,6 +163,7 @@ impl Request for BfsRequest {
                 Error::bad_input(format!("{} is not a folder", file.display())).at("--scratch")
             );
         }
+        self.antipodes_file.as_deref().map_or(Ok(()), check_destination).at("--antipodes-file")?;
         let mut search = is_saved_or_shared
             .then(|| self.puzzle.identity(registry))
             .transpose()?
@@ -182,8 +188,22 @@ impl Request for BfsRequest {
                     plan::forecast(space, &starts, self.options(), machines.unwrap_or(1), budget)?;
                 return Ok(report.with(BfsAnswer { plan: Some(needs), ..Default::default() }));
             }
-            match self.search(space, &starts, search, team, budget) {
-                Ok(census) => Ok(outcome::tell(&problem, origin, census, space.size().bytes)),
+            let mut options = self.options();
+            options.most_antipodes =
+                self.antipodes_file.as_ref().map(|_| antipodes::most(&problem, budget));
+            let left = budget.less(16 * options.most_antipodes.unwrap_or(0));
+            match self.search(space, (&starts, options), search, team, &left) {
+                Ok(mut census) => {
+                    let path = self.antipodes_file.as_deref();
+                    let written = path
+                        .map(|path| antipodes::write(&problem, &mut census.layers, path, budget));
+                    let mut outcome = outcome::tell(&problem, origin, census, space.size().bytes);
+                    match written.transpose() {
+                        Ok(line) => outcome.report.say_all(line.flatten()),
+                        Err(cause) => outcome.report = outcome.report.stopped(Some(cause)),
+                    }
+                    Ok(outcome)
+                }
                 Err(cause) if cause.status() == Status::Stopped => {
                     Ok(outcome::refusal(space, &starts, self.max_depth, cause, budget))
                 }
@@ -224,7 +244,7 @@ impl BfsRequest {
     fn search(
         &self,
         space: &dyn Space,
-        starts: &[Position],
+        (starts, options): (&[Position], Options),
         search: String,
         team: Option<Team>,
         budget: &Budget,
@@ -251,7 +271,7 @@ impl BfsRequest {
                     "try --engine frontier, which holds only the last layers that it reaches"
                 }
             };
-            let census = space.layers(starts, self.options(), &facilities, budget);
+            let census = space.layers(starts, options, &facilities, budget);
             return census
                 .map_err(|failure| explain(space, failure, self.wanted(), budget, advice));
         };
@@ -265,7 +285,7 @@ impl BfsRequest {
         let (cluster, mut followers) = team.join(&shared, &self.arguments()?, budget)?;
         facilities.peers = Some(&cluster);
         let own = budget.clone().with_second_cancel_flag(cluster.loss_flag());
-        let failure = match space.layers(starts, self.options(), &facilities, &own) {
+        let failure = match space.layers(starts, options, &facilities, &own) {
             Ok(census) => {
                 cluster.leave();
                 return Ok(census);

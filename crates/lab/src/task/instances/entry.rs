@@ -68,9 +68,8 @@ impl Reader<'_> {
         match problem.rules.read(text) {
             Err(error) if error.status() != Status::No && self.is_scramble(text) => {
                 let moves = Text { text: text.to_owned(), origin: self.origin.clone() };
-                let scrambled = MoveList::new(problem, moves, line, self.budget)?
-                    .scramble(problem, self.budget)?;
-                Ok(Ok(Instance::new(scrambled)))
+                let moves = MoveList::new(problem, moves, line, self.budget)?;
+                Instance::scrambled(moves, problem, self.budget).map(Ok)
             }
             state => Ok(state.map(|position| Instance::new((position, false)))),
         }

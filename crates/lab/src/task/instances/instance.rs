@@ -1,8 +1,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use antipode_search::Budget;
+
 use crate::error::{At, Error, Place};
 use crate::family::{Goals, Position, Problem, Setting};
+use crate::task::move_list::MoveList;
 
 /// What a bare number before a position means.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -39,6 +42,8 @@ pub(in crate::task) struct Instance {
     pub(in crate::task) position: Position,
     /// Whether moves are known to connect it with the origin.
     pub(in crate::task) is_scrambled: bool,
+    /// The moves that led there, unless they are unknown or too many to hold.
+    pub(in crate::task) scramble: Option<Rc<str>>,
     pub(in crate::task) name: Option<String>,
     pub(in crate::task) line: usize,
     /// The optimum that the file states.
@@ -55,6 +60,7 @@ impl Instance {
         Instance {
             position,
             is_scrambled,
+            scramble: None,
             name: None,
             line: 1,
             expected: None,
@@ -62,6 +68,16 @@ impl Instance {
             settings: None,
             open_block: None,
         }
+    }
+
+    /// Where a list of moves leads.
+    pub(in crate::task) fn scrambled(
+        mut moves: MoveList,
+        problem: &Problem,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let instance = Instance::new(moves.scramble(problem, budget)?);
+        Ok(Instance { scramble: moves.text(budget)?.map(Rc::from), ..instance })
     }
 
     /// The same, for a command that needs to know where every piece is.
@@ -101,6 +117,7 @@ impl Instance {
             let start = Instance {
                 position: posed.origin().clone(),
                 is_scrambled: false,
+                scramble: None,
                 settings: None,
                 open_block: None,
                 ..self.clone()

@@ -233,9 +233,11 @@ impl List<'_> {
             "randomscramble" => Instance::new((problem.random(line as u64, budget)?, true)),
             "scramblealg" => {
                 let moves = Text { text: body, origin: origin.clone() };
-                Instance::new(
-                    MoveList::new(problem, moves, line + 1, budget)?.scramble(problem, budget)?,
-                )
+                Instance::scrambled(
+                    MoveList::new(problem, moves, line + 1, budget)?,
+                    problem,
+                    budget,
+                )?
             }
             _ => {
                 let block = format!("{}\n{body}End", text.trim_end());

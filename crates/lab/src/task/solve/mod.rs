@@ -1,10 +1,13 @@
 //! Cheapest solutions, for one position or for a file of them.
 
+mod listed;
 mod many;
+mod nearest;
 mod numbers;
 mod one;
 mod rows;
 mod session;
+mod undoing;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -13,14 +16,15 @@ use std::time::Duration;
 
 use antipode_search::Budget;
 
+pub use listed::ListedAnswer;
 pub use many::ListAnswer;
 pub use one::{Pass, SolvedAnswer};
 pub use rows::Row;
 
 use super::bfs::count_layers;
-use super::endpoints::{Endpoints, Start};
+use super::endpoints::{self, Endpoints, Start};
 use super::guidance::Guidance;
-use super::instances::{self, LeadingNumbers, ListOptions};
+use super::instances::{self, Instance, LeadingNumbers, ListOptions};
 use super::puzzle_options::PuzzleOptions;
 use super::request::{Prepared, Request, job};
 use super::{replay, solver};
@@ -32,6 +36,8 @@ use crate::report::Outcome;
 use crate::text::ListFile;
 use numbers::Numbers;
 use session::Session;
+
+const NOT_WITH_LISTS: [&str; 4] = ["all", "count", "instances", "gods_number"];
 
 /// `solve`: moves from a start to a goal.
 #[derive(clap::Args, Clone, Debug)]
@@ -64,6 +70,12 @@ pub struct SolveRequest {
     /// Count the shortest solutions, without listing them
     #[arg(long, conflicts_with = "all")]
     pub count: bool,
+    /// List every solution of at most so many moves, the shortest first, as they are found
+    #[arg(long, value_name = "L", conflicts_with_all = NOT_WITH_LISTS, value_parser = clap::value_parser!(u16))]
+    pub max_length: Option<u16>,
+    /// End that list after so many
+    #[arg(long, value_name = "K", conflicts_with_all = NOT_WITH_LISTS, value_parser = clap::value_parser!(u64).range(1..))]
+    pub solutions: Option<u64>,
     /// Give the length without the moves
     #[arg(long)]
     pub length_only: bool,
@@ -83,10 +95,12 @@ pub enum SolveAnswer {
     One(Box<SolvedAnswer>),
     /// For `--instances`.
     Many(Box<ListAnswer>),
+    /// For `--max-length` and `--solutions`.
+    Listed(Box<ListedAnswer>),
 }
 
 impl SolveAnswer {
-    /// The answer, unless it is for `--instances`.
+    /// The answer, unless it is for `--instances` or is a list of solutions.
     pub fn one(&self) -> Option<&SolvedAnswer> {
         if let SolveAnswer::One(found) = self { Some(found) } else { None }
     }
@@ -99,6 +113,28 @@ impl Fields for SolveAnswer {
 }
 
 impl SolveRequest {
+    /// The option that asks for more than one solution.
+    fn listing_option(&self) -> Option<&'static str> {
+        let given = [self.all, self.max_length.is_some(), self.solutions.is_some()];
+        ["--all", "--max-length", "--solutions"]
+            .into_iter()
+            .zip(given)
+            .find(|option| option.1)
+            .map(|option| option.0)
+    }
+
+    /// The starts besides the first.
+    fn other_starts(&mut self, problem: &Problem, budget: &Budget) -> Result<Vec<Instance>, Error> {
+        let others = std::mem::take(&mut self.endpoints.starts);
+        let single = self.listing_option().or(self.count.then_some("--count"));
+        match single.or(self.endpoints.is_posed.then_some("a file that sets its own goal")) {
+            Some(what) if !others.is_empty() => {
+                Err(Error::bad_input(format!("{what} takes only one start")).at("--from"))
+            }
+            _ => others.iter().map(|text| endpoints::position(problem, text, budget)).collect(),
+        }
+    }
+
     /// `first` is the start, unless that is yet to be drawn.
     fn session(
         &self,
@@ -108,10 +144,11 @@ impl SolveRequest {
     ) -> Result<Session, Error> {
         let goals = self.endpoints.goals(problem, budget)?;
         let named = self.solver.as_deref().map(|name| problem.solver_named(name)).transpose()?;
+        let listing = self.listing_option();
         let named =
-            named.or(self.all.then_some("ida")).or(self.guidance.implied_solver(problem, &goals));
-        if let Some(solver) = named.filter(|&solver| self.all && solver != "ida") {
-            return Err(Error::bad_input(format!("--all needs `--solver ida`, not `{solver}`")));
+            named.or(listing.map(|_| "ida")).or(self.guidance.implied_solver(problem, &goals));
+        if let Some((option, solver)) = listing.zip(named).filter(|&(_, solver)| solver != "ida") {
+            return Err(Error::bad_input(format!("{option} needs `--solver ida`, not `{solver}`")));
         }
         let is_inexact =
             |name: &&str| problem.own_solver(name).is_none() && !is_exact(name, problem.has_costs);
@@ -133,6 +170,7 @@ impl SolveRequest {
             wants_count: self.count,
             tuning,
             time_limit: self.instance_time_limit,
+            begun: 0,
             solvers: HashMap::new(),
         })
     }
@@ -143,7 +181,7 @@ impl Request for SolveRequest {
 
     fn prepare(mut self, registry: &Registry, budget: &Budget) -> Prepared<Self> {
         let problem = self.endpoints.load(&self.puzzle, registry, budget)?;
-        let mut numbers = Numbers::Optima;
+        let (mut numbers, mut others) = (Numbers::Optima, self.other_starts(&problem, budget)?);
         let start = match self.instances.as_deref().map(ListFile::open).transpose()? {
             Some(mut file) => {
                 let (mut count, mut chosen, mut first_number, mut counts_up) =
@@ -205,12 +243,37 @@ impl Request for SolveRequest {
             // The goal, the start, and the position that the referee moves.
             let left = budget.less(3 * problem.position_bytes);
             let (posed, mut start) = start.posed(&problem, &session.goals, &left)?;
+            if posed.is_some() && !others.is_empty() {
+                return Err(Error::bad_input(
+                    "a start that sets its own problem must be the only one",
+                )
+                .at("--from"));
+            }
             let mut session = posed.map(|posed| session.for_posed(posed)).unwrap_or(session);
-            let found = session.solve(&start, &left)?;
+            if self.max_length.is_some() || self.solutions.is_some() {
+                let limits = [
+                    self.max_length.unwrap_or(u16::MAX).into(),
+                    self.solutions.unwrap_or(u64::MAX),
+                ];
+                let outcome = listed::list(session, &start, limits, self.length_only, &left)?;
+                return Ok(outcome.map(|found| SolveAnswer::Listed(Box::new(found))));
+            }
+            let found = if others.is_empty() {
+                session.solve(&start, &left)?
+            } else {
+                others.insert(0, start);
+                let (place, found) = nearest::solve(&mut session, &others, &left)?;
+                start = others.swap_remove(place);
+                found
+            };
             numbers.settle(&mut start, Some(&found.answer), budget);
             let mut outcome = one::tell(&session, &start, found, self.length_only);
             drop(session);
-            if let Some(from) = outcome.from.clone().filter(|_| self.endpoints.random.is_some()) {
+            if let Some(from) = outcome
+                .from
+                .clone()
+                .filter(|_| self.endpoints.random.is_some() || !others.is_empty())
+            {
                 outcome.report.say(format!("From: {from}"));
             }
             if let Some(solved) = solved {

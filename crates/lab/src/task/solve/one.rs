@@ -156,7 +156,7 @@ pub(super) fn tell(
         (start.expected.filter(|_| answer.refutes(start.expected)), problem.offers.cost_limit);
     let has_hope = matches!(answer, Answer::Solved(_) | Answer::Stopped { .. });
     let (mut report, mut stopped) = (Report::new(has_hope && refuted.is_none()), None);
-    let is_printed = !problem.offers.is_bulky || problem.own_solver(solver).is_none();
+    let is_printed = !problem.offers.is_bulky || effort.is_some();
     let written = |position| is_printed.then(|| problem.rules.write(position));
     let mut found = SolvedAnswer {
         solver,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use antipode_search::{Budget, Stop};
 use num_bigint::BigUint;
 
+use super::undoing;
 use crate::error::{At, Cause, Error, Status};
 use crate::family::{Answer, Effort, Goals, Position, Problem, Solved, Stage, Tuning, Ways};
 use crate::task::instances::Instance;
@@ -26,6 +27,8 @@ pub(super) struct Session {
     pub(super) tuning: Tuning,
     /// The time for each position.
     pub(super) time_limit: Option<Duration>,
+    /// The positions that it has been given.
+    pub(super) begun: usize,
     /// Those that have been used, with their tables.
     pub(super) solvers: HashMap<&'static str, NamedSolver>,
 }
@@ -109,6 +112,24 @@ impl Session {
         })
     }
 
+    /// The goals that no invariant rules out, and if it rules out all, why.
+    pub(super) fn open_goals(
+        &self,
+        start: &Instance,
+        budget: &Budget,
+    ) -> Result<(Goals, Option<String>), Error> {
+        let (problem, mut open, mut reason) = (&self.problem, Vec::new(), None);
+        for goal in self.goals.positions.iter() {
+            let is_known = start.is_scrambled && problem.rules.is_same(goal, problem.origin());
+            match if is_known { None } else { problem.obstacle(&start.position, goal, budget)? } {
+                None => open.push(goal.clone()),
+                obstacle => reason = obstacle,
+            }
+        }
+        let reason = reason.filter(|_| open.is_empty());
+        Ok((Goals { positions: open.into(), ..self.goals }, reason))
+    }
+
     pub(super) fn solve(&mut self, start: &Instance, budget: &Budget) -> Result<Found, Error> {
         let (problem, from) = (&self.problem, &start.position);
         let budget =
@@ -116,20 +137,20 @@ impl Session {
         // The positions of a list repay large tables, which a stage would not have the time for.
         let waits = self.tuning.positions > 1 && self.time_limit.is_none();
         let counting = self.wants_count.then(|| problem.counting_solver(from, &self.goals));
+        let named = self.named.and_then(|name| problem.own_solver(name));
+        let yields = counting.is_none()
+            && self.named.is_none_or(|_| named.is_some_and(|own| own.yields_to_scramble()));
+        let to_come =
+            self.tuning.positions.saturating_sub(self.begun).clamp(1, u32::MAX as usize) as u32;
+        let share =
+            budget.time_left().filter(|_| waits && named.is_some_and(|own| own.is_anytime()));
         let stages = self.named.or(counting).map_or_else(
             || problem.stages(from, &self.goals, waits, budget),
-            |name| vec![Stage::new(name)],
+            |name| vec![Stage { time: share.map(|left| left / to_come), ..Stage::new(name) }],
         );
-        let (mut open, mut reason) = (Vec::new(), None);
-        for goal in self.goals.positions.iter() {
-            let is_known = start.is_scrambled && problem.rules.is_same(goal, problem.origin());
-            match if is_known { None } else { problem.obstacle(from, goal, budget)? } {
-                None => open.push(goal.clone()),
-                obstacle => reason = obstacle,
-            }
-        }
-        let goals = Goals { positions: open.into(), ..self.goals };
-        if let Some(reason) = reason.filter(|_| goals.positions.is_empty()) {
+        self.begun += 1;
+        let (goals, reason) = self.open_goals(start, budget)?;
+        if let Some(reason) = reason {
             return Ok(Found {
                 solver: stages[0].solver,
                 answer: Answer::Unsolvable(reason),
@@ -160,6 +181,12 @@ impl Session {
                 Err(error) => return Err(error),
             }
         }
+        if yields
+            && let Some(undone) =
+                undoing::shorter(&self.problem, (start, &goals), best.as_ref(), budget)?
+        {
+            best = Some(undone);
+        }
         // A stage that ends at its own time has met no limit of the user's.
         let explained = |cause: Error| match is_out_of_time(&cause) && budget.check().is_ok() {
             true => Error::limit(OUT_OF_PATIENCE),
@@ -173,10 +200,12 @@ impl Session {
         }
         if let Answer::Solved(solution) = &mut best.answer {
             // The end of a stage's own time is no limit of the user's.
-            let stopped = if self.named.is_some() {
+            let stopped = if (self.named.is_some() && share.is_none())
+                || (best.solver == undoing::NAME && stages.len() == 1)
+            {
                 solution.stopped
             } else {
-                budget.check().err().filter(|_| stages.len() > 1)
+                budget.check().err().filter(|_| stages.len() > 1 || share.is_some())
             };
             solution.stopped = stopped.filter(|_| solution.cost != solution.lower_bound);
         }

@@ -53,5 +53,6 @@ pub(super) fn block_plan<'a>(cuboid: Cuboid, budget: &Budget) -> Planned<'a> {
         0 => even::EvenKernel(MatrixTables::new(side, budget)?).into_plan(),
         _ => odd::OddKernel(MatrixTables::new(side, budget)?).into_plan(),
     };
-    Ok(plan.map_antipodes(move |position| stickers::paint(cuboid, side, &position)))
+    let plan = plan.map_antipodes(move |position| stickers::paint(cuboid, side, &position));
+    Ok(plan.with_symmetries(move |position| stickers::images(cuboid, side, position)))
 }

@@ -5,7 +5,7 @@ use super::cluster::{BORDER, INNER, diagonal};
 use super::cross::Cross;
 use super::lines::{COLUMNS, MAX_PAIRS, ROWS};
 use crate::Arrangement;
-use crate::cuboid::geometry::{face_towards, outward};
+use crate::cuboid::geometry::{Point, face_towards, outward};
 use crate::cuboid::puzzle::Cuboid;
 
 /// A whole position.
@@ -71,4 +71,43 @@ pub(super) fn paint(cuboid: Cuboid, size: usize, position: &FlatPosition) -> Arr
         face_towards((normal, sign)) as u8
     };
     cuboid.held_upright(&Arrangement(shape.stickers().map(colour).collect()))
+}
+
+/// What some symmetries that generate the rest make of a position: transposing, swapping the lines of
+/// one pair, and exchanging two inner pairs.
+pub(super) fn images(cuboid: Cuboid, size: usize, position: &Arrangement) -> Vec<Arrangement> {
+    let shape = cuboid.shape;
+    let axes: Vec<usize> = (0..3).filter(|&axis| shape.sizes[axis] > 1).collect();
+    let image = |map: &dyn Fn(Point) -> Point| {
+        let (mut image, mut names) = (position.clone(), [0; 6]);
+        shape.stickers().for_each(|at| names[shape.face(at)] = shape.face(map(at)) as u8);
+        for (at, &colour) in shape.stickers().zip(&position.0) {
+            image.0[shape.index(map(at))] = names[usize::from(colour)];
+        }
+        cuboid.held_upright(&image)
+    };
+    let on_rows = |map: &dyn Fn(i32) -> i32| {
+        image(&|mut at| {
+            at[axes[ROWS]] = map(at[axes[ROWS]]);
+            at
+        })
+    };
+    let transposed = image(&|mut at| {
+        at.swap(axes[ROWS], axes[COLUMNS]);
+        at
+    });
+    // A side's stickers lie one further out than the outer line.
+    let (outer, inner) = (size as i32 - 1, size as i32 - 3);
+    let swapped = |line: i32| on_rows(&|at| if at.abs().min(outer) == line { -at } else { at });
+    let exchanged = |line: i32| {
+        on_rows(&|at| {
+            if [line, inner].contains(&at.abs()) { at.signum() * (line + inner) - at } else { at }
+        })
+    };
+    let lines = |outermost: i32| (1..=outermost).rev().step_by(2);
+    [transposed]
+        .into_iter()
+        .chain(lines(outer).map(swapped))
+        .chain(lines(inner - 2).map(exchanged))
+        .collect()
 }

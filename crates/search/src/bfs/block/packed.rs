@@ -152,8 +152,8 @@ impl LayerSearch for PackedSearch<'_> {
         self.is_last_layer = true;
     }
 
-    fn farthest(&self) -> Vec<u64> {
-        self.sample.numbers(self.space)
+    fn farthest(&self, _: usize) -> Vec<u64> {
+        self.sample.numbers(self.space, ANTIPODES)
     }
 
     fn layout(&self) -> u64 {

@@ -21,6 +21,9 @@ pub(super) struct ResidentSearch<'a> {
     pub(super) store: BlockStore,
     woken: LiveSet,
     sample: AntipodeSample,
+    most_antipodes: Option<u64>,
+    /// The last layer as numbers, if all of it is wanted.
+    whole_layer: Option<Vec<u64>>,
 }
 
 impl<'a> ResidentSearch<'a> {
@@ -80,7 +83,16 @@ impl<'a> ResidentSearch<'a> {
         store.compute(&mut woken, &seed, &Budget::unlimited()).expect("there is no limit");
         store.commit();
         let sample = AntipodeSample::of(store.grown());
-        ResidentSearch { space, divisible: None, exchange: None, store, woken, sample }
+        ResidentSearch {
+            space,
+            divisible: None,
+            exchange: None,
+            store,
+            woken,
+            sample,
+            most_antipodes: None,
+            whole_layer: None,
+        }
     }
 
     /// Finds the next layer without other workers, and returns its size.
@@ -94,6 +106,11 @@ impl<'a> ResidentSearch<'a> {
         self.store.commit();
         if found > 0 {
             self.sample = AntipodeSample::of(self.store.grown());
+            self.whole_layer = (self.most_antipodes >= Some(found)).then(|| {
+                let numbers =
+                    |grown| AntipodeSample::of([grown].into_iter()).numbers(self.space, usize::MAX);
+                self.store.grown().flat_map(numbers).collect()
+            });
         }
     }
 }
@@ -114,8 +131,12 @@ impl LayerSearch for ResidentSearch<'_> {
         Ok(found)
     }
 
-    fn farthest(&self) -> Vec<u64> {
-        self.sample.numbers(self.space)
+    fn keep_layers_up_to(&mut self, states: u64) {
+        self.most_antipodes = Some(states);
+    }
+
+    fn farthest(&self, wanted: usize) -> Vec<u64> {
+        self.whole_layer.clone().unwrap_or_else(|| self.sample.numbers(self.space, wanted))
     }
 
     fn layout(&self) -> u64 {

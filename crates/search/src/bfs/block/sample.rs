@@ -19,13 +19,20 @@ impl AntipodeSample {
         AntipodeSample(grown.take(ANTIPODES).map(gained).collect())
     }
 
-    /// The block and the bit of each state, one after another.
+    /// The block and the bit of each state.
+    fn states(&self, space: &dyn AnySpace) -> impl Iterator<Item = [u64; 2]> {
+        self.0.iter().flat_map(move |(block, gained)| {
+            let words = (0..gained.len()).filter(|&word| gained[word] != 0);
+            let bits = words.flat_map(|word| word * 64..word * 64 + 64);
+            let bits = bits.filter(|bit| gained[bit / 64] >> (bit % 64) & 1 == 1);
+            bits.filter(move |&bit| space.has_state(*block, bit))
+                .map(|bit| [*block as u64, bit as u64])
+        })
+    }
+
+    /// The first few of those, one after another.
     pub(super) fn words(&self, space: &dyn AnySpace) -> Vec<u64> {
-        let states = self.0.iter().flat_map(|(block, gained)| {
-            let bits = (0..gained.len() * 64).filter(|bit| gained[bit / 64] >> (bit % 64) & 1 == 1);
-            bits.filter(|&bit| space.has_state(*block, bit)).map(|bit| [*block as u64, bit as u64])
-        });
-        states.take(ANTIPODES).flatten().collect()
+        self.states(space).take(ANTIPODES).flatten().collect()
     }
 
     /// Takes in what [`AntipodeSample::words`] gave.
@@ -43,8 +50,8 @@ impl AntipodeSample {
     }
 
     /// The place of each state among the bits of all blocks.
-    pub(super) fn numbers(&self, space: &dyn AnySpace) -> Vec<u64> {
+    pub(super) fn numbers(&self, space: &dyn AnySpace, most: usize) -> Vec<u64> {
         let bits = 64 * space.geometry(false).block_words as u64;
-        self.words(space).chunks(2).map(|state| state[0] * bits + state[1]).collect()
+        self.states(space).take(most).map(|[block, bit]| block * bits + bit).collect()
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct CheckpointFolder<'a> {
     peers: Option<&'a dyn Peers>,
     /// The engine that is running, or until then the one that wrote the checkpoint.
     pub(crate) engine: Engine,
+    /// Whether a search was refused for numbering its states in another way.
+    pub(crate) has_other_layout: bool,
     latest: Option<Manifest>,
     saved_at: Instant,
     last_save: Duration,
@@ -102,7 +104,17 @@ impl<'a> CheckpointFolder<'a> {
         }
         let (settings, saved_at) = (Checkpoint { search, ..settings.clone() }, Instant::now());
         let (last_save, time_saving) = (Duration::ZERO, Duration::ZERO);
-        Ok(Self { settings, peers, engine, latest, saved_at, last_save, time_saving, _lock })
+        Ok(Self {
+            settings,
+            peers,
+            engine,
+            has_other_layout: false,
+            latest,
+            saved_at,
+            last_save,
+            time_saving,
+            _lock,
+        })
     }
 
     fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
@@ -162,6 +174,7 @@ impl<'a> CheckpointFolder<'a> {
         let is_own = |latest: &&Manifest| latest.engine == engine.to_string();
         let Some(latest) = self.latest.as_ref().filter(is_own) else { return Ok(None) };
         if latest.layout != search.layout() {
+            self.has_other_layout = true;
             return Err(unusable(&path, "numbers the states in another way than this search does"));
         }
         search.clear();

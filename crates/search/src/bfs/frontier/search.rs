@@ -13,7 +13,7 @@ use super::set::{RUN_OVERHEAD, RunBuffers, Set, Store};
 use super::sort::Sorter;
 use crate::bfs::failure::Interruption;
 use crate::bfs::layer_search::{LayerSearch, PausableSearch, Recorder};
-use crate::bfs::layers::ANTIPODES;
+use crate::bfs::layers::wanted_antipodes;
 use crate::bfs::scratch::free_bytes;
 use crate::bfs::{Failure, Layers, Peers, Refusal};
 use crate::pages::Pages;
@@ -49,6 +49,7 @@ pub(crate) struct FrontierSearch<'a> {
     /// While a checkpoint is read, the last key so far.
     loaded: Vec<u64>,
     farthest: Vec<u64>,
+    most_antipodes: Option<u64>,
     bytes_sent: u64,
     /// Removing large files takes long, and the layers are printed only afterwards.
     hold: Option<ExitHold>,
@@ -80,6 +81,7 @@ impl<'a> FrontierSearch<'a> {
             arena: None,
             loaded: Vec::new(),
             farthest: Vec::new(),
+            most_antipodes: None,
             bytes_sent: 0,
             hold: None,
         };
@@ -288,8 +290,9 @@ impl<'a> FrontierSearch<'a> {
     /// The first keys of the frontier, over all workers.
     fn first_keys(&self) -> Result<Vec<u64>, Interruption> {
         let (format, mut keys) = (self.store.format, Vec::new());
+        let wanted = wanted_antipodes(self.most_antipodes, self.keys());
         for set in self.frontier.chunks(1) {
-            let most = keys.len() + ANTIPODES * format.words;
+            let most = keys.len() + wanted * format.words;
             self.each_run(set, &mut |run| {
                 keys.extend(run.iter().take(most - keys.len()));
                 Ok(keys.len() < most)
@@ -298,7 +301,7 @@ impl<'a> FrontierSearch<'a> {
         let mut keys = crate::bfs::peers::gather(self.peers, &keys)?.concat();
         format.scramble(&mut keys);
         Sorter::default().sort(format.words, &mut keys, 0);
-        keys.truncate(ANTIPODES * format.words);
+        keys.truncate(wanted * format.words);
         format.unscramble(&mut keys);
         Ok(keys)
     }
@@ -355,7 +358,11 @@ impl LayerSearch for FrontierSearch<'_> {
         self.is_stored = false;
     }
 
-    fn farthest(&self) -> Vec<u64> {
+    fn keep_layers_up_to(&mut self, states: u64) {
+        self.most_antipodes = Some(states);
+    }
+
+    fn farthest(&self, _: usize) -> Vec<u64> {
         self.farthest.chunks(self.store.format.words).map(&self.name).collect()
     }
 

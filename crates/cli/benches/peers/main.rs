@@ -3,12 +3,14 @@
 //! An argument is the name of a section, or a word that the work of a row must contain.
 
 mod baselines;
+mod forms;
 mod frontier;
 mod measure;
 mod rules;
 mod runner;
 mod scaling;
 mod solving;
+mod specialists;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -250,10 +252,12 @@ fn main() {
         return;
     }
     type Section = fn(&dyn Fn(&str) -> bool);
-    let sections: [(&str, Section); 11] = [
+    let sections: [(&str, Section); 13] = [
         ("peers", races),
         ("frontier", frontier::frontier),
         ("optimal", solving::optimal),
+        ("specialists", specialists::specialists),
+        ("forms", forms::forms),
         ("rules", rules::rules),
         ("cuboids", solving::cuboids),
         ("games", solving::games),

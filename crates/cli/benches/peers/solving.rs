@@ -41,7 +41,7 @@ pub fn row(work: &str, ours: &Runs, peer: &str, theirs: &Runs) {
     );
 }
 
-fn lengths(runs: &Runs) -> Vec<u64> {
+pub fn lengths(runs: &Runs) -> Vec<u64> {
     let rows = runs.json()["rows"].as_array().expect("there is a row for each").clone();
     assert!(rows.iter().all(|row| row["optimal"] == true));
     rows.iter().filter_map(|row| row["length"].as_u64()).collect()

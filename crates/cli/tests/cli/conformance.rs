@@ -37,6 +37,14 @@ fn specs(family: &Value) -> Vec<String> {
     let (name, example) = family["example"].as_str().unwrap().split_once(':').unwrap();
     let (options, values): (Vec<_>, Vec<_>) =
         example.split(',').partition(|item| item.contains('='));
+    if values.first().is_some_and(|value| value.chars().all(char::is_alphabetic)) {
+        // Its value is a word, so its options are its sizes.
+        let sized = |specs, option: &&str| {
+            let key = option.split('=').next().unwrap();
+            joined(specs, &Vec::from_iter(SIZES.map(|size| format!(",{key}={size}"))))
+        };
+        return options.iter().fold(vec![format!("{name}:{}", values.join(","))], sized);
+    }
     let mut specs = vec![format!("{name}:")];
     for piece in values.join(",").split_inclusive(|c: char| !c.is_ascii_digit()) {
         let separator = piece.trim_start_matches(|c: char| c.is_ascii_digit());

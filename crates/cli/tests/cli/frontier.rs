@@ -53,7 +53,7 @@ fn every_family_gives_the_layers_of_the_hash_engine_in_any_memory() {
         "hanoi:8,pegs=5 --from ABCABCAA",
         "hanoi:9,pegs=4,rules=cyclic",
         "hanoi:8,pegs=4,rules=star",
-        "hanoi:40,pegs=4 --max-depth 20",
+        "hanoi:30,pegs=4 --max-depth 20",
         "cycles:(1_2_3_4_5_6_7_8_9),(1_2) --metric forward",
         "cycles:(1_2_3_4_5_6_7_8_9_10_11_12),(1_2) --pattern 1_1_1_1_2_2_2_2_3_3_3_3",
         "twisty.tws",
@@ -65,7 +65,7 @@ fn every_family_gives_the_layers_of_the_hash_engine_in_any_memory() {
         let desk = desk();
         let plain = hashed(&desk, search);
         let mut has_spilled = false;
-        for options in ["", " --no-symmetry", " --memory 17M", " --memory 17M --no-symmetry"] {
+        for options in ["", " --no-symmetry", " --memory 20M", " --memory 20M --no-symmetry"] {
             let line = format!("bfs {search} --engine frontier --threads 2 --scratch s{options}");
             let found = desk.json(&line, 0);
             assert_eq!(found["engine"], "frontier", "{line}");
@@ -106,7 +106,7 @@ fn kills_at_random_moments_leave_the_same_counts() {
     for spec in ["hanoi:10,pegs=4", "hanoi:8,pegs=4,rules=cyclic"] {
         let desk = Desk::new();
         let search = format!("bfs {spec} --engine frontier --checkpoint c");
-        for way in ["", " --memory 17M", " --processes 2"].repeat(3) {
+        for way in ["", " --memory 20M", " --processes 2"].repeat(3) {
             let line = format!("{search} --threads 1 --checkpoint-every 0{way}");
             let awaited = saved_depth(&desk, "c") + rng.random_range(1..4);
             let mut running = desk.command(&line).stdout(Stdio::null()).spawn().unwrap();
@@ -130,7 +130,7 @@ fn a_full_disk_is_exit_4_and_keeps_the_checkpoint() {
     let desk = Desk::new();
     let search = "bfs tiles:5x5 --engine frontier --checkpoint c --max-depth";
     desk.json(&format!("{search} 5"), 0);
-    for options in ["--checkpoint-every 0", "--memory 17M --threads 1"] {
+    for options in ["--checkpoint-every 0", "--memory 20M --threads 1"] {
         let line = format!("{search} 20 {options}");
         let ended = desk.command_after("trap '' XFSZ; ulimit -f 2", &line).output().unwrap();
         Ran::from(ended).assert_fails(4, &["cannot write"]);

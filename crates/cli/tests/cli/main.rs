@@ -1,5 +1,6 @@
 //! The real binary, as a user runs it.
 
+mod algorithms;
 mod as_written;
 mod checkpoints;
 mod choosing;
@@ -11,6 +12,7 @@ mod door;
 mod experiments;
 mod exports;
 mod fair_tables;
+mod forms;
 mod frontier;
 mod games;
 #[cfg(unix)]

@@ -42,7 +42,7 @@ fn optimal_is_claimed_only_where_it_is_proved() {
     };
     assert_eq!(claim("hanoi:3 --from ACC --to CAA --solver greedy"), json!([7, false, 5]));
     assert_eq!(claim("hanoi:20,pegs=4"), json!([289, true, 289]));
-    assert_eq!(claim("hanoi:20,pegs=5"), json!([111, false, 39]));
+    assert_eq!(claim("hanoi:30,pegs=5"), json!([271, false, 59]));
     assert_eq!(claim("hanoi:64"), json!(["18446744073709551615", true, "18446744073709551615"]));
 }
 
@@ -137,7 +137,10 @@ fn mistakes_get_exit_2_their_cause_and_a_suggestion() {
 fn list_names_every_family_with_its_solvers() {
     let families = json("list", 0)["families"].clone();
     let names: Vec<_> = families.as_array().unwrap().iter().map(|family| &family["name"]).collect();
-    assert_eq!(json!(names[..6]), json!(["hanoi", "cuboid", "cube", "tiles", "pancake", "nim"]));
-    assert_eq!((names.len(), &families[5]["strategies"]), (13, &json!(["odd-even-sum", "xor"])));
+    assert_eq!(
+        json!(names[..7]),
+        json!(["hanoi", "cuboid", "cube", "tiles", "pancake", "cayley", "nim"])
+    );
+    assert_eq!((names.len(), &families[6]["strategies"]), (14, &json!(["odd-even-sum", "xor"])));
     assert!(families[0]["solvers"].as_array().unwrap().contains(&json!("frame-stewart")));
 }

@@ -14,7 +14,7 @@ use crate::interner::number_of;
 
 const CHUNK_BITS: usize = 12;
 /// The most entries in the tables that move states, and in those that rank them.
-const MAX_ENTRIES: usize = 1 << 18;
+const MAX_ENTRIES: usize = 1 << 20;
 const MAX_LOG10_RANKS: f64 = 18.0;
 
 /// Some slots of one orbit.

@@ -214,12 +214,14 @@ impl Endpoints {
         problem: &Problem,
         budget: &Budget,
     ) -> Result<Option<Start>, Error> {
-        if !self.starts.is_empty() {
+        let mut given = self.from.iter().chain(&self.starts);
+        let from = given.next();
+        if given.next().is_some() {
             return Err(Error::bad_input("only `solve` and `bfs` take several starts").at("--from"));
         }
         let file = self.scramble_file.as_deref().map(ListFile::open).transpose()?;
         let typed = self.scramble.as_ref().map(|text| Text::typed(text, "--scramble").into());
-        let instance = match (file.or(typed), &self.from) {
+        let instance = match (file.or(typed), from) {
             (Some(mut file), _) => match instances::is_structured(problem, &mut file, budget)? {
                 true => only(instances::read(problem, &mut file, budget)?, &file.origin)?,
                 false => {

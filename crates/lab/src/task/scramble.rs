@@ -3,11 +3,10 @@
 use antipode_search::Budget;
 
 use super::puzzle_options::PuzzleOptions;
-use super::replay::Referee;
 use super::request::{Prepared, Request, job};
 use super::solver::NamedSolver;
 use crate::error::{Error, Status};
-use crate::family::{Goals, Problem, Registry, Tuning};
+use crate::family::{Goals, Position, Registry, Tuning};
 use crate::outcome::answer;
 use crate::report::{Outcome, Report};
 
@@ -33,44 +32,57 @@ answer! {
         scrambles: Vec<Vec<String>>,
         /// The position that each leads to.
         positions: Vec<String>,
-        /// The solver whose solutions they undo.
+        /// The solver that found them.
         solver: &'static str,
     }
 }
 
-/// A scramble and its position.
-fn scramble(
-    solver: &NamedSolver,
-    seed: u64,
-    budget: &Budget,
-) -> Result<(Vec<String>, String), Error> {
-    let problem: &Problem = &solver.problem;
-    let (origin, position) = (problem.origin(), problem.random(seed, budget)?);
-    // A solver's tables lead to one goal, so its solution is undone where that can be done.
-    let is_undone = problem.offers.undoing.is_some();
-    let (from, to) = if is_undone { (&position, origin) } else { (origin, &position) };
-    let found =
-        solver.checked_words(from, &Goals::given([to.clone()]), &budget.hiding_deadline())?;
-    budget.check()?;
-    let lost = || {
-        Error::new(
-            Status::No,
-            format!("`{}` found no moves to the position of seed {seed}", solver.name),
-        )
-    };
-    let (mut words, _) = found.ok_or_else(lost)?;
-    if is_undone {
-        let moves = problem.undone(&words.join(" ")).ok_or_else(lost)?;
-        let cost = moves.held.unwrap_or(0).into();
-        Referee::new(solver, origin, &Goals::given([position.clone()])).check_moves(
-            &moves,
-            &cost,
-            u64::MAX,
-            budget,
+/// Makes scrambles with one solver.
+struct Scrambler {
+    solver: NamedSolver,
+    /// A solver's tables lead to one goal, so its solutions are undone until one cannot be. That is so
+    /// if a move has no inverse, or if a cuboid ends turned over.
+    undoes: bool,
+}
+
+impl Scrambler {
+    fn solve(&self, [from, to]: [&Position; 2], budget: &Budget) -> Result<Vec<String>, Error> {
+        let found = self.solver.checked_words(
+            from,
+            &Goals::given([to.clone()]),
+            &budget.hiding_deadline(),
         )?;
-        words = problem.rules.words(moves).collect();
+        budget.check()?;
+        let lost = || {
+            Error::new(
+                Status::No,
+                format!("`{}` found no moves to a random position", self.solver.name),
+            )
+        };
+        Ok(found.ok_or_else(lost)?.0)
     }
-    Ok((words, problem.rules.write(&position)))
+
+    fn undone(&self, position: &Position, budget: &Budget) -> Result<Option<Vec<String>>, Error> {
+        let (problem, rules) = (&self.solver.problem, &self.solver.problem.rules);
+        let solution = self.solve([position, problem.origin()], budget)?;
+        let (Some(moves), mut end) =
+            (problem.undone(&solution.join(" ")), problem.origin().clone())
+        else {
+            return Ok(None);
+        };
+        let is_legal = rules.replay(&mut end, &moves, u64::MAX, budget)?.foul.is_none();
+        Ok((is_legal && rules.is_same(&end, position)).then(|| rules.words(moves).collect()))
+    }
+
+    /// A scramble and its position.
+    fn scramble(&mut self, seed: u64, budget: &Budget) -> Result<(Vec<String>, String), Error> {
+        let problem = self.solver.problem.clone();
+        let position = problem.random(seed, budget)?;
+        let undone = if self.undoes { self.undone(&position, budget)? } else { None };
+        self.undoes = undone.is_some();
+        let words = undone.map_or_else(|| self.solve([problem.origin(), &position], budget), Ok)?;
+        Ok((words, problem.rules.write(&position)))
+    }
 }
 
 impl Request for ScrambleRequest {
@@ -88,9 +100,10 @@ impl Request for ScrambleRequest {
             let solver = NamedSolver::new(&problem, name.unwrap_or(best), tuning, budget)?;
             let (mut found, mut held) =
                 (ScrambleAnswer { solver: solver.name, ..Default::default() }, 0);
+            let mut scrambler = Scrambler { solver, undoes: problem.offers.start.is_none() };
             let (mut report, mut stopped) = (Report::new(true), None);
             for seed in (0..self.count).map(|number| self.random.wrapping_add(number.into())) {
-                match scramble(&solver, seed, &budget.less(held)) {
+                match scrambler.scramble(seed, &budget.less(held)) {
                     Ok((words, position)) => {
                         held += (64 * words.len() + position.len() + 128) as u64;
                         report.say(words.join(" "));

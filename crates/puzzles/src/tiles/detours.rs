@@ -157,7 +157,8 @@ mod tests {
                 tiles.parse_state(start).unwrap(),
                 Detours::new(tiles, 11, &Cache::none(), &budget).unwrap(),
             );
-            let (mut layer, mut seen) = (vec![(start.clone(), 0)], HashSet::from([start.clone()]));
+            let (mut layer, mut seen) =
+                (vec![(start.clone(), 0)], HashSet::<_>::from([start.clone()]));
             let (mut counts, mut refusals) = (vec![1], 0);
             for _ in 0..18 {
                 for (state, at) in std::mem::take(&mut layer) {

@@ -229,9 +229,9 @@ impl Store {
         unrolled!(words = words => for key in buffers.keys.chunks_exact_mut(words) {
             first += (word_at(bytes, place) & masks[0]) << idle_bits;
             key[0] = first;
-            for word in 1..words {
+            for (word, value) in key.iter_mut().enumerate().skip(1) {
                 let mask = if word + 1 == words { masks[1] } else { u64::MAX };
-                key[word] = word_at(bytes, place + gap_bytes + 8 * (word - 1)) & mask;
+                *value = word_at(bytes, place + gap_bytes + 8 * (word - 1)) & mask;
             }
             place += gap_bytes + tail_bytes;
         });

@@ -84,7 +84,7 @@ fn few_colours_are_ranked_as_a_multiset() {
         ("cayley:lrx,n=20", &[10, 10][..]),
         ("cayley:lrx,n=13 --metric forward", &[5, 4, 4]),
         ("cayley:topspin,n=40", &[3, 37]),
-        ("cycles:(1..12)(13..20),(1_2),(13_14)", &[6, 10, 4]),
+        ("cycles:(1..24)(25..28),(1_2),(25_26)", &[4, 22, 2]),
     ] {
         let colours =
             counts.iter().zip(1..).flat_map(|(&count, colour)| vec![format!("{colour}"); count]);

@@ -39,8 +39,10 @@ fn a_stopped_search_prints_what_it_knows_and_claims_no_more() {
 fn the_memory_limit_is_not_passed() {
     let lines = [
         "bfs pancake:14 --engine hash --max-depth 14",
-        "bfs cube:3 --max-depth 9",
-        "bfs hanoi:20,pegs=8,rules=cyclic --max-depth 900",
+        "bfs cube:3 --engine hash --max-depth 9",
+        "bfs hanoi:20,pegs=8,rules=cyclic --engine hash --max-depth 900",
+        "bfs cube:3 --max-depth 9 --time-limit 4s",
+        "bfs hanoi:20,pegs=8,rules=cyclic --max-depth 900 --time-limit 4s",
         "solve cube:3 --random 1 --solver bidirectional",
         "solve cube:4 --random 1 --heuristic tables --time-limit 4s",
         "solve tiles:5x5 --random 1 --solver astar",

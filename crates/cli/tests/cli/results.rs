@@ -92,3 +92,9 @@ fn the_committed_tables_are_those_of_their_records() {
         );
     }
 }
+
+#[test]
+fn the_35_puzzle_has_the_same_layers_with_and_without_symmetry_beyond_the_published_ones() {
+    let [plain, mirrored] = layers("frontier", "tiles:6x6").try_into().unwrap();
+    assert!(plain.len() > 22 && mirrored.len() == 26 && mirrored.starts_with(&plain));
+}

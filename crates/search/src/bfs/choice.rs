@@ -126,7 +126,8 @@ pub(super) fn choose_and_run<'a>(
     Ok(census)
 }
 
-/// Runs a search that workers share: on blocks if they all have room for those, and else on keys.
+/// Runs a search that workers share: on blocks, or on keys if there are none or a search to some depth
+/// has no room for them.
 pub(super) fn share_and_run<'a>(
     planner: Planner<'a>,
     peers: &'a dyn Peers,
@@ -138,7 +139,11 @@ pub(super) fn share_and_run<'a>(
         Some(Engine::Frontier) => Err(Refusal::Unsupported.into()),
         _ => planner.shared(peers, budget),
     };
-    let is_refused = blocks.as_ref().is_err_and(Failure::leaves_other_engines);
+    // A whole space on keys would take far longer than to find more workers for its blocks.
+    let is_refused = blocks.as_ref().is_err_and(|failure| match driver.max_depth {
+        Some(_) => failure.leaves_other_engines(),
+        None => *failure == Refusal::Unsupported.into(),
+    });
     if asked == Some(Engine::Block)
         || gather(Some(peers), &[is_refused.into()])?.iter().all(|own| *own == [0])
     {

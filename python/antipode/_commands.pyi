@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ._results import Graph, Result, Text
 from ._yours import Game, Problem
 
-__all__ = ['list', 'bfs', 'diameter', 'solve', 'verify', 'compare', 'hanoi', 'game', 'graph', 'group', 'bounds', 'position', 'reduce', 'audit', 'nimbers', 'play', 'run', 'export', 'check', 'init', 'schema', 'completions', 'BfsResult', 'DiameterResult', 'SolveResult', 'VerifyResult', 'CompareResult', 'GameResult', 'GroupResult', 'BoundsResult', 'ReduceResult', 'AuditResult', 'NimbersResult']
+__all__ = ['list', 'bfs', 'diameter', 'solve', 'verify', 'compare', 'hanoi', 'game', 'graph', 'group', 'bounds', 'position', 'scramble', 'reduce', 'audit', 'nimbers', 'play', 'run', 'export', 'check', 'init', 'schema', 'completions', 'BfsResult', 'DiameterResult', 'SolveResult', 'VerifyResult', 'CompareResult', 'GameResult', 'GroupResult', 'BoundsResult', 'ScrambleResult', 'ReduceResult', 'AuditResult', 'NimbersResult']
 
 def list(
     *,
@@ -55,8 +55,9 @@ def bfs(
     start: Any | None = None,
     by_cost: bool | None = None,
     max_depth: int | None = None,
-    engine: Literal['auto', 'hash', 'bitmap', 'block'] | None = None,
+    engine: Literal['auto', 'hash', 'bitmap', 'block', 'frontier'] | None = None,
     no_symmetry: bool | None = None,
+    antipodes_file: str | PathLike[str] | None = None,
     checkpoint: str | PathLike[str] | None = None,
     checkpoint_every: float | str | timedelta | None = None,
     scratch: str | PathLike[str] | None = None,
@@ -68,6 +69,7 @@ def bfs(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -83,18 +85,20 @@ def bfs(
     by_cost: Count the states by their least cost, and not by their fewest moves
     max_depth: Stop after this layer
     engine: All give the same counts
-    no_symmetry: Store every block, not one of each symmetry class
+    no_symmetry: Store every state, not one of each symmetry class
+    antipodes_file: Write every one of the farthest states to this file, one on each line
     checkpoint: Save the search in this folder, and go on from what is there
     checkpoint_every: The least time between two saves [default: 10m]
-    scratch: Where blocks go that do not fit in memory [default: the checkpoint's folder, or the cache]
-    plan: Print the memory, disk, traffic and time that the whole search would need, and do not run it
+    scratch: Where states go that do not fit in memory [default: the checkpoint's folder, or the cache]
+    plan: Print the memory, disk, traffic and time that the search would need, and do not run it
     machines: The machines to plan for, each with these --threads and this --memory [default: 1]
     processes: Share the search among this many processes on this machine; the limits are those of each
     hosts: Share it among the HOST:PORT lines of this file; run the same command for each line
     rank: The line that this worker is, from 0 [default: the first at which it can listen]
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -120,6 +124,7 @@ def diameter(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -131,9 +136,10 @@ def diameter(
     r"""Find the greatest distance over all pairs of states.
 
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -177,6 +183,9 @@ class SolveResult(Result):
     unfinished: int
     total_cost: int
     stopped: str | None
+    classes: Any
+    disc_groups: Any
+    frame_stewart_length: Any
     long_moves: Any
     long_move_bound: Any
     counting_bound: Any
@@ -203,11 +212,15 @@ def solve(
     weight: float | None = None,
     width: int | None = None,
     all: bool | None = None,
+    count: bool | None = None,
+    max_length: int | None = None,
+    solutions: int | None = None,
     length_only: bool | None = None,
     gods_number: bool | None = None,
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -221,7 +234,7 @@ def solve(
     r"""Find moves from one position to another.
 
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
-    start: Start from this position, or from the one in this file [default for Hanoi: the tower on A]
+    start: Start from this position, or from the one in this file; `solve` takes several, and starts from the nearest [default for Hanoi: the tower on A]
     scramble: Start from where these moves lead
     scramble_file: Start from where the moves in this file lead, or from its one scramble or pattern
     random: Start from a uniformly random position
@@ -237,11 +250,15 @@ def solve(
     weight: For weighted-astar: the most that a solution may cost, in optima [default: 1.5]
     width: For beam: the states that it keeps of each layer [default: 1000]
     all: List every shortest solution
+    count: Count the shortest solutions, without listing them
+    max_length: List every solution of at most so many moves, the shortest first, as they are found
+    solutions: End that list after so many
     length_only: Give the length without the moves
     gods_number: Also find God's number, by breadth-first search from the solved state
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -273,6 +290,7 @@ def verify(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -285,16 +303,17 @@ def verify(
     r"""Replay a solution, and say whether it is legal and reaches the goal.
 
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
-    start: Start from this position, or from the one in this file [default for Hanoi: the tower on A]
+    start: Start from this position, or from the one in this file; `solve` takes several, and starts from the nearest [default for Hanoi: the tower on A]
     scramble: Start from where these moves lead
     scramble_file: Start from where the moves in this file lead, or from its one scramble or pattern
     random: Start from a uniformly random position
     goal: The goal, or a file that holds it; of several, any will do [default: solved, or Hanoi's tower on the last peg]
     any_rotation: Accept the goal in any of the file's rotations
     moves_file: The moves, separated by white space or commas; - is standard input
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -342,6 +361,7 @@ def compare(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -367,9 +387,10 @@ def compare(
     seed: The seed of the sample
     replay: Replay every solution, however long that takes
     counterexample_file: Save the smallest counterexample as an input file [default with --command: antipode-counterexample.in, with a right answer beside it]
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -455,6 +476,7 @@ def graph(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -468,15 +490,16 @@ def graph(
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
     format: What to write
     path: In the picture, mark this solver's way from the start to the goal; repeat it for more [default, if there is a start: the best solver]
-    start: Start from this position, or from the one in this file [default for Hanoi: the tower on A]
+    start: Start from this position, or from the one in this file; `solve` takes several, and starts from the nearest [default for Hanoi: the tower on A]
     scramble: Start from where these moves lead
     scramble_file: Start from where the moves in this file lead, or from its one scramble or pattern
     random: Start from a uniformly random position
     goal: The goal, or a file that holds it; of several, any will do [default: solved, or Hanoi's tower on the last peg]
     any_rotation: Accept the goal in any of the file's rotations
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -491,6 +514,7 @@ class GroupResult(Result):
     states: int | None
     generators: builtins.list[str]
     member: bool | None
+    position_order: int | None
     start: Any | None
     stopped: str | None
 
@@ -506,6 +530,7 @@ def group(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -514,18 +539,19 @@ def group(
     cache_size: int | str | None = None,
     time_limit: float | str | timedelta | None = None,
 ) -> GroupResult:
-    r"""Give the order of a puzzle file's group, and say whether a position belongs to it.
+    r"""Give the order of a puzzle's group, whether a position belongs to it, and that position's order.
 
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
-    start: Start from this position, or from the one in this file [default for Hanoi: the tower on A]
+    start: Start from this position, or from the one in this file; `solve` takes several, and starts from the nearest [default for Hanoi: the tower on A]
     scramble: Start from where these moves lead
     scramble_file: Start from where the moves in this file lead, or from its one scramble or pattern
     random: Start from a uniformly random position
     goal: The goal, or a file that holds it; of several, any will do [default: solved, or Hanoi's tower on the last peg]
     any_rotation: Accept the goal in any of the file's rotations
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -548,6 +574,7 @@ def bounds(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -559,9 +586,10 @@ def bounds(
     r"""Count the positions of an n×n×1, an n×n×n or a puzzle file, and the moves that some must need.
 
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -585,6 +613,7 @@ def position(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -596,7 +625,7 @@ def position(
     r"""Write a position to a file, or draw that of a cuboid.
 
     spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
-    start: Start from this position, or from the one in this file [default for Hanoi: the tower on A]
+    start: Start from this position, or from the one in this file; `solve` takes several, and starts from the nearest [default for Hanoi: the tower on A]
     scramble: Start from where these moves lead
     scramble_file: Start from where the moves in this file lead, or from its one scramble or pattern
     random: Start from a uniformly random position
@@ -604,9 +633,51 @@ def position(
     any_rotation: Accept the goal in any of the file's rotations
     format: [default: facelets for a cuboid, and otherwise state]
     out: Write to this file instead of standard output
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
+    abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
+    usage: Also report the time taken and the peak memory
+    threads: Threads to use [default: one for each core]
+    memory: Most resident memory, such as 512M or 4G [default: three quarters of what is available]
+    table_memory: Most of that for heuristic tables [default: 1G, or with --memory as much as fits]
+    cache_size: Most disk for heuristic tables that are kept between runs [default: 16G]
+    time_limit: Stop after this long, such as 90s or 2h, and print what is known
+    """
+
+class ScrambleResult(Result):
+    scrambles: builtins.list[builtins.list[Any]]
+    positions: builtins.list[str]
+    solver: str
+    stopped: str | None
+
+def scramble(
+    spec: str | PathLike[str] | Problem | Game,
+    *,
+    random: int | None = None,
+    count: int | None = None,
+    moves: str | Iterable[str] | None = None,
+    metric: Literal['half', 'quarter', 'forward'] | None = None,
+    pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
+    abstraction: str | PathLike[str] | None = None,
+    usage: bool | None = None,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    table_memory: int | str | None = None,
+    cache_size: int | str | None = None,
+    time_limit: float | str | timedelta | None = None,
+) -> ScrambleResult:
+    r"""Print moves that lead to a uniformly random position.
+
+    spec: A spec such as hanoi:8 or cube:3, or a file; see `antipode list`
+    random: Lead to the position that `solve --random SEED` starts from
+    count: So many, from that seed upward
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
+    metric: What counts as one move [default: half; for cycle notation, quarter]
+    pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]
@@ -691,6 +762,7 @@ def audit(
     moves: str | Iterable[str] | None = None,
     metric: Literal['half', 'quarter', 'forward'] | None = None,
     pattern: str | PathLike[str] | None = None,
+    chain: str | None = None,
     abstraction: str | PathLike[str] | None = None,
     usage: bool | None = None,
     threads: int | None = None,
@@ -709,9 +781,10 @@ def audit(
     command: A program that plays the side that can win, a line for each question
     heuristic: For a puzzle: one of its heuristics, to test whether it is admissible and consistent
     timeout: How long the program may take over one answer
-    moves: The generators, such as U,R2 [default: all but the rotations]
+    moves: The generators, such as U,R2; also of a cuboid [default: all but the rotations]
     metric: What counts as one move [default: half; for cycle notation, quarter]
     pattern: Take this as solved; it may make pieces alike and ignore twists
+    chain: For `phases`: subgroups to pass through, as in 'U,D,R2,L2,F2,B2; U2,D2,R2,L2,F2,B2'
     abstraction: For a PSVN file: the abstractions to build tables of, as in 'project 1 2 | map 9 5 6 7'
     usage: Also report the time taken and the peak memory
     threads: Threads to use [default: one for each core]

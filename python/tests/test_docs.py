@@ -32,5 +32,6 @@ def test_the_notebook_runs_and_shows_plots_and_progress():
     notebook.cells.append(nbformat.v4.new_code_cell(slow))
     NotebookClient(notebook, timeout=120).execute()
     shown = [cell.outputs for cell in notebook.cells if cell.cell_type == "code"]
-    assert "<img" in shown[-2][0].data["text/html"]
+    # On a busy machine, progress is shown before the result.
+    assert "<img" in shown[-2][-1].data["text/html"]
     assert shown[-1][0].output_type == "display_data"

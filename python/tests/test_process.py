@@ -1,5 +1,6 @@
 """Signals, limits, other threads and processes, and the command line."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -28,6 +29,8 @@ def python(*words):
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 @pytest.mark.parametrize("spec", ["tiles:5x5", Endless()])
 def test_ctrl_c_interrupts_and_the_next_call_works(spec):
+    # Python drops an interrupt that arrives while garbage of earlier tests is finalised.
+    gc.collect()
     # Only a search that leaves the interpreter lets this thread run.
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     started = time.monotonic()

@@ -90,6 +90,7 @@ pub struct SolveRequest {
 /// What `solve` found.
 #[derive(Debug, serde::Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum SolveAnswer {
     /// For one position.
     One(Box<SolvedAnswer>),

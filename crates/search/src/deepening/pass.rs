@@ -8,10 +8,8 @@ use super::{Children, Tree};
 use crate::parallel::{locked, on_threads};
 use crate::{Budget, Stop};
 
-/// The parents of one call to [`Tree::expand`].
-const BATCH: usize = 32;
-/// A level is filled to this before the walk goes below it, so that batches stay full.
-const LEVEL: usize = 96;
+/// A level is filled to so many batches before the walk goes below it, so that they stay full.
+const BATCHES_PER_LEVEL: usize = 3;
 /// Subtrees differ greatly in size, so threads share out many.
 const SUBTREES_PER_THREAD: usize = 128;
 /// The nodes between two looks at the budget.
@@ -88,7 +86,7 @@ impl<'a, T: Tree> Walker<'a, T> {
             if waiting.is_empty() || children.nodes().len() >= wanted {
                 return Ok(());
             }
-            let batch = &waiting[..waiting.len().min(BATCH)];
+            let batch = &waiting[..waiting.len().min(self.tree.batch())];
             children.first_parent = self.cursors[depth];
             self.tree.expand(batch, left as u32, children, &mut self.scratch);
             self.cursors[depth] += batch.len();
@@ -146,7 +144,7 @@ impl<'a, T: Tree> Walker<'a, T> {
                     }
                 }
             } else if self.cursors[depth] < self.levels[depth].nodes().len() {
-                self.fill(depth, left - depth - 1, LEVEL)?;
+                self.fill(depth, left - depth - 1, BATCHES_PER_LEVEL * self.tree.batch())?;
                 depth += 1;
                 continue;
             }

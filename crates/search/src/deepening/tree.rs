@@ -18,6 +18,12 @@ pub trait Tree: Sync {
         scratch: &mut Self::Scratch,
     );
 
+    /// The most parents in one call to [`Tree::expand`]. More of them keep more look-ups on their way
+    /// from memory, and waste more work beside the first solution.
+    fn batch(&self) -> usize {
+        32
+    }
+
     /// Whether a node, whose estimate is zero, is a goal.
     fn is_goal(&self, node: &Self::Node) -> bool;
 

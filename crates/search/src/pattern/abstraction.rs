@@ -18,6 +18,7 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    #[inline]
     pub(super) const fn planes(self) -> usize {
         match self {
             Encoding::Alternating => 1,

@@ -23,7 +23,7 @@ const MAGIC: u64 = u64::from_be_bytes(*b"ANTIPODE");
 const FORMAT_VERSION: u64 = 1;
 const TRAILER_WORDS: usize = 6;
 /// A table of this size is read into memory, and a smaller one is mapped.
-const COPIED_BYTES: u64 = 128 << 20;
+const COPIED_BYTES: u64 = 4 << 20;
 /// The words that are written between two looks at the budget.
 const WRITTEN_WORDS: usize = 1 << 21;
 

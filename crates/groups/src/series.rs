@@ -31,12 +31,16 @@ impl TableCost {
         }
     }
 
+    /// Whether the budget has the memory for the tables.
+    pub fn has_room(&self, budget: &Budget) -> bool {
+        let peak = self.table_bytes + if self.is_cached { 0 } else { self.building_bytes };
+        self.table_bytes <= budget.table_memory() && peak <= budget.memory() - budget.memory() / 16
+    }
+
     /// Whether the budget has the memory for the tables, and twice the time.
     pub fn fits(&self, budget: &Budget) -> bool {
-        let peak = self.table_bytes + if self.is_cached { 0 } else { self.building_bytes };
         let seconds = self.seconds() / rayon::current_num_threads() as f64;
-        self.table_bytes <= budget.table_memory()
-            && peak <= budget.memory() - budget.memory() / 16
+        self.has_room(budget)
             && budget.time_left().is_none_or(|left| seconds < left.as_secs_f64() / 2.0)
     }
 }
@@ -46,6 +50,12 @@ pub trait HeuristicSeries<State, Move>: Send + Sync {
     /// The price of each level that has tables, from the weakest up.
     fn costs(&self, _cache: &Cache) -> Vec<TableCost> {
         Vec::new()
+    }
+
+    /// Whether a search climbs through a level. Any other is taken only if it is cached, or is the
+    /// last that fits the budget.
+    fn is_step(&self, _level: usize) -> bool {
+        true
     }
 
     /// Drops the tables that it has and gets those of a level. After a failure it has none.

@@ -152,7 +152,10 @@ impl<State, Move: Copy> Optimal<State, Move> {
             false => self.series.costs(&self.settings.cache),
         };
         let untried = costs.iter().enumerate().filter(|(level, _)| self.untried.contains(level));
-        let mut fitting = untried.filter(|(_, cost)| cost.fits(budget));
+        let fitting = untried.filter(|(_, cost)| cost.fits(budget));
+        let (last, _) = fitting.clone().next_back()?;
+        let mut fitting = fitting
+            .filter(|&(level, cost)| level == last || cost.is_cached || self.series.is_step(level));
         let least = fitting.clone().map(|(_, cost)| cost.seconds()).min_by(f64::total_cmp)?;
         let at_once = self.settings.heuristic == Heuristic::Tables;
         let (level, _) = fitting.rfind(|(_, cost)| at_once || cost.seconds() <= 2.0 * least)?;

@@ -61,6 +61,10 @@ impl<T: Translation> HeuristicSeries<Arrangement, T::Move> for Translated<T> {
         self.inner.costs(cache)
     }
 
+    fn is_step(&self, level: usize) -> bool {
+        self.inner.is_step(level)
+    }
+
     fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
         self.inner.load(level, cache, budget)
     }
@@ -118,9 +122,9 @@ pub(crate) fn optimal<T: Translation>(
             let unmoved = Permutation::identity(effects.first().map_or(0, |step| step.len()));
             let order =
                 MoveOrder::for_listing(&unmoved, effects, Permutation::then, model.is_free());
-            Box::new(PatternSeries::new(model.clone(), goals).with_order(order))
+            Box::new(PatternSeries::new(model.clone(), goals).filling(budget).with_order(order))
         }
-        _ => Box::new(PatternSeries::new(model.clone(), goals)),
+        _ => Box::new(PatternSeries::new(model.clone(), goals).filling(budget)),
     };
     let can_list = settings.lists;
     let mut optimal = Optimal::new(Translated { translation, model, inner }, settings);

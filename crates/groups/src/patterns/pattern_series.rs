@@ -17,6 +17,10 @@ use crate::series::{HeuristicSeries, SearchPart, TableCost};
 
 /// The entries that each level's tables may have together, as powers of two.
 const LOG2_ENTRIES: [f64; 9] = [16.0, 20.0, 23.0, 26.0, 28.5, 30.5, 31.9, 33.5, 35.0];
+/// A level that fills a budget is sought among so many sizes, each a sixth smaller than the last.
+const FILLING_TRIES: u32 = 24;
+/// It must be larger than the level below by this, and by a quarter.
+const LEAST_GAIN_BYTES: u64 = 256 << 10;
 /// With this many symmetries, one pattern can be made to see most of the puzzle.
 const MANY_SYMMETRIES: usize = 6;
 
@@ -113,6 +117,42 @@ impl PatternSeries {
         PatternSeries { order, ..self }
     }
 
+    /// The same with one more level, if one uses much more of the budget than any other that fits it.
+    #[must_use]
+    pub fn filling(mut self, budget: &Budget) -> Self {
+        let cost = |level: &PatternSet| self.cost(level, &Cache::none());
+        let place = self.levels.partition_point(|level| cost(level).has_room(budget));
+        if place == self.levels.len() {
+            return self;
+        }
+        let used = place.checked_sub(1).map_or(0, |below| cost(&self.levels[below]).table_bytes);
+        let most = (4.0 * budget.table_memory().min(budget.memory()) as f64).log2();
+        let tries = (0..FILLING_TRIES).map(|step| (most - f64::from(step) / 4.0).exp2());
+        let tries = tries.map(|entries| PatternSet::new(&self.model, &self.symmetries, entries));
+        let fitting = tries.map(|level| (cost(&level), level)).find(|own| own.0.has_room(budget));
+        let least = used + LEAST_GAIN_BYTES.max(used / 4);
+        if let Some((_, level)) = fitting.filter(|own| own.0.table_bytes > least) {
+            self.levels.insert(place, level);
+        }
+        self
+    }
+
+    fn cost(&self, PatternSet { patterns, .. }: &PatternSet, cache: &Cache) -> TableCost {
+        let encoding = if self.is_directed { Encoding::Exact } else { Encoding::ModThree };
+        let moves = self.model.moves.len() as u64;
+        let words = |pattern: &Pattern| pattern.blocks() * pattern.grid().words() as u64;
+        let building = |pattern: &Pattern| {
+            let buffers = pattern.grid().scratch_bytes() as u64 + (moves << 16);
+            16 * words(pattern) + (20 + 4 * moves) * pattern.blocks() + buffers
+        };
+        TableCost {
+            table_bytes: patterns.iter().map(|pattern| pattern.bytes(&self.model, encoding)).sum(),
+            building_bytes: patterns.iter().map(building).max().unwrap_or(0),
+            building_seconds: 2e-8 * (moves * patterns.iter().map(words).sum::<u64>()) as f64,
+            is_cached: patterns.iter().all(|pattern| cache.has(&self.name(pattern).0)),
+        }
+    }
+
     fn name(&self, pattern: &Pattern) -> (String, u64) {
         let print = fingerprint((self.print, pattern.projections(&self.model)));
         (format!("pieces-{print:016x}"), print)
@@ -135,20 +175,7 @@ impl PatternSeries {
 
 impl HeuristicSeries<Labels, u16> for PatternSeries {
     fn costs(&self, cache: &Cache) -> Vec<TableCost> {
-        let encoding = if self.is_directed { Encoding::Exact } else { Encoding::ModThree };
-        let moves = self.model.moves.len() as u64;
-        let words = |pattern: &Pattern| pattern.blocks() * pattern.grid().words() as u64;
-        let building = |pattern: &Pattern| {
-            let buffers = pattern.grid().scratch_bytes() as u64 + (moves << 16);
-            16 * words(pattern) + (20 + 4 * moves) * pattern.blocks() + buffers
-        };
-        let cost = |PatternSet { patterns, .. }: &PatternSet| TableCost {
-            table_bytes: patterns.iter().map(|pattern| pattern.bytes(&self.model, encoding)).sum(),
-            building_bytes: patterns.iter().map(building).max().unwrap_or(0),
-            building_seconds: 2e-8 * (moves * patterns.iter().map(words).sum::<u64>()) as f64,
-            is_cached: patterns.iter().all(|pattern| cache.has(&self.name(pattern).0)),
-        };
-        self.levels.iter().map(cost).collect()
+        self.levels.iter().map(|level| self.cost(level, cache)).collect()
     }
 
     fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {

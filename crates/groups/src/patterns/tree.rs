@@ -127,8 +127,10 @@ impl<const IS_DIRECTED: bool> Kernel for Expand<'_, IS_DIRECTED> {
         for (number, LookUp { product, table, .. }) in look_ups {
             for candidate in candidates.iter_mut() {
                 candidate.index = product.index(cell(number, candidate));
-                V::prefetch(table.word::<TableSpace<IS_DIRECTED>>(candidate.index));
             }
+            V::prefetch_all(
+                candidates.iter().map(|own| table.word::<TableSpace<IS_DIRECTED>>(own.index)),
+            );
             let mut kept = 0;
             for place in 0..candidates.len() {
                 let Candidate { index, distances, .. } = candidates[place];

@@ -111,6 +111,14 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch_all<'a>(words: impl Iterator<Item = &'a u64>) {
+        // The second cache can wait for more lines at once than the first.
+        for word in words {
+            avx2!(_mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(word).cast()));
+        }
+    }
+
+    #[inline(always)]
     fn prefetch(word: &u64) {
         avx2!(_mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast()));
     }

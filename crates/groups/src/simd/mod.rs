@@ -60,6 +60,7 @@ mod tests {
                 assert!(!V::from_words(words).is_zero(), "bit {bit}");
             }
             V::prefetch(&self.0[0][0]);
+            V::prefetch_all(self.0[1].iter());
             let mut others = vec![
                 a.shuffle_bytes(b & V::splat(0x0f0f_0f0f_0f0f_0f0f)),
                 V::load(self.0.as_flattened(), 3),

@@ -30,6 +30,17 @@ pub trait Vector:
     /// Hints that `word` will be read soon.
     fn prefetch(word: &u64);
 
+    /// Hints at many scattered words, which will be read once all have been asked for.
+    ///
+    /// Work out their places beforehand. A hint holds up the instructions behind it until its page
+    /// is found, so only hints that stand close together overlap.
+    #[inline(always)]
+    fn prefetch_all<'a>(words: impl Iterator<Item = &'a u64>) {
+        for word in words {
+            Self::prefetch(word);
+        }
+    }
+
     /// The lesser of each pair of sixteen-bit numbers.
     #[inline(always)]
     fn min_halfwords(self, other: Self) -> Self {

@@ -18,8 +18,13 @@ use super::puzzle::{Hanoi, Move, Position, Rules};
 use crate::Error;
 use crate::optimal::{Heuristic, Optimal, Settings};
 
-/// The sizes of tables that are offered: each about sixteen times the last, until they are large.
+/// The sizes of tables that a search climbs through: each about sixteen times the last, until they are large.
 const LOG2_STATES: [u32; 7] = [16, 20, 24, 28, 30, 32, 34];
+
+/// The discs of the largest group at each of those sizes.
+fn steps(hanoi: Hanoi) -> [usize; 7] {
+    LOG2_STATES.map(|log2| ((1_u64 << log2).ilog(hanoi.pegs.into()) as usize).min(hanoi.discs))
+}
 
 /// Some neighbouring discs as a puzzle of their own.
 struct DiscGroup {
@@ -90,16 +95,14 @@ impl Encoded {
     ) -> Result<Optimal<u64, Move>, Error> {
         settings.require(&[Heuristic::Tables], "tables")?;
         let (hanoi, goal) = (self.hanoi(), self.decode(goal));
-        let size = |log2: u32| ((1_u64 << log2).ilog(hanoi.pegs.into()) as usize).min(hanoi.discs);
-        let mut sizes: Vec<usize> =
-            LOG2_STATES.map(size).into_iter().filter(|_| hanoi.pegs > 3).collect();
-        sizes.dedup();
+        let [least, .., most] = steps(hanoi);
+        let sizes = (least..=most).filter(|_| hanoi.pegs > 3);
         // The largest discs come first, since the smallest have the most freedom.
         let partition = |size: usize| {
             let ends = (1..=hanoi.discs).rev().step_by(size);
             ends.map(|end| DiscGroup::new(hanoi, &goal, end.saturating_sub(size)..end)).collect()
         };
-        let partitions = sizes.into_iter().map(partition).collect();
+        let partitions = sizes.map(partition).collect();
         let graph = self.clone();
         let series =
             DiscSeries { graph, hanoi, goal, is_best_first, partitions, level: 0, tables: vec![] };
@@ -136,6 +139,10 @@ impl HeuristicSeries<u64, Move> for DiscSeries {
             }
         };
         self.partitions.iter().map(cost).collect()
+    }
+
+    fn is_step(&self, level: usize) -> bool {
+        steps(self.hanoi).contains(&self.partitions[level][0].discs.len())
     }
 
     fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {

@@ -339,11 +339,13 @@ impl Kernel for Prune<'_> {
                 entries.clear();
                 for Candidate { stacks, .. } in &batch {
                     for group in split {
-                        let entry =
-                            search.tables[group.table].locate(&search.keys, group.of(stacks));
-                        V::prefetch(search.tables[group.table].word(entry.0));
-                        entries.push(entry);
+                        let table = &search.tables[group.table];
+                        entries.push(table.locate(&search.keys, group.of(stacks)));
                     }
+                }
+                for (place, group) in split.iter().enumerate() {
+                    let own = entries.iter().skip(place).step_by(split.len());
+                    V::prefetch_all(own.map(|entry| search.tables[group.table].word(entry.0)));
                 }
                 let mut open = 0;
                 for (index, entries) in entries.chunks_exact(split.len()).enumerate() {

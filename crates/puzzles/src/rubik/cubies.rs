@@ -28,11 +28,16 @@ impl Cubies {
     }
 }
 
+/// Where the cubies are after `first` and then `second`, but not how they are turned.
+#[inline(always)]
+pub(super) fn places<V: Vector>(first: V, second: V) -> V {
+    first.shuffle_bytes(second & V::splat(0x0f * BYTES))
+}
+
 /// `first` followed by `second`.
 #[inline(always)]
 pub(super) fn product<V: Vector>(first: V, second: V) -> V {
-    let moved = first.shuffle_bytes(second & V::splat(0x0f * BYTES));
-    let sum = moved.add_bytes(second & V::splat(0x30 * BYTES));
+    let sum = places(first, second).add_bytes(second & V::splat(0x30 * BYTES));
     // Less a whole turn, which wraps to a large byte where there was none to take off.
     let less_a_turn = V::from_lanes([0xe0 * BYTES; 2], [0xd0 * BYTES; 2]);
     sum.min_bytes(sum.add_bytes(less_a_turn))

@@ -3,48 +3,14 @@
 
 use antipode_groups::Permutation;
 use antipode_groups::bit_matrix::Grid;
-use antipode_groups::simd::Vector;
+use antipode_groups::simd::{Vector, set_bits};
 use hashbrown::HashMap;
 
+use super::detail::{Corners, Detail};
 use super::stickers;
 use super::stickers::{STICKERS, orientation, oriented};
 
 pub(super) const GRID: Grid = Grid::new(2187, 2048);
-
-/// What a placement tells of the corners.
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
-pub(super) enum Corners {
-    Nothing,
-    /// Which four belong together, but not whether in U or in D.
-    Split,
-    Layers,
-}
-
-/// How much a table sees.
-#[derive(Clone, Copy, Debug, Hash)]
-pub(super) struct Detail {
-    /// The middle edges are told apart by their numbers modulo this: 1, 2 or 4.
-    pub(super) edge_colours: usize,
-    pub(super) corners: Corners,
-}
-
-impl Detail {
-    /// A little more than the number of classes.
-    pub(super) fn classes_at_most(self) -> u64 {
-        let edges = [495, 2970, 11880][self.edge_colours / 2];
-        let placements: u64 = edges * [1, 35, 70][self.corners as usize];
-        placements / 16 + placements / 200 + placements.isqrt() * 3 / 4
-    }
-}
-
-/// About 48 MiB, 230 MiB, 840 MiB, 2.3 GiB and 6.9 GiB.
-pub(super) const DETAILS: [Detail; 5] = [
-    Detail { edge_colours: 1, corners: Corners::Nothing },
-    Detail { edge_colours: 2, corners: Corners::Nothing },
-    Detail { edge_colours: 4, corners: Corners::Nothing },
-    Detail { edge_colours: 1, corners: Corners::Layers },
-    Detail { edge_colours: 2, corners: Corners::Split },
-];
 
 /// The class of a placement, the symmetry that takes it to the class's own placement, and the flips
 /// that this adds by turning the middle edges sideways.
@@ -68,8 +34,10 @@ pub(super) struct CubeIndex {
     /// For each symmetry.
     pub(super) twists: Box<[[u16; 4096]; 16]>,
     pub(super) flips: Box<[[u16; 2048]; 16]>,
-    /// A number in base two read in base three.
-    ternary: [u16; 128],
+    /// The same in parts, small enough for the fastest cache: by the corners that are twisted once,
+    /// by those twisted twice, and by the flipped edges among each six.
+    twist_parts: Box<[[[u16; 256]; 2]; 16]>,
+    flip_parts: Box<[[[u16; 64]; 2]; 16]>,
     /// A position of each class, and the class's size.
     pub(super) classes: Vec<(Permutation, u8)>,
 }
@@ -90,9 +58,8 @@ impl CubeIndex {
             reductions: Vec::new(),
             twists: boxed([0; 4096]),
             flips: boxed([0; 2048]),
-            ternary: std::array::from_fn(|bits| {
-                (0..7).map(|i| (bits as u16 >> i & 1) * 3_u16.pow(i)).sum()
-            }),
+            twist_parts: boxed([[0; 256]; 2]),
+            flip_parts: boxed([[0; 64]; 2]),
             classes: Vec::new(),
         };
         let (edges, corners) = (index.rank_edges(detail), index.rank_corners(detail));
@@ -104,6 +71,19 @@ impl CubeIndex {
                 let (twist, flip) = orientation(&image);
                 index.twists[number][value] = twist as u16;
                 index.flips[number][value % 2048] = flip as u16;
+            }
+            let image = |cubies: u64, first: usize, stickers: usize, turns: usize| {
+                let mut position = Permutation::identity(STICKERS);
+                for cubie in set_bits(cubies) {
+                    position[first + cubie * stickers..][..stickers].rotate_left(turns);
+                }
+                orientation(&position.conjugate(symmetry))
+            };
+            for part in 0..2 {
+                index.twist_parts[number][part] =
+                    std::array::from_fn(|corners| image(corners as u64, 24, 3, part + 1).0 as u16);
+                index.flip_parts[number][part] =
+                    std::array::from_fn(|edges| image(edges as u64, 12 * part, 2, 1).1 as u16);
             }
         }
 
@@ -132,14 +112,16 @@ impl CubeIndex {
     /// Fills the ranks, and returns a position of each.
     fn rank_edges(&mut self, detail: Detail) -> Vec<Permutation> {
         let (mut known, mut positions) = (HashMap::new(), Vec::new());
+        let renamings = detail.edges.renamings();
         for key in 0..1_usize << 16 {
             let places = NIBBLES.map(|nibble| key >> (4 * nibble) & 15);
-            let mut colours = [0; 16];
-            (0..4).for_each(|edge| colours[places[edge]] = 1 + (edge % detail.edge_colours) as u8);
-            if colours[..12].iter().filter(|&&colour| colour != 0).count() < 4 {
+            if (1..4).any(|edge| places[..edge].contains(&places[edge]))
+                || places.iter().any(|&place| place >= 12)
+            {
                 continue;
             }
-            self.edge_ranks[key] = *known.entry(colours).or_insert_with(|| {
+            let least = renamings.iter().map(|names| names.map(|edge| places[edge])).min();
+            self.edge_ranks[key] = *known.entry(least).or_insert_with(|| {
                 let others = (0..12).filter(|place| !places.contains(place));
                 let stickers = others.chain(places).flat_map(|place| [2 * place, 2 * place + 1]);
                 positions.push(Permutation::from_moves(STICKERS, stickers.enumerate()));
@@ -185,7 +167,7 @@ impl CubeIndex {
         self.reductions[self.placement(position)]
     }
 
-    /// The index of a position, given its inverse too.
+    /// The index of a position, given the places of its inverse too.
     #[inline(always)]
     pub(super) fn of<V: Vector>(&self, position: V, inverse: V) -> usize {
         let places = inverse.words()[1] as u32 & 0x0f0f_0f0f;
@@ -194,9 +176,9 @@ impl CubeIndex {
         let (class, symmetry, added) = self.reductions[placement].parts();
         let (ones, twos) =
             (position.shift_up(3).top_bits() as usize, position.shift_up(2).top_bits() as usize);
-        let twist = self.ternary[ones >> 16 & 127] + 2 * self.ternary[twos >> 16 & 127];
-        let twist = self.twists[symmetry][usize::from(twist) % 4096];
-        let flip = self.flips[symmetry][ones % 2048] ^ added;
+        let (twists, flips) = (&self.twist_parts[symmetry], &self.flip_parts[symmetry]);
+        let twist = twists[0][ones >> 16 & 255] + twists[1][twos >> 16 & 255];
+        let flip = flips[0][ones % 64] ^ flips[1][ones / 64 % 64] ^ added;
         class * GRID.words() * 64 + GRID.bit(twist.into(), flip.into())
     }
 }

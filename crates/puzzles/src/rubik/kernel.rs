@@ -98,7 +98,7 @@ mod tests {
 
     use super::*;
     use crate::rubik::cubies::Cubies;
-    use crate::rubik::index::DETAILS;
+    use crate::rubik::detail::DETAILS;
     use crate::rubik::stickers::{AxialTurn, axial_symmetries};
     use antipode_groups::simd::{self, Kernel};
 
@@ -119,10 +119,11 @@ mod tests {
         let moves: Vec<_> =
             AxialTurn::metric(true, true).into_iter().map(AxialTurn::permutation).collect();
         let (symmetries, mut rng) = (axial_symmetries(), antipode_groups::seeded(1));
-        for (detail, placements) in DETAILS.into_iter().zip([495, 2970, 11880, 34650, 103_950]) {
+        let orders = [1, 2, 3, 6, 12, 24, 35, 70, 105, 140, 210];
+        for (detail, placements) in DETAILS.into_iter().zip(orders.map(|ways| 495 * ways)) {
             let index = CubeIndex::new(detail);
             let space = CubeKernel::new(&index, &moves);
-            assert!(index.classes.len() as u64 <= detail.classes_at_most(), "{detail:?}");
+            assert_eq!(index.classes.len() as u64, detail.classes, "{detail:?}");
             assert_eq!(
                 (0..space.targets.len()).map(|block| space.weight(block)).sum::<u64>(),
                 placements

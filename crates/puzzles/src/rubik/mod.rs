@@ -5,6 +5,7 @@
 //! whichever end has fewer moves to try. The method is that of Rokicki's nxopt.
 
 mod cubies;
+mod detail;
 mod index;
 mod kernel;
 mod renamed;

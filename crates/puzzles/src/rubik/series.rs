@@ -8,7 +8,8 @@ use antipode_search::path::Estimate;
 use antipode_search::pattern::{Cache, Encoding, Table};
 use antipode_search::{Budget, Stop};
 
-use super::index::{CubeIndex, DETAILS, Detail, GRID};
+use super::detail::{DETAILS, Detail};
+use super::index::{CubeIndex, GRID};
 use super::kernel::CubeKernel;
 use super::renamed::RenamedCube;
 use super::tree::{CubeMoves, CubeTree};
@@ -21,7 +22,7 @@ pub(crate) struct CubeSeries {
 }
 
 fn cost(detail: Detail, moves: usize) -> TableCost {
-    let words = detail.classes_at_most() * GRID.words() as u64;
+    let words = detail.classes * GRID.words() as u64;
     TableCost {
         table_bytes: Encoding::Window.bytes(words),
         building_bytes: 16 * words + GRID.scratch_bytes() as u64,
@@ -51,10 +52,10 @@ impl CubeSeries {
     }
 
     fn name(&self, detail: Detail) -> (String, u64) {
-        let name =
-            format!("cube-{}-{}-{:?}", self.cube.metric, detail.edge_colours, detail.corners);
+        let Detail { edges, corners, .. } = detail;
+        let name = format!("cube-{}-{}-{corners:?}", self.cube.metric, edges as usize);
         let moves: Vec<_> = self.moves.permutations.iter().map(Permutation::to_bytes).collect();
-        (name.to_lowercase(), fingerprint((detail, moves)))
+        (name.to_lowercase(), fingerprint((edges, corners, moves)))
     }
 
     fn tree(&self) -> CubeTree<'_> {
@@ -69,6 +70,10 @@ impl HeuristicSeries<Labels, u16> for CubeSeries {
             ..cost(detail, self.moves.permutations.len())
         };
         DETAILS.map(priced).into()
+    }
+
+    fn is_step(&self, level: usize) -> bool {
+        DETAILS[level].is_step
     }
 
     fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {

@@ -10,7 +10,7 @@ use antipode_groups::{Permutation, is_odd, move_order, simd};
 use antipode_search::deepening::{Children, MoveOrder, Tree};
 use antipode_search::pattern::Table;
 
-use super::cubies::{Cubies, product};
+use super::cubies::{Cubies, places, product};
 use super::index::CubeIndex;
 use super::kernel::CubeKernel;
 use super::stickers;
@@ -91,8 +91,9 @@ pub(super) struct Candidate {
     index: usize,
     /// Its place among the drafts.
     draft: u16,
-    parent: u8,
+    parent: u16,
     step: u8,
+    axis: u8,
 }
 
 #[derive(Default)]
@@ -118,7 +119,7 @@ fn index_along<V: Vector>(
 ) -> usize {
     let [raise, lower] = &moves.raisings[axis];
     let position = product(product(lower.load::<V>(), sides[0].load()), raise.load());
-    index.of(position, product(product(lower.load::<V>(), sides[1].load()), raise.load()))
+    index.of(position, places(places(lower.load::<V>(), sides[1].load()), raise.load()))
 }
 
 struct Indices<'a>(&'a CubeMoves, &'a CubeIndex, [Cubies; 2]);
@@ -207,8 +208,8 @@ impl Kernel for Expand<'_> {
                 let [turn, undo] = &moves.cubies[step % MAX_MOVES];
                 let near = product(node.sides[side].load::<V>(), turn.load());
                 let far = product(undo.load::<V>(), node.sides[1 - side].load());
-                let draft = drafts.len() as u16;
-                candidates.push(Candidate { index: 0, draft, parent, step: step as u8 });
+                let (draft, axis) = (drafts.len() as u16, moves.axes[step % MAX_MOVES]);
+                candidates.push(Candidate { index: 0, draft, parent, step: step as u8, axis });
                 drafts.push(Node {
                     sides: [Cubies(near.words()), Cubies(far.words())],
                     bounds: [node.bounds[side], node.bounds[1 - side]],
@@ -221,23 +222,26 @@ impl Kernel for Expand<'_> {
 
         for (side, offset) in LOOK_UPS {
             let Some((index, table)) = search.table else { break };
-            let axis = |step: u8| {
-                [0, 1, 2, 0, 1][usize::from(moves.axes[usize::from(step) % MAX_MOVES]) + offset]
-            };
+            let axis = |own: &Candidate| [0, 1, 2, 0, 1][usize::from(own.axis) + offset];
             for candidate in candidates.iter_mut() {
                 let sides = &drafts[usize::from(candidate.draft)].sides;
                 let sides = [&sides[side], &sides[1 - side]];
-                candidate.index = index_along::<V>(moves, index, sides, axis(candidate.step));
-                V::prefetch(table.word::<TableSpace>(candidate.index));
+                candidate.index = index_along::<V>(moves, index, sides, axis(candidate));
             }
+            V::prefetch_all(candidates.iter().map(|own| table.word::<TableSpace>(own.index)));
+            // Once the far side is known, so are the moves on the near one. Many children have none.
+            let knows_moves = (side, offset) == LOOK_UPS[1] && moves_left > 0;
             let mut kept = 0;
             for number in 0..candidates.len() {
                 let candidate = candidates[number];
-                let bound = table.at_least::<TableSpace>(candidate.index, moves_left);
-                drafts[usize::from(candidate.draft)].bounds[side][axis(candidate.step)] =
-                    bound as u8;
+                let (node, bound) = (
+                    &mut drafts[usize::from(candidate.draft)],
+                    table.at_least::<TableSpace>(candidate.index, moves_left),
+                );
+                node.bounds[side][axis(&candidate)] = bound as u8;
+                let is_dead_end = knows_moves && search.allowed(node, 0, moves_left - 1) == 0;
                 candidates[kept] = candidate;
-                kept += usize::from(bound <= moves_left);
+                kept += usize::from((bound <= moves_left) & !is_dead_end);
             }
             candidates.truncate(kept);
         }
@@ -262,6 +266,10 @@ impl Tree for CubeTree<'_> {
         scratch: &mut Buffers,
     ) {
         simd::run(Expand { search: self, parents, moves_left, children, scratch });
+    }
+
+    fn batch(&self) -> usize {
+        128
     }
 
     fn is_goal(&self, node: &Node) -> bool {

@@ -206,7 +206,7 @@ fn two_processes_share_tables_within_the_memory_and_rebuild_a_damaged_one() {
     );
     let files = desk.path("cache").read_dir().unwrap().map(|file| file.unwrap().path());
     let tables: Vec<_> = files.filter(|path| path.extension().unwrap() == "table").collect();
-    assert_eq!(tables.len(), 3);
+    assert_eq!(tables.len(), 10);
     let whole = std::fs::read(&tables[0]).unwrap();
     std::fs::write(
         &tables[0],

@@ -1,219 +1,301 @@
-//! The sum of the tables of disjoint groups of tiles, on the board and on its mirror image.
+//! The search tree under sums of tables. A node keeps what each look-up needs, and a slide changes that little.
+//!
+//! A slide changes each sum by one. So a child is pruned only by a sum that already equals the moves
+//! left, and the terms of the other sums are looked up only for the children that stay.
 
-use antipode_groups::blocks::KernelSpace;
-use antipode_groups::simd::{Kernel, Vector};
-use antipode_groups::{Permutation, gathered, simd};
+use std::ops::BitXorAssign;
+
+use antipode_groups::simd::{self, Kernel, Vector, set_bits};
 use antipode_search::deepening::{Children, Tree};
-use antipode_search::pattern::Table;
 
 use super::board::GoalBoard;
 use super::detours::{Detours, REJECTED};
-use super::zones::{MAX_CELLS, TileKernel, Zones};
+use super::partitions::MAX_SUMS;
+use super::sums::{TableSpace, TableSums};
+use super::zones::MAX_CELLS;
 
-pub(super) const MAX_GROUPS: usize = 16;
-
-pub(super) struct TileGroup {
-    /// The tiles, which are named by their cells in the goal.
-    pub(super) homes: Vec<u8>,
-    pub(super) zones: std::sync::Arc<Zones>,
-    pub(super) table: Table,
+/// A word with a bit for each cell.
+pub(super) trait CellSet: Copy + Default + Send + Sync + BitXorAssign + Into<u64> {
+    fn of(cells: u64) -> Self;
 }
 
-/// The board as it is, or reflected in its diagonal.
-struct BoardView {
-    cells: [u8; MAX_CELLS],
-    /// The tiles that stand for each group in this view, and the group of each tile.
-    members: Vec<Vec<u8>>,
-    group_of: [u8; MAX_CELLS],
+impl CellSet for u32 {
+    #[inline(always)]
+    fn of(cells: u64) -> Self {
+        cells as u32
+    }
 }
 
-/// What tells a table how it is encoded.
-type TableSpace<'a> = KernelSpace<TileKernel<'a>>;
+impl CellSet for u64 {
+    #[inline(always)]
+    fn of(cells: u64) -> Self {
+        cells
+    }
+}
 
 #[derive(Clone, Copy)]
-pub(super) struct Node<const CELLS: usize> {
+#[repr(C, align(32))]
+pub(super) struct Node<Set, const CELLS: usize, const TERMS: usize> {
+    sums: [u16; MAX_SUMS],
+    /// For each term, the cells that its tiles fill and the number of their order.
+    sets: [Set; TERMS],
+    orders: [u16; TERMS],
     tiles: [u8; CELLS],
-    places: [u8; CELLS],
-    /// For each view, the distance of each group, and their sum.
-    distances: [[u8; MAX_GROUPS]; 2],
-    sums: [u16; 2],
-    exits: u16,
+    /// The distance of each term modulo four, which is all that a table needs to tell the next.
+    residues: u64,
     /// The state of the machine that rejects detours.
     way: u32,
+    exits: u16,
 }
 
-/// A child whose look-up is on its way from memory.
+/// A child that has passed its look-ups so far.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    index: usize,
-    place: [u32; 2],
+pub(super) struct Candidate<const TERMS: usize> {
+    orders: [u16; TERMS],
+    /// In each view: the two cells of the slide, and the one that the blank enters.
+    changes: [u64; 2],
+    blanks: [u8; 2],
+    residues: u64,
+    /// The terms that are looked up first, and then those that are left.
+    terms: [u32; 2],
+    /// The sums that may not rise, and those that have.
+    tight: u16,
+    risen: u16,
     way: u32,
     parent: u16,
     exit: u8,
-    /// For each view, the new distance of the group that moved.
-    distances: [u8; 2],
 }
 
-pub(super) struct AdditiveTree<'a, const CELLS: usize> {
+#[derive(Clone, Copy, Default)]
+struct LookUp {
+    /// The rank of the set, and then the index in the table.
+    index: usize,
+    candidate: u16,
+    order: u16,
+    term: u8,
+    blank: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Buffers<const TERMS: usize> {
+    candidates: Vec<Candidate<TERMS>>,
+    slides: Vec<(u32, u16, u8)>,
+    look_ups: Vec<LookUp>,
+}
+
+pub(super) struct AdditiveTree<'a, Set, const CELLS: usize, const TERMS: usize> {
     board: &'a GoalBoard,
-    groups: &'a [TileGroup],
+    sums: &'a TableSums,
     detours: &'a Detours,
-    views: Vec<BoardView>,
+    set: std::marker::PhantomData<Set>,
 }
 
-impl<'a, const CELLS: usize> AdditiveTree<'a, CELLS> {
-    pub(super) fn new(board: &'a GoalBoard, groups: &'a [TileGroup], detours: &'a Detours) -> Self {
-        let side = board.shape.width as u8;
-        let reflected: Vec<u8> =
-            board.coordinates.iter().map(|[r, c]| c.wrapping_mul(side).wrapping_add(*r)).collect();
-        let is_symmetric = board.shape.width == board.shape.height
-            && reflected[usize::from(board.blank)] == board.blank;
-        let view = |map: Vec<u8>| {
-            let members: Vec<_> = groups.iter().map(|group| gathered(&map, &group.homes)).collect();
-            let (mut cells, mut group_of) = ([0; MAX_CELLS], [0; MAX_CELLS]);
-            cells[..map.len()].copy_from_slice(&map);
-            for (tiles, group) in members.iter().zip(0..) {
-                tiles.iter().for_each(|&tile| group_of[usize::from(tile)] = group);
-            }
-            BoardView { cells, members, group_of }
-        };
-        let unmoved = (0..reflected.len() as u8).collect();
-        let maps = [unmoved].into_iter().chain(is_symmetric.then_some(reflected));
-        AdditiveTree { board, groups, detours, views: maps.map(view).collect() }
+impl<'a, Set: CellSet, const CELLS: usize, const TERMS: usize> AdditiveTree<'a, Set, CELLS, TERMS> {
+    pub(super) fn new(board: &'a GoalBoard, sums: &'a TableSums, detours: &'a Detours) -> Self {
+        AdditiveTree { board, sums, detours, set: std::marker::PhantomData }
     }
 
-    pub(super) fn root(&self, tiles: &[u8]) -> (Node<CELLS>, u32) {
+    pub(super) fn root(&self, tiles: &[u8]) -> (Node<Set, CELLS, TERMS>, u32) {
+        let (readings, sums) = self.sums.read(self.board, tiles);
         let mut node = Node {
+            sums,
+            sets: [Set::default(); TERMS],
+            orders: [0; TERMS],
             tiles: [0; CELLS],
-            places: [0; CELLS],
-            distances: [[0; MAX_GROUPS]; 2],
-            sums: [0; 2],
-            exits: self.board.first_exits(tiles),
+            residues: 0,
             way: 0,
+            exits: self.board.first_exits(tiles),
         };
-        let places = Permutation::from_bytes(tiles).inverse().to_bytes();
         node.tiles[..tiles.len()].copy_from_slice(tiles);
-        node.places[..tiles.len()].copy_from_slice(&places);
-        for (side, view) in self.views.iter().enumerate() {
-            let seen = gathered(&view.cells, &places);
-            for (number, TileGroup { homes, zones, table }) in self.groups.iter().enumerate() {
-                let (cells, blank) =
-                    (gathered(&seen, &view.members[number]), seen[usize::from(self.board.blank)]);
-                let steps =
-                    |(&a, &b): (&u8, &u8)| self.board.shape.steps_between(a.into(), b.into());
-                let is_odd = cells.iter().zip(homes).map(steps).sum::<usize>() % 2 == 1;
-                let index = zones.index(cells.iter().copied(), blank);
-                let neighbours = |(cells, blank): &(Vec<u8>, u8)| zones.neighbours(cells, *blank);
-                let distance =
-                    table.distance::<TableSpace, _>(((cells, blank), index), is_odd, neighbours);
-                node.distances[side][number] = distance.unwrap_or(0) as u8;
-                node.sums[side] += u16::from(node.distances[side][number]);
-            }
+        for (term, reading) in readings.iter().enumerate() {
+            (node.sets[term], node.orders[term]) = (Set::of(reading.set), reading.order);
+            node.residues |= u64::from(reading.distance % 4) << (2 * term);
         }
-        (node, node.sums[0].max(node.sums[1]).into())
+        (node, sums.into_iter().max().unwrap_or(0).into())
     }
 }
 
-struct Expand<'a, const CELLS: usize> {
-    tree: &'a AdditiveTree<'a, CELLS>,
-    parents: &'a [Node<CELLS>],
+struct Expand<'a, Set, const CELLS: usize, const TERMS: usize> {
+    tree: &'a AdditiveTree<'a, Set, CELLS, TERMS>,
+    parents: &'a [Node<Set, CELLS, TERMS>],
     moves_left: u32,
-    children: &'a mut Children<Node<CELLS>>,
-    candidates: &'a mut Vec<Candidate>,
+    children: &'a mut Children<Node<Set, CELLS, TERMS>>,
+    buffers: &'a mut Buffers<TERMS>,
 }
 
-impl<const CELLS: usize> Kernel for Expand<'_, CELLS> {
-    type Output = ();
-
+impl<Set: CellSet, const CELLS: usize, const TERMS: usize> Expand<'_, Set, CELLS, TERMS> {
+    /// Makes a candidate of each slide that is no detour.
     #[inline(always)]
-    fn run<V: Vector>(self) {
-        let Expand { tree, parents, moves_left, children, candidates } = self;
-        // The parent, its exits, the cell that the blank enters, and the tile that was there.
-        let slide = |candidate: &Candidate| {
-            let parent = &parents[usize::from(candidate.parent)];
-            let exits = &tree.board.exits[usize::from(parent.exits)];
-            let cell = usize::from(exits.cells[usize::from(candidate.exit) % 4]) % CELLS;
-            (parent, exits, cell, parent.tiles[cell])
-        };
-        let blank =
-            Candidate { index: 0, place: [0; 2], way: 0, parent: 0, exit: 0, distances: [0; 2] };
-        candidates.resize(4 * parents.len() + 1, blank);
-        let (ways, mut count) = (tree.detours.states(), 0);
-        for (node, parent) in parents.iter().zip(0..) {
-            let (exits, ways) =
-                (&tree.board.exits[usize::from(node.exits)], &ways[node.way as usize]);
+    fn propose(&mut self) {
+        let AdditiveTree { board, sums, detours, .. } = *self.tree;
+        let Buffers { candidates, slides, .. } = self.buffers;
+        slides.resize(4 * self.parents.len() + 1, (0, 0, 0));
+        let (ways, mut count) = (detours.states(), 0);
+        for (node, parent) in self.parents.iter().zip(0..) {
+            let (exits, ways) = (&board.exits[usize::from(node.exits)], &ways[node.way as usize]);
             for exit in 0..4 {
                 let way = ways[usize::from(exits.slides[usize::from(exit)]) % 4];
-                candidates[count] = Candidate { way, parent, exit, ..blank };
+                slides[count] = (way, parent, exit);
                 count += usize::from((exit < exits.count) & (way != REJECTED));
             }
         }
-        candidates.truncate(count);
-        children.count(candidates.len());
-        for (side, view) in tree.views.iter().enumerate().take(2) {
-            let group_of =
-                |tile: u8| usize::from(view.group_of[usize::from(tile) % MAX_CELLS]) % MAX_GROUPS;
-            for candidate in candidates.iter_mut() {
-                let (parent, exits, _, tile) = slide(candidate);
-                let cells = tree.views[side].members[group_of(tile)].iter().map(|&member| {
-                    let place = parent.places[usize::from(member) % CELLS];
-                    let place = std::hint::select_unpredictable(member == tile, exits.blank, place);
-                    view.cells[usize::from(place) % MAX_CELLS]
-                });
-                candidate.place = tree.groups[group_of(tile)].zones.locate::<V>(cells);
+        let limit = self.moves_left.min(u16::MAX.into()) as u16;
+        candidates.clear();
+        candidates.reserve(count);
+        for &(way, parent, exit) in &slides[..count] {
+            let node = &self.parents[usize::from(parent)];
+            let exits = &board.exits[usize::from(node.exits)];
+            let cell = exits.cells[usize::from(exit) % 4];
+            let tile = node.tiles[usize::from(cell) % CELLS];
+            let seen = |cell: u8| [cell, sums.views[1][usize::from(cell) % MAX_CELLS]];
+            let (from, to) = (seen(cell), seen(exits.blank));
+            // A tile passes others in reading order only in the view where it goes up or down.
+            let view = usize::from(exits.slides[usize::from(exit) % 4] / 2 % 2);
+            let (passings, first) =
+                (sums.passings(view, tile), usize::from(from[view].min(to[view])));
+            let mut growth = [0_u16; TERMS];
+            for passed in first + 1..first + board.shape.width {
+                let other = node.tiles[usize::from(sums.views[view][passed % MAX_CELLS]) % CELLS];
+                let passing = &passings[usize::from(other)];
+                (0..TERMS).for_each(|term| growth[term] = growth[term].wrapping_add(passing[term]));
             }
-            for candidate in candidates.iter_mut() {
-                let (_, _, cell, tile) = slide(candidate);
-                let group = &tree.groups[group_of(tile)];
-                candidate.index =
-                    group.zones.index_at(candidate.place, view.cells[cell % MAX_CELLS]);
-                V::prefetch(group.table.word::<TableSpace>(candidate.index));
-            }
-            let mut kept = 0;
-            for index in 0..candidates.len() {
-                let mut candidate = candidates[index];
-                let (parent, _, _, tile) = slide(&candidate);
-                let old = u32::from(parent.distances[side][group_of(tile)]);
-                let table = &tree.groups[group_of(tile)].table;
-                let new = table.one_move_from::<TableSpace>(candidate.index, old);
-                candidate.distances[side] = new as u8;
-                candidates[kept] = candidate;
-                kept += usize::from(u32::from(parent.sums[side]) + new - old <= moves_left);
-            }
-            candidates.truncate(kept);
+            let sign = std::hint::select_unpredictable(exits.blank > cell, 1, u16::MAX);
+            let mut orders = node.orders;
+            (0..TERMS).for_each(|term| {
+                orders[term] = orders[term].wrapping_add(growth[term].wrapping_mul(sign))
+            });
+            let mut tight = 0;
+            (0..MAX_SUMS).for_each(|sum| tight |= u16::from(node.sums[sum] > limit) << sum);
+            let (terms, urgent) =
+                (sums.terms_of_tile[usize::from(tile) % MAX_CELLS], sums.terms_in(tight));
+            let change = |view: usize| 1 << (from[view] % 64) | 1 << (to[view] % 64);
+            candidates.push(Candidate {
+                orders,
+                changes: [change(0), change(1)],
+                blanks: from,
+                residues: node.residues,
+                terms: [terms & urgent, terms & !urgent],
+                tight,
+                risen: 0,
+                way,
+                parent,
+                exit,
+            });
         }
-        for candidate in candidates.iter() {
-            let ((parent, exits, cell, tile), exit) =
-                (slide(candidate), usize::from(candidate.exit));
-            let child = children.draft(parent);
-            *child = Node { exits: exits.then[exit], way: candidate.way, ..*parent };
-            V::prefetch(tree.detours.word(candidate.way));
-            child.tiles[usize::from(exits.blank) % CELLS] = tile;
-            child.places[usize::from(tile) % CELLS] = exits.blank;
-            child.tiles[cell] = tree.board.blank;
-            for (side, view) in tree.views.iter().enumerate().take(2) {
-                let group = usize::from(view.group_of[usize::from(tile)]);
-                child.distances[side][group] = candidate.distances[side];
-                child.sums[side] = parent.sums[side] + u16::from(candidate.distances[side])
-                    - u16::from(parent.distances[side][group]);
+    }
+
+    /// Looks up one of each candidate's two sets of terms.
+    #[inline(always)]
+    fn look_up<V: Vector>(&mut self, turn: usize) {
+        let (terms, Buffers { candidates, look_ups, .. }) =
+            (&self.tree.sums.terms[..], &mut *self.buffers);
+        look_ups.clear();
+        for (candidate, number) in candidates.iter().zip(0..) {
+            for term in set_bits(candidate.terms[turn].into()) {
+                look_ups.push(LookUp { candidate: number, term: term as u8, ..LookUp::default() });
             }
-            children.keep_if(true, candidate.parent.into(), exits.slides[exit].into());
+        }
+        for look_up in look_ups.iter_mut() {
+            let (candidate, number) =
+                (&candidates[usize::from(look_up.candidate)], usize::from(look_up.term));
+            let (term, node) = (&terms[number], &self.parents[usize::from(candidate.parent)]);
+            let set = node.sets[number % TERMS].into() ^ candidate.changes[term.view % 2];
+            look_up.index = term.zones.locate::<V>(set);
+            (look_up.order, look_up.blank) =
+                (candidate.orders[number % TERMS], candidate.blanks[term.view % 2]);
+        }
+        for LookUp { index, order, term, blank, .. } in look_ups.iter_mut() {
+            *index = terms[usize::from(*term)].zones.index_at(*index, usize::from(*order), *blank);
+        }
+        let word = |own: &LookUp| terms[usize::from(own.term)].table.word::<TableSpace>(own.index);
+        V::prefetch_all(look_ups.iter().map(word));
+        for look_up in look_ups.iter() {
+            let (candidate, term) = (
+                &mut candidates[usize::from(look_up.candidate)],
+                &terms[usize::from(look_up.term)],
+            );
+            let shift = 2 * look_up.term % 64;
+            let old = 4 + (candidate.residues >> shift) as u32 % 4;
+            let new = term.table.one_move_from::<TableSpace>(look_up.index, old);
+            candidate.residues ^= u64::from((old ^ new) % 4) << shift;
+            candidate.risen |= std::hint::select_unpredictable(new > old, term.sums, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn keep<V: Vector>(&mut self) {
+        let AdditiveTree { board, sums, detours, .. } = *self.tree;
+        for candidate in &self.buffers.candidates {
+            let (parent, exit) =
+                (&self.parents[usize::from(candidate.parent)], usize::from(candidate.exit) % 4);
+            let exits = &board.exits[usize::from(parent.exits)];
+            let child = self.children.draft(parent);
+            V::prefetch(detours.word(candidate.way));
+            (child.orders, child.residues) = (candidate.orders, candidate.residues);
+            (child.exits, child.way, child.tiles) = (exits.then[exit], candidate.way, parent.tiles);
+            let cell = usize::from(exits.cells[exit]) % CELLS;
+            child.tiles[usize::from(exits.blank) % CELLS] = parent.tiles[cell];
+            child.tiles[cell] = board.blank;
+            let mut totals = parent.sums;
+            for (sum, total) in totals.iter_mut().enumerate() {
+                *total =
+                    total.wrapping_add(if candidate.risen & 1 << sum != 0 { 1 } else { u16::MAX });
+            }
+            child.sums = totals;
+            let moved = candidate.terms[0] | candidate.terms[1];
+            let [plain, reflected] = [moved & !sums.reflected, moved & sums.reflected];
+            let changes = [Set::of(candidate.changes[0]), Set::of(candidate.changes[1])];
+            let mut sets = parent.sets;
+            for (term, set) in sets.iter_mut().enumerate() {
+                *set ^= if plain & 1 << term != 0 { changes[0] } else { Set::default() };
+                *set ^= if reflected & 1 << term != 0 { changes[1] } else { Set::default() };
+            }
+            child.sets = sets;
+            self.children.keep_if(true, candidate.parent.into(), exits.slides[exit].into());
         }
     }
 }
 
-impl<const CELLS: usize> Tree for AdditiveTree<'_, CELLS> {
-    type Node = Node<CELLS>;
-    type Scratch = Vec<Candidate>;
+impl<Set: CellSet, const CELLS: usize, const TERMS: usize> Kernel
+    for Expand<'_, Set, CELLS, TERMS>
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(mut self) {
+        self.propose();
+        self.children.count(self.buffers.candidates.len());
+        self.look_up::<V>(0);
+        let (candidates, mut kept) = (&mut self.buffers.candidates, 0);
+        for place in 0..candidates.len() {
+            let is_kept = candidates[place].risen & candidates[place].tight == 0;
+            candidates[kept] = candidates[place];
+            kept += usize::from(is_kept);
+        }
+        candidates.truncate(kept);
+        self.look_up::<V>(1);
+        self.keep::<V>();
+    }
+}
+
+impl<Set: CellSet, const CELLS: usize, const TERMS: usize> Tree
+    for AdditiveTree<'_, Set, CELLS, TERMS>
+{
+    type Node = Node<Set, CELLS, TERMS>;
+    type Scratch = Buffers<TERMS>;
 
     fn expand(
         &self,
         parents: &[Self::Node],
         moves_left: u32,
         children: &mut Children<Self::Node>,
-        candidates: &mut Vec<Candidate>,
+        buffers: &mut Buffers<TERMS>,
     ) {
-        simd::run(Expand { tree: self, parents, moves_left, children, candidates });
+        simd::run(Expand { tree: self, parents, moves_left, children, buffers });
+    }
+
+    fn batch(&self) -> usize {
+        64
     }
 
     fn is_goal(&self, node: &Self::Node) -> bool {

@@ -57,6 +57,14 @@ impl GoalBoard {
         gathered(&self.names, &state.0)
     }
 
+    /// Each cell reflected in the diagonal, if that keeps the board and the blank's home.
+    pub(super) fn mirror(&self) -> Option<Vec<u8>> {
+        let side = self.shape.width;
+        let reflected = |cell: usize| (cell % side * side + cell / side) as u8;
+        (side == self.shape.height && reflected(self.blank.into()) == self.blank)
+            .then(|| (0..side * side).map(reflected).collect())
+    }
+
     pub(super) fn first_exits(&self, tiles: &[u8]) -> u16 {
         let blank =
             tiles.iter().position(|&tile| tile == self.blank).expect("a board has its blank");

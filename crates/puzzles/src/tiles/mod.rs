@@ -7,8 +7,11 @@ mod additive;
 mod board;
 mod counting;
 mod detours;
+mod grouping;
+mod partitions;
 mod puzzle;
 mod series;
+mod sums;
 mod weighed;
 mod zones;
 

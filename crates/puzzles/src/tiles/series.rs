@@ -3,16 +3,18 @@
 use std::sync::{Arc, OnceLock};
 
 use antipode_groups::blocks::BlockKernel;
-use antipode_groups::{HeuristicSeries, SearchPart, TableCost, fingerprint, sort_by_key};
+use antipode_groups::{HeuristicSeries, SearchPart, TableCost, fingerprint};
 use antipode_search::path::Estimate;
 use antipode_search::pattern::Cache;
 use antipode_search::{Budget, Stop};
 
-use super::additive::{AdditiveTree, TileGroup};
+use super::additive::{AdditiveTree, CellSet};
 use super::board::GoalBoard;
 use super::counting::CountingTree;
 use super::detours::Detours;
+use super::partitions::{MAX_TERMS, Partitions};
 use super::puzzle::{SLIDES, Slide, Tiles};
+use super::sums::{GroupTable, TableSums};
 use super::weighed::Weighed;
 use super::zones::{MAX_CELLS, MAX_TILES, TileKernel, Zones, binomial, order_words};
 use crate::optimal::{Heuristic, Optimal, Settings};
@@ -29,26 +31,14 @@ struct TileSeries {
     board: GoalBoard,
     heuristic: Heuristic,
     plain: Weighed,
-    /// The groups of each level.
-    partitions: Vec<Vec<Vec<u8>>>,
+    levels: Vec<Partitions>,
     /// The estimated zones for each size of group, once they are asked for.
     zone_counts: [OnceLock<u64>; MAX_TILES + 1],
-    groups: Vec<TileGroup>,
+    tables: Vec<GroupTable>,
+    /// The level in use.
+    sums: Option<(usize, TableSums)>,
     /// A machine for when one solution is wanted, and one that rejects nothing.
     detours: [Detours; 2],
-}
-
-/// Compact groups of `size` tiles: a snake through bands of two rows, cut up from the bottom.
-fn partition(board: &GoalBoard, size: usize) -> Vec<Vec<u8>> {
-    let mut tiles: Vec<u8> =
-        (0..board.shape.cells() as u8).filter(|&tile| tile != board.blank).collect();
-    sort_by_key(&mut tiles, |&tile| {
-        let [row, column] = board.coordinates[usize::from(tile)];
-        let band = (board.shape.height as u8 - 1 - row) / 2;
-        let along = if band.is_multiple_of(2) { column } else { !column };
-        [band.into(), usize::from(along) << 8 | usize::from(!row)]
-    });
-    tiles.chunks(size).map(<[u8]>::to_vec).collect()
 }
 
 impl Tiles {
@@ -70,11 +60,11 @@ impl Tiles {
         }
         let sizes = (LEAST_TILES..=MAX_TILES.min(self.cells() - 1))
             .filter(|&size| has_tables && binomial(self.cells(), size) <= MAX_SETS);
-        let partitions = sizes.map(|size| partition(&board, size)).collect();
-        let (zone_counts, groups) = Default::default();
+        let levels = Partitions::levels(&board, sizes);
+        let (zone_counts, tables, sums) = Default::default();
         let detours = [Detours::none(), Detours::none()];
         let series =
-            TileSeries { board, heuristic, plain, partitions, zone_counts, groups, detours };
+            TileSeries { board, heuristic, plain, levels, zone_counts, tables, sums, detours };
         Ok(Optimal::new(series, settings))
     }
 }
@@ -86,12 +76,14 @@ impl TileSeries {
         (format!("tiles-{width}x{height}-{print:016x}"), print)
     }
 
-    fn add_tables<const CELLS: usize>(&self, tiles: &[u8], part: SearchPart<'_, Slide>) -> bool {
-        let tree = AdditiveTree::<CELLS>::new(
-            &self.board,
-            &self.groups,
-            &self.detours[usize::from(part.search.wants_all)],
-        );
+    fn add_tables<Set: CellSet, const CELLS: usize, const TERMS: usize>(
+        &self,
+        sums: &TableSums,
+        tiles: &[u8],
+        part: SearchPart<'_, Slide>,
+    ) -> bool {
+        let detours = &self.detours[usize::from(part.search.wants_all)];
+        let tree = AdditiveTree::<Set, CELLS, TERMS>::new(&self.board, sums, detours);
         part.run(&tree, &[tree.root(tiles)], slide)
     }
 
@@ -101,6 +93,10 @@ impl TileSeries {
     }
 }
 
+fn memory_of(tables: &[GroupTable]) -> u64 {
+    tables.iter().map(|group| group.table.memory()).sum()
+}
+
 fn slide(step: u16) -> Slide {
     SLIDES[usize::from(step)]
 }
@@ -108,79 +104,95 @@ fn slide(step: u16) -> Slide {
 impl HeuristicSeries<Arrangement, Slide> for TileSeries {
     fn costs(&self, cache: &Cache) -> Vec<TableCost> {
         let shape = self.board.shape;
-        let cost = |partition: &Vec<Vec<u8>>| {
-            let zones = |homes: &Vec<u8>| {
-                *self.zone_counts[homes.len()].get_or_init(|| Zones::estimate(shape, homes.len()))
-            };
-            let bytes = |homes: &Vec<u8>| 8 * zones(homes) * order_words(homes.len()) as u64;
-            let (largest, tables) = (&partition[0], partition.iter().map(bytes).sum::<u64>());
+        let zones =
+            |size: usize| *self.zone_counts[size].get_or_init(|| Zones::estimate(shape, size));
+        let bytes = |homes: &Vec<u8>| 8 * zones(homes.len()) * order_words(homes.len()) as u64;
+        let cost = |Partitions { groups, .. }: &Partitions| {
+            let is_held = |homes: &&Vec<u8>| self.tables.iter().any(|held| held.homes == **homes);
+            let missing = Vec::from_iter(groups.iter().filter(|homes| !is_held(homes)));
+            let sizes =
+                (1..=MAX_TILES).filter(|&size| groups.iter().any(|homes| homes.len() == size));
+            let lists: u64 = sizes.map(|size| zones(size) * (20 + shape.cells() as u64)).sum();
+            let building =
+                |homes: &&Vec<u8>| 4 * bytes(homes) + 64 * zones(homes.len()) + 2 * 64 * 40320;
+            let seconds =
+                |homes: &&Vec<u8>| 6e-8 * bytes(homes) as f64 + 2e-6 * zones(homes.len()) as f64;
             TableCost {
-                table_bytes: tables + zones(largest) * (20 + shape.cells() as u64),
-                building_bytes: 4 * bytes(largest) + 64 * zones(largest) + 2 * 64 * 40320,
-                building_seconds: 6e-8 * tables as f64
-                    + 2e-6 * partition.iter().map(zones).sum::<u64>() as f64,
-                is_cached: partition.iter().all(|homes| cache.has(&self.name(homes).0)),
+                table_bytes: groups.iter().map(bytes).sum::<u64>() + lists,
+                building_bytes: missing.iter().map(building).max().unwrap_or(0),
+                building_seconds: missing.iter().map(seconds).sum(),
+                is_cached: missing.iter().all(|homes| cache.has(&self.name(homes).0)),
             }
         };
-        self.partitions.iter().map(cost).collect()
+        self.levels.iter().map(cost).collect()
+    }
+
+    fn is_step(&self, level: usize) -> bool {
+        self.levels[level].is_step
     }
 
     fn load(&mut self, level: usize, cache: &Cache, budget: &Budget) -> Result<(), Stop> {
-        self.groups.clear();
-        let (mut groups, mut budget): (Vec<TileGroup>, _) = (Vec::new(), budget.clone());
-        for homes in &self.partitions[level] {
-            let alike = groups.last().filter(|group| group.zones.tiles() == homes.len());
-            let zones = alike.map(|group| group.zones.clone()).unwrap_or_else(|| {
+        let partitions = &self.levels[level];
+        self.sums = None;
+        let mut tables = std::mem::take(&mut self.tables);
+        tables.retain(|held| partitions.groups.contains(&held.homes));
+        let lists =
+            (1..=MAX_TILES).filter_map(|size| tables.iter().find(|held| held.homes.len() == size));
+        let mut budget =
+            budget.less(memory_of(&tables) + lists.map(|held| held.zones.memory()).sum::<u64>());
+        for homes in &partitions.groups {
+            if tables.iter().any(|held| held.homes == *homes) {
+                continue;
+            }
+            let alike = tables.iter().find(|held| held.homes.len() == homes.len());
+            let zones = alike.map(|held| held.zones.clone()).unwrap_or_else(|| {
                 let zones = Zones::new(self.board.shape, homes.len());
                 budget = budget.less(zones.memory());
                 Arc::new(zones)
             });
             let (name, print) = self.name(homes);
             let build = || TileKernel::new(&zones, homes, self.board.blank).build_table(&budget);
-            let table = cache.table(&name, print, &budget, build)?;
+            let table = Arc::new(cache.table(&name, print, &budget, build)?);
             budget = budget.less(table.memory());
-            groups.push(TileGroup { homes: homes.clone(), zones, table });
+            tables.push(GroupTable { homes: homes.clone(), zones, table });
         }
         // The machine is given a small share of the time and the memory that the tables took.
-        let bytes: u64 = groups.iter().map(|group| group.table.memory()).sum();
+        let bytes = memory_of(&tables);
         if let Some(&(_, length)) = DETOURS.iter().rfind(|(least, _)| bytes >= *least) {
             self.detours[0] = Detours::new(self.board.shape, length, cache, &budget)?;
         }
-        self.groups = groups;
+        self.sums = Some((level, TableSums::new(&self.board, partitions, &tables)));
+        self.tables = tables;
         Ok(())
     }
 
     fn heuristic(&self) -> (String, u64) {
-        let sizes: Vec<String> =
-            self.groups.iter().map(|group| group.homes.len().to_string()).collect();
-        let name = match sizes.is_empty() {
-            true => self.plain.name(),
-            false => format!("additive tables of {} tiles", sizes.join("+")),
-        };
-        let tables = self.groups.iter().map(|group| group.table.memory());
-        (name, tables.chain(self.groups.first().map(|_| self.detours[0].memory())).sum())
+        let Some((level, _)) = self.sums else { return (self.plain.name(), 0) };
+        (self.levels[level].name(), memory_of(&self.tables) + self.detours[0].memory())
     }
 
     fn estimate(&self) -> Estimate<'_, Arrangement> {
-        let name = self.heuristic().0;
-        if self.groups.is_empty() {
-            return Estimate::consistent(name, |state: &Arrangement| self.plain.cost(state));
-        }
-        let tree = AdditiveTree::<MAX_CELLS>::new(&self.board, &self.groups, &self.detours[1]);
-        Estimate::consistent(name, move |state: &Arrangement| {
-            tree.root(&self.board.renamed(state)).1.into()
+        Estimate::consistent(self.heuristic().0, move |state: &Arrangement| {
+            let Some((_, sums)) = &self.sums else { return self.plain.cost(state) };
+            let (_, totals) = sums.read(&self.board, &self.board.renamed(state));
+            totals.into_iter().max().unwrap_or(0).into()
         })
     }
 
     fn run(&self, start: &Arrangement, part: SearchPart<'_, Slide>) -> bool {
         let tiles = self.board.renamed(start);
-        match (tiles.len(), self.groups.is_empty()) {
-            (..=16, false) => self.add_tables::<16>(&tiles, part),
-            (..=32, false) => self.add_tables::<32>(&tiles, part),
-            (_, false) => self.add_tables::<MAX_CELLS>(&tiles, part),
-            (..=16, true) => self.count_steps::<16>(&tiles, part),
-            (..=64, true) => self.count_steps::<64>(&tiles, part),
-            (_, true) => self.count_steps::<256>(&tiles, part),
+        let Some((_, sums)) = &self.sums else {
+            return match tiles.len() {
+                ..=16 => self.count_steps::<16>(&tiles, part),
+                17..=64 => self.count_steps::<64>(&tiles, part),
+                _ => self.count_steps::<256>(&tiles, part),
+            };
+        };
+        match (tiles.len(), sums.terms.len()) {
+            (..=16, ..=8) => self.add_tables::<u32, 16, 8>(sums, &tiles, part),
+            (..=32, ..=16) => self.add_tables::<u32, 32, 16>(sums, &tiles, part),
+            (..=32, _) => self.add_tables::<u32, 32, MAX_TERMS>(sums, &tiles, part),
+            _ => self.add_tables::<u64, MAX_CELLS, MAX_TERMS>(sums, &tiles, part),
         }
     }
 }

@@ -17,7 +17,10 @@ pub(super) const MAX_TILES: usize = 8;
 /// Sets of cells are the bits of a word.
 pub(super) const MAX_CELLS: usize = 64;
 
-const FACTORIALS: [usize; MAX_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 40320];
+pub(super) const FACTORIALS: [usize; MAX_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 40320];
+
+/// So many cells at each end of the board are ranked by one look-up.
+const END_CELLS: usize = 13;
 
 /// The zones of any group of one size.
 pub(super) struct Zones {
@@ -27,6 +30,10 @@ pub(super) struct Zones {
     order_bits: usize,
     /// `binomials[cell][i]` is `cell` choose `i + 1`.
     binomials: [[u32; MAX_TILES]; MAX_CELLS],
+    /// What each set of the first cells, and of the last, adds to a rank.
+    end_ranks: [Vec<u32>; 2],
+    /// The number of those first cells, and the first of the last.
+    ends: [usize; 2],
     /// The cells that are not in the first column, and those not in the last.
     inner_cells: [u64; 2],
     /// For each set of cells: 28 bits for its first zone, 4 for the number of its largest region, and
@@ -49,7 +56,7 @@ pub(super) fn order_words(tiles: usize) -> usize {
 
 /// The set of `cells`, and the number of their order.
 #[inline(always)]
-fn set_and_order(cells: impl Iterator<Item = u8>) -> (u64, usize) {
+pub(super) fn set_and_order(cells: impl Iterator<Item = u8>) -> (u64, usize) {
     let (mut set, mut order) = (0_u64, 0);
     for (cell, factorial) in cells.zip(FACTORIALS) {
         order += (set & ((1 << cell) - 1)).count_ones() as usize * factorial;
@@ -63,12 +70,15 @@ impl Zones {
         let without = |column| {
             (0..shape.cells()).filter(|cell| cell % shape.width != column).map(|c| 1 << c).sum()
         };
+        let low = END_CELLS.min(shape.cells() / 2);
         Zones {
             shape,
             tiles,
             order_bits: 64 * order_words(tiles),
             binomials: std::array::from_fn(|n| std::array::from_fn(|i| binomial(n, i + 1) as u32)),
             inner_cells: [without(0), without(shape.width - 1)],
+            end_ranks: Default::default(),
+            ends: [low, low.max(shape.cells().saturating_sub(END_CELLS))],
             sets: Vec::new(),
             regions: Vec::new(),
             zones: Vec::new(),
@@ -78,6 +88,14 @@ impl Zones {
     pub(super) fn new(shape: Tiles, tiles: usize) -> Self {
         let (board, mut zones) = (Zones::unlisted(shape, tiles), Zones::unlisted(shape, tiles));
         let (cells, sets) = (shape.cells(), binomial(shape.cells(), tiles) as usize);
+        let [low, high] = zones.ends;
+        let after_others = |set: u64| tiles.saturating_sub(set.count_ones() as usize);
+        zones.end_ranks = [
+            (0..1 << low).map(|set| board.part_of_rank(set, 0)).collect(),
+            (0..1 << (cells - high))
+                .map(|set| board.part_of_rank(set << high, after_others(set)))
+                .collect(),
+        ];
         zones.regions = vec![0; sets * cells];
         let mut set = (1_u64 << tiles) - 1;
         for rank in 0..sets {
@@ -127,12 +145,11 @@ impl Zones {
         })
     }
 
-    pub(super) fn tiles(&self) -> usize {
-        self.tiles
-    }
-
     pub(super) fn memory(&self) -> u64 {
-        (self.regions.len() + 8 * self.sets.len() + 16 * self.zones.len()) as u64
+        (self.regions.len()
+            + 4 * (self.end_ranks[0].len() + self.end_ranks[1].len())
+            + 8 * self.sets.len()
+            + 16 * self.zones.len()) as u64
     }
 
     /// The neighbours of some cells, and perhaps cells below the board.
@@ -142,14 +159,21 @@ impl Zones {
         sideways | cells >> self.shape.width | cells << self.shape.width
     }
 
+    /// What some cells of a set add to its rank, if it has so many `before` them.
+    #[inline(always)]
+    fn part_of_rank(&self, cells: u64, before: usize) -> u32 {
+        set_bits(cells).zip(before..self.tiles).map(|(cell, i)| self.binomials[cell][i]).sum()
+    }
+
     #[inline(always)]
     fn rank(&self, set: u64) -> usize {
-        let (mut rank, mut rest) = (0, set);
-        for i in 0..self.tiles.min(MAX_TILES) {
-            rank += self.binomials[rest.trailing_zeros() as usize % MAX_CELLS][i] as usize;
-            rest &= rest.wrapping_sub(1);
+        let [low, high] = self.ends;
+        let (first, last) = (set & ((1 << low) - 1), set >> high);
+        let mut rank = self.end_ranks[0][first as usize] + self.end_ranks[1][last as usize];
+        if low < high {
+            rank += self.part_of_rank(set ^ first ^ last << high, first.count_ones() as usize);
         }
-        rank
+        rank as usize
     }
 
     #[inline(always)]
@@ -169,24 +193,23 @@ impl Zones {
         self.zone_at(self.rank(set), blank)
     }
 
-    /// The first half of [`Zones::index`], which asks for what the second will read.
+    /// The first half of [`Zones::index`], which ranks the set and asks for what the second will read.
     #[inline(always)]
-    pub(super) fn locate<V: Vector>(&self, cells: impl Iterator<Item = u8>) -> [u32; 2] {
-        let (set, order) = set_and_order(cells);
+    pub(super) fn locate<V: Vector>(&self, set: u64) -> usize {
         let rank = self.rank(set);
         V::prefetch(&self.sets[rank]);
-        [rank as u32, order as u32]
+        rank
     }
 
     #[inline(always)]
-    pub(super) fn index_at(&self, [rank, order]: [u32; 2], blank: u8) -> usize {
-        self.zone_at(rank as usize, blank.into()) * self.order_bits + order as usize
+    pub(super) fn index_at(&self, rank: usize, order: usize, blank: u8) -> usize {
+        self.zone_at(rank, blank.into()) * self.order_bits + order
     }
 
     /// The index in a table of the state with the group's tiles on `cells`.
     pub(super) fn index(&self, cells: impl Iterator<Item = u8>, blank: u8) -> usize {
         let (set, order) = set_and_order(cells);
-        self.index_at([self.rank(set) as u32, order as u32], blank)
+        self.index_at(self.rank(set), order, blank)
     }
 
     /// Each move out of a zone: the cell that a tile leaves, and the one that it enters.

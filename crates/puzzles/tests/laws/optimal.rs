@@ -101,11 +101,52 @@ fn tiles_are_solved_under_every_heuristic_towards_any_goal() {
             }
         }
     }
-    assert!(
-        used.contains("additive tables of 8 tiles")
-            && used.contains("additive tables of 4+4+4+3 tiles"),
-        "{used:?}"
-    );
+    assert!(used.contains("additive tables of 8 tiles"), "{used:?}");
+}
+
+#[test]
+fn tiles_are_solved_under_one_partition_and_under_several() {
+    let cases = [
+        (4, 3, 18, 150_000, "4+4+3 tiles, divided in 4 ways"),
+        (4, 4, 13, 700 << 10, "5+5+5 tiles"),
+        (4, 4, 13, 200 << 10, "4+4+4+3 tiles, divided in 2 ways"),
+        (5, 5, 11, 3 << 20, "4+4+4+4+4+4 tiles, divided in 3 ways"),
+        (7, 5, 9, 12 << 20, "4+4+4+4+4+4+4+4+2 tiles, divided in 2 ways"),
+    ];
+    for (width, height, depth, bytes, name) in cases {
+        let tiles = Tiles::new(width, height).unwrap();
+        let budget = Budget::unlimited().with_table_memory(bytes);
+        let used = [tiles.random_state(3), tiles.solved()].map(|goal| {
+            let solver = |all| tiles.optimal(&goal, settings(Heuristic::Tables, all)).unwrap();
+            check(&tiles, (std::slice::from_ref(&goal), depth), &budget, solver)
+        });
+        assert_eq!(used[1], format!("additive tables of {name}"));
+    }
+}
+
+#[test]
+fn more_table_memory_is_used_and_saves_nodes() {
+    let tiles = Tiles::new(4, 4).unwrap();
+    // The twelfth of Korf's instances.
+    let start = tiles.parse_state("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15").unwrap();
+    let nodes = [200 << 10, 500 << 10, 2 << 20].map(|bytes| {
+        let mut solver = tiles.optimal(&tiles.solved(), settings(Heuristic::Tables, true)).unwrap();
+        let search = solver.solve(&start, &Budget::unlimited().with_table_memory(bytes));
+        assert!(solver.table_bytes() <= bytes);
+        assert_eq!(search.solutions[0].len(), 45);
+        (search.nodes(), search.solutions)
+    });
+    assert!(nodes.is_sorted_by(|less, more| less.0 > more.0 && less.1 == more.1));
+
+    let graph = StateGraph::new(Cuboid::new([3; 3], Metric::Htm).unwrap(), &Budget::unlimited());
+    let graph = graph.unwrap();
+    for bytes in [1 << 20, 3 << 20, 12 << 20] {
+        let budget = Budget::unlimited().with_table_memory(bytes);
+        let goal = graph.random_state(1, &budget).unwrap();
+        let mut solver = graph.optimal(&goal, settings(Heuristic::Tables, false), &budget).unwrap();
+        solver.solve(&goal, &budget);
+        assert!((bytes / 2..=bytes).contains(&solver.table_bytes()), "{}", solver.table_bytes());
+    }
 }
 
 #[test]
@@ -184,15 +225,15 @@ fn cuboids_are_solved_by_chosen_tables() {
 
 #[test]
 fn the_cube_is_solved_from_its_own_table_in_every_metric() {
-    let (budget, folder) =
-        (Budget::unlimited().with_table_memory(100 << 20), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let mut rng = ChaCha8Rng::seed_from_u64(5);
-    for (metric, depth, walk) in [
-        (Metric::Htm, 4, 9),
-        (Metric::Qtm, 5, 12),
-        (Metric::Slice, 3, 8),
-        (Metric::SliceQuarter, 4, 9),
+    for (metric, depth, walk, mebibytes) in [
+        (Metric::Htm, 4, 9, 60),
+        (Metric::Qtm, 5, 12, 100),
+        (Metric::Slice, 3, 8, 60),
+        (Metric::SliceQuarter, 4, 9, 60),
     ] {
+        let budget = Budget::unlimited().with_table_memory(mebibytes << 20);
         let graph = StateGraph::new(Cuboid::new([3; 3], metric).unwrap(), &budget).unwrap();
         let goal = graph.random_state(rng.random(), &budget).unwrap();
         let solver = |all| {

@@ -140,10 +140,11 @@ fn a_list_comes_as_it_is_found_and_says_where_it_was_cut() {
     endless.wait().unwrap();
     assert_eq!(first, "R U2 R' U' R U' R'  # 7");
     let cut = desk.json(&format!("{line} --time-limit 2"), 3);
-    assert!(
-        cut["solution_count"].is_null()
-            && cut["stopped"].as_str().unwrap().contains("whole only below")
-    );
+    assert!(cut["solution_count"].is_null());
+    // The limit is met either in the search or in the printing.
+    let listed = format!("only {} solutions are listed", solutions(&cut).len());
+    let said = cut["stopped"].as_str().unwrap();
+    assert!(said.contains("whole only below") || said.contains(&listed), "{said}");
 }
 
 #[test]

@@ -79,8 +79,8 @@ impl CubeMoves {
 pub(super) struct Node {
     /// The position and its inverse, with the side that the last move was made on first.
     sides: [Cubies; 2],
-    /// For each side, a lower bound along each axis.
-    bounds: [[u8; 3]; 2],
+    /// For each side, a lower bound along each axis, and a zero so that it is copied as one word.
+    bounds: [[u8; 4]; 2],
     orders: [u8; 2],
     is_inverted: bool,
 }
@@ -151,9 +151,10 @@ impl<'a> CubeTree<'a> {
     pub(super) fn root(&self, position: &Permutation) -> (Node, u32) {
         let [a, b] = with_inverse(position);
         let bounds = [[a, b], [b, a]].map(|sides| {
-            self.table.map_or([0; 3], |(index, table)| {
-                simd::run(Indices(self.moves, index, sides))
-                    .map(|at| table.at_least::<TableSpace>(at, 0) as u8)
+            self.table.map_or([0; 4], |(index, table)| {
+                let [x, y, z] = simd::run(Indices(self.moves, index, sides))
+                    .map(|at| table.at_least::<TableSpace>(at, 0) as u8);
+                [x, y, z, 0]
             })
         });
         let estimate = u32::from(bounds.into_iter().flatten().max().unwrap_or(0));

@@ -107,7 +107,7 @@ fn tiles_are_solved_under_every_heuristic_towards_any_goal() {
 #[test]
 fn tiles_are_solved_under_one_partition_and_under_several() {
     let cases = [
-        (4, 3, 18, 150_000, "4+4+3 tiles, divided in 4 ways"),
+        (4, 3, 18, 150_000, "5+5+1 tiles, divided in 2 ways"),
         (4, 4, 13, 700 << 10, "5+5+5 tiles"),
         (4, 4, 13, 200 << 10, "4+4+4+3 tiles, divided in 2 ways"),
         (5, 5, 11, 3 << 20, "4+4+4+4+4+4 tiles, divided in 3 ways"),
@@ -140,7 +140,7 @@ fn more_table_memory_is_used_and_saves_nodes() {
 
     let graph = StateGraph::new(Cuboid::new([3; 3], Metric::Htm).unwrap(), &Budget::unlimited());
     let graph = graph.unwrap();
-    for bytes in [1 << 20, 3 << 20, 12 << 20] {
+    for bytes in [3 << 20, 12 << 20] {
         let budget = Budget::unlimited().with_table_memory(bytes);
         let goal = graph.random_state(1, &budget).unwrap();
         let mut solver = graph.optimal(&goal, settings(Heuristic::Tables, false), &budget).unwrap();

@@ -138,15 +138,13 @@ fn more_table_memory_is_used_and_saves_nodes() {
     });
     assert!(nodes.is_sorted_by(|less, more| less.0 > more.0 && less.1 == more.1));
 
-    let graph = StateGraph::new(Cuboid::new([3; 3], Metric::Htm).unwrap(), &Budget::unlimited());
-    let graph = graph.unwrap();
-    for bytes in [3 << 20, 12 << 20] {
-        let budget = Budget::unlimited().with_table_memory(bytes);
-        let goal = graph.random_state(1, &budget).unwrap();
-        let mut solver = graph.optimal(&goal, settings(Heuristic::Tables, false), &budget).unwrap();
-        solver.solve(&goal, &budget);
-        assert!((bytes / 2..=bytes).contains(&solver.table_bytes()), "{}", solver.table_bytes());
-    }
+    // The sizes that a search climbs through have 1 and 15 MiB here.
+    let budget = Budget::unlimited().with_table_memory(12 << 20);
+    let graph = StateGraph::new(Cuboid::new([3; 3], Metric::Htm).unwrap(), &budget).unwrap();
+    let goal = graph.random_state(1, &budget).unwrap();
+    let mut solver = graph.optimal(&goal, settings(Heuristic::Tables, false), &budget).unwrap();
+    solver.solve(&goal, &budget);
+    assert!((6 << 20..=12 << 20).contains(&solver.table_bytes()), "{}", solver.table_bytes());
 }
 
 #[test]

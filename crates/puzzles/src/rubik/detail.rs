@@ -1,5 +1,7 @@
 //! The sizes of the cube's table. Every one sees all twists and flips, and where the middle edges are.
 
+use antipode_groups::is_odd;
+
 /// How the four middle edges are told apart. The numbers are in the names of cached tables.
 #[derive(Clone, Copy, Debug, Hash)]
 pub(super) enum Edges {
@@ -21,9 +23,7 @@ impl Edges {
         let all = (0..256).map(|digits: usize| [0, 2, 4, 6].map(|shift| digits >> shift & 3));
         let is_unseen = |names: &[usize; 4]| match self {
             Edges::Alike => true,
-            Edges::Parity => {
-                (0..4).flat_map(|b| (0..b).filter(move |&a| names[a] > names[b])).count() % 2 == 0
-            }
+            Edges::Parity => !is_odd(names),
             Edges::Pairing => names[0] % 2 == names[2] % 2,
             Edges::Pairs => matches!(names, [0 | 2, _, 0 | 2, _]),
             Edges::HalfTurn => matches!(names, [0, 1, 2, 3] | [2, 3, 0, 1]),

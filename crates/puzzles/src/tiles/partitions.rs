@@ -9,7 +9,7 @@ use super::grouping::{CompactPartitions, Partition, snake};
 pub(super) const MAX_TERMS: usize = 32;
 pub(super) const MAX_SUMS: usize = 16;
 
-/// More partitions than this cost more in look-ups than they save in nodes.
+/// Each further partition adds look-ups to every node. Four take 24 of the terms on a 5×5 board.
 const MAX_PARTITIONS: usize = 4;
 
 /// Some partitions with their mirror images, as look-ups in as few tables as can be.

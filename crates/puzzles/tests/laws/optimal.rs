@@ -108,6 +108,7 @@ fn tiles_are_solved_under_every_heuristic_towards_any_goal() {
 fn tiles_are_solved_under_one_partition_and_under_several() {
     let cases = [
         (4, 3, 18, 150_000, "5+5+1 tiles, divided in 2 ways"),
+        (4, 4, 13, 170 << 10, "4+4+4+3 tiles"),
         (4, 4, 13, 700 << 10, "5+5+5 tiles"),
         (4, 4, 13, 200 << 10, "4+4+4+3 tiles, divided in 2 ways"),
         (5, 5, 11, 3 << 20, "4+4+4+4+4+4 tiles, divided in 3 ways"),
